@@ -1,0 +1,215 @@
+// The certificate: `measure`, `guard` and `check` prove what fraction of the move from the safe
+// state to the candidate is free of intersections. `turn` numbers the certificate within its
+// collision step. The proof is in `docs/method.md`.
+
+import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
+import package::gpu::numeric::{HUGE, isFinite, lengthSquared};
+import package::mesh::cloth::{PARTS, fanOf, neighbourOf, positions, vertices, world};
+import package::collision::bounds::{clearance, enclosingRadiusSquared};
+import package::collision::separation::{crossPair, crossPairCount};
+import package::collision::separation::{separatingPlane, separationAlong};
+import package::collision::state::{Guard, PAIR_IS_GUARDED, control, guards, isDue, moves, pairs};
+import package::collision::state::{pairIs, roundoff, storedGuards, storedPairs, tallies, toCut};
+
+/** A guard's thickness over the least spacing of its corners. */
+const THICKNESS_OVER_SPACING = 0.25;
+/** It is at most this much of the separation at rest, so that cloth at rest feels nothing. */
+const THICKNESS_OVER_REST = 0.5;
+/** The soft phase has failed where it squeezed a guard below this much of its thickness. */
+const SQUEEZED = 0.25;
+
+fn longerSquared(a: u32, b: u32, endA: vec3f, endB: vec3f) -> f32 {
+  return max(lengthSquared(positions[a] - positions[b]), lengthSquared(endA - endB));
+}
+
+/** Where a certificate takes vertex `i` to end: outside its ball, the search proves nothing. */
+fn endOf(i: u32, atAnchors: bool) -> vec3f {
+  let candidate = moves[i].candidate;
+  let covered = isFinite(candidate) && distance(candidate, moves[i].anchor) <= moves[i].radius;
+  return select(moves[i].anchor, candidate, covered && !atAnchors);
+}
+
+fn measureVertex(i: u32, atAnchors: bool) {
+  var bounds = vec2f();
+  for (var n = 0u; n < vertices[i].fanCount; n++) {
+    let c = fanOf(i, n);
+    let ends = mat3x3f(endOf(c.x, atAnchors), endOf(c.y, atAnchors), endOf(c.z, atAnchors));
+    // Each edge stands in the place of the corner that it does not touch.
+    let squares = vec3f(
+      longerSquared(c.y, c.z, ends[1], ends[2]),
+      longerSquared(c.z, c.x, ends[2], ends[0]),
+      longerSquared(c.x, c.y, ends[0], ends[1]),
+    );
+    let own = select(squares, vec3f(), c == vec3u(i));
+    bounds = max(bounds, vec2f(0.25 * max(own.x, max(own.y, own.z)), enclosingRadiusSquared(squares)));
+  }
+  moves[i].bounds = bounds;
+  moves[i].examined = endOf(i, atAnchors);
+}
+
+/** Bounds for standing still. A `guard` after it gives the soft phase its guards. */
+@compute @workgroup_size(WORKGROUP)
+fn measureAnchors(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < world.vertexCount && isDue(0u) {
+    measureVertex(id.x, true);
+  }
+}
+
+/** Fixes the move that this certificate is about, and finds each vertex's bounds along it. */
+@compute @workgroup_size(WORKGROUP)
+fn measure(@builtin(global_invocation_id) id: vec3u) {
+  if !isDue(turn) {
+    return;
+  }
+  if id.x < PARTS {
+    atomicStore(&control.islands[id.x].cut, 0u);
+  }
+  if id.x < world.vertexCount {
+    measureVertex(id.x, false);
+    atomicStore(&tallies[id.x].cut, 0u);
+  }
+}
+
+/**
+ * Two primitives can have several close vertex pairs, and only the first need make their guard.
+ * A pair leaves it to an earlier one only if that is close beyond doubt, so that no difference in
+ * rounding between two threads can leave it to nobody.
+ */
+fn isLeftToAnother(own: vec2u, corners: vec4u, split: u32) -> bool {
+  for (var n = 0u; n < crossPairCount(split); n++) {
+    let ends = crossPair(corners, split, n);
+    let a = min(ends.x, ends.y);
+    let b = max(ends.x, ends.y);
+    let earlier = a < own.x || (a == own.x && b < own.y);
+    if earlier && clearance(a, b) < 0.999 {
+      return true;
+    }
+  }
+  return false;
+}
+
+fn isInsideTangle(c: vec4u) -> bool {
+  return vertices[c.x].tangled != 0u && vertices[c.y].tangled != 0u &&
+    vertices[c.z].tangled != 0u && vertices[c.w].tangled != 0u;
+}
+
+/** Returns how many guards these primitives need from the vertex pair `own`: 0 or 1. */
+fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
+  if isLeftToAnother(own, c, split) || isInsideTangle(c) {
+    return 0u;
+  }
+  let p = mat4x3f(positions[c.x], positions[c.y], positions[c.z], positions[c.w]);
+  let plane = separatingPlane(p, split);
+  let radii = vec4f(moves[c.x].radius, moves[c.y].radius, moves[c.z].radius, moves[c.w].radius);
+  let radius = max(max(radii.x, radii.y), max(radii.z, radii.w));
+  let farthest = max(max(abs(p[0]), abs(p[1])), max(abs(p[2]), abs(p[3])));
+  let margin = roundoff(max(farthest, abs(moves[c.x].anchor)) + radius);
+  let gapFloor = max(world.gapFloor, 4.0 * margin);
+  let spacing = min(
+    min(vertices[c.x].spacing, vertices[c.y].spacing),
+    min(vertices[c.z].spacing, vertices[c.w].spacing),
+  );
+  // What is left of the separation after the worst move in the balls. With enough, the guard
+  // holds for every candidate and need not be kept.
+  let left = plane.separation - 2.0 * radius - margin;
+  if left > max(gapFloor, THICKNESS_OVER_SPACING * spacing) {
+    return 1u;
+  }
+
+  let slot = atomicAdd(&control.guardCount, 1u);
+  if slot < arrayLength(&guards) { // Otherwise `commit` sees the count, and rejects the move.
+    let rest = mat4x3f(vertices[c.x].rest, vertices[c.y].rest, vertices[c.z].rest, vertices[c.w].rest);
+    let atRest = max(separatingPlane(rest, split).separation, 0.0);
+    let thickness = min(THICKNESS_OVER_SPACING * spacing, THICKNESS_OVER_REST * atRest);
+    let least = select(HUGE, min(gapFloor, plane.separation), plane.separation > margin);
+    guards[slot] = Guard(
+      c, plane.normal, split, vec4f(), plane.separation, max(thickness, 2.0 * gapFloor), least,
+    );
+  }
+  return 1u;
+}
+
+/** Guards every vertex-triangle and edge-edge pair around (a, b) that shares no vertex. */
+fn guardAround(a: u32, b: u32) -> u32 {
+  let fanA = vertices[a].fanCount;
+  let triangleCount = fanA + vertices[b].fanCount;
+  let edgesB = vertices[b].edgeCount;
+  var added = 0u;
+  // One loop for all three kinds, so that `addGuard` is compiled once.
+  for (var n = 0u; n < triangleCount + vertices[a].edgeCount * edgesB; n++) {
+    var c: vec4u;
+    if n < fanA {
+      c = vec4u(b, fanOf(a, n));
+    } else if n < triangleCount {
+      c = vec4u(a, fanOf(b, n - fanA));
+    } else {
+      let m = n - triangleCount;
+      c = vec4u(a, neighbourOf(a, m / edgesB), b, neighbourOf(b, m % edgesB));
+    }
+    if all(c.yzw != c.xxx) && all(c.zw != c.yy) {
+      added += addGuard(vec2u(a, b), c, select(2u, 1u, n < triangleCount));
+    }
+  }
+  return added;
+}
+
+/** Gives guards to the pairs that are close and have none yet. A guard stays for the whole step. */
+@compute @workgroup_size(WORKGROUP)
+fn guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if !isDue(turn) {
+    return;
+  }
+  var added = 0u;
+  for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
+    if !pairIs(n, PAIR_IS_GUARDED) && clearance(pairs[n].a, pairs[n].b) <= 1.0 {
+      pairs[n].flags |= PAIR_IS_GUARDED;
+      added += guardAround(pairs[n].a, pairs[n].b);
+    }
+  }
+  if added > 0u && control.stepsTaken == 1u {
+    atomicAdd(&control.counters.guards, added);
+  }
+}
+
+fn isStill(c: vec4u, ends: mat4x3f) -> bool {
+  return all(ends[0] == positions[c.x]) && all(ends[1] == positions[c.y]) &&
+    all(ends[2] == positions[c.z]) && all(ends[3] == positions[c.w]);
+}
+
+/** A fraction of the move for which the guard holds. Its separation is concave along the move. */
+fn safeFraction(g: Guard, ends: mat4x3f, separation: f32) -> f32 {
+  if separation >= g.least || isStill(g.corners, ends) {
+    return 1.0;
+  }
+  if g.start <= g.least {
+    return 0.0;
+  }
+  // Stop short of the floor, so that the pair can still slide in the next step.
+  return 0.8 * (g.start - g.least) / (g.start - separation);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn check(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if !isDue(turn) {
+    return;
+  }
+  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
+    let g = guards[n];
+    let c = g.corners;
+    let ends = mat4x3f(
+      moves[c.x].examined, moves[c.y].examined, moves[c.z].examined, moves[c.w].examined,
+    );
+    let separation = separationAlong(g.normal, ends, g.split);
+    let fraction = safeFraction(g, ends, separation);
+    let squeezed = turn == 0u && separation < min(SQUEEZED * g.thickness, 0.99 * g.start);
+    if fraction == 1.0 && !squeezed {
+      continue;
+    }
+    for (var k = 0u; k < 4u; k++) {
+      atomicMax(&tallies[c[k]].cut, toCut(fraction));
+      atomicStore(&tallies[c[k]].failed, 1u);
+    }
+    atomicMax(&control.islands[moves[c.x].island].cut, toCut(fraction));
+    atomicStore(&control.due[turn + 1u], 1u);
+  }
+}

@@ -1,0 +1,208 @@
+// The hard phase. Where the soft phase failed, vertices start again from their anchors and descend
+//
+//   ½ |z − wish|²_M  −  μ Σ log f(s)
+//
+// by Newton steps on each vertex's 3 × 3 block, so that they slide along what stops them. The line
+// search keeps every positive slack positive, so the phase may stop after any iteration.
+
+import package::gpu::dispatch::{WORKGROUP, threadCount};
+import package::gpu::numeric::{HUGE, IDENTITY, direction, inverseOfPositive};
+import package::mesh::cloth::{inverseMassOf, neighbourOf, positions, vertices, world};
+import package::collision::barrier::barrierSlopes;
+import package::collision::separation::{crossPair, crossPairCount};
+import package::collision::state::{control, fromCut, guards, isDue, moves, pairs};
+import package::collision::state::{storedGuards, storedPairs, tallies, toCut};
+import package::collision::trust::confine;
+
+/** μ, over the product of the constraint's mass, its ε and its radius. */
+const BARRIER_WEIGHT = 0.1;
+/** A repelled pair's ε over its repulsion distance. Its slack is 0 that far inside the distance. */
+const PAIR_EPSILON = 0.3;
+/** The stiffness, over the mass, of the penalty on a constraint that is violated already. */
+const VIOLATION_STIFFNESS = 8.0;
+/** The share of a slack that one iteration may use up. */
+const LINE_SEARCH_SHARE = 0.8;
+/** One constraint's stiffness over the vertex's mass, at most. It keeps the sums within 32 bits. */
+const STIFFEST = 1024.0;
+const GRADIENT_UNITS = 16384.0;
+const CURVATURE_UNITS = 1024.0;
+
+/** n·(z_a − z_b) ≥ offset: one vertex pair of a guard, or a repelled pair's tangent plane. */
+struct HalfSpace {
+  ends: vec2u,
+  normal: vec3f,
+  offset: f32,
+  epsilon: f32,
+}
+
+fn isHard(ends: vec2u) -> bool {
+  return (moves[ends.x].hard | moves[ends.y].hard) != 0u;
+}
+
+fn pairHalfSpace(n: u32) -> HalfSpace {
+  let ends = vec2u(pairs[n].a, pairs[n].b);
+  let before = positions[ends.x] - positions[ends.y];
+  // A pair that starts too near gets a lower barrier, so that it is not locked where it is.
+  let reach = min(pairs[n].distance, length(before));
+  return HalfSpace(ends, direction(before), (1.0 - PAIR_EPSILON) * reach, PAIR_EPSILON * reach);
+}
+
+fn guardHalfSpace(n: u32, k: u32) -> HalfSpace {
+  let ends = crossPair(guards[n].corners, guards[n].split, k);
+  let least = guards[n].least;
+  // A pair on the floor has no slack to divide by, so the barrier sits a hair under it.
+  let offset = min(least, 0.99 * guards[n].start);
+  let epsilon = select(0.5 * (guards[n].thickness - offset), 0.0, least == HUGE);
+  return HalfSpace(ends, guards[n].normal, offset, epsilon);
+}
+
+fn slackOf(h: HalfSpace) -> f32 {
+  return dot(h.normal, moves[h.ends.x].candidate - moves[h.ends.y].candidate) - h.offset;
+}
+
+/** Adds a force along `normal` and a stiffness, both per unit of mass, to vertex `i`. */
+fn addToVertex(i: u32, normal: vec3f, force: f32, stiffness: f32) {
+  if moves[i].hard == 0u || stiffness <= 0.0 {
+    return;
+  }
+  let scale = min(1.0, STIFFEST / stiffness);
+  let push = vec3i(round(normal * (min(scale * force / moves[i].radius, STIFFEST) * GRADIENT_UNITS)));
+  let weighted = normal * (scale * stiffness * CURVATURE_UNITS);
+  let squares = vec3i(round(weighted * normal));
+  let products = vec3i(round(weighted * normal.yzx));
+  for (var k = 0u; k < 3u; k++) {
+    atomicAdd(&tallies[i].shift[k], push[k]);
+    atomicAdd(&tallies[i].curvature[k], squares[k]);
+    atomicAdd(&tallies[i].curvature[k + 3u], products[k]);
+  }
+}
+
+fn accumulateHalfSpace(h: HalfSpace) {
+  let slack = slackOf(h);
+  let weights = vec2f(inverseMassOf(h.ends.x), inverseMassOf(h.ends.y));
+  if slack >= h.epsilon || h.epsilon <= 0.0 || weights.x + weights.y == 0.0 {
+    return;
+  }
+  var slopes = VIOLATION_STIFFNESS * vec2f(slack - h.epsilon, 1.0);
+  if slack > 0.0 {
+    let radius = max(moves[h.ends.x].radius, moves[h.ends.y].radius);
+    slopes = BARRIER_WEIGHT * h.epsilon * radius * barrierSlopes(max(slack, 1e-3 * h.epsilon), h.epsilon);
+  }
+  // Both ends step at once, so each counts the stiffness twice.
+  let shares = weights / (weights.x + weights.y);
+  addToVertex(h.ends.x, h.normal, -slopes.x * shares.x, 2.0 * slopes.y * shares.x);
+  addToVertex(h.ends.y, -h.normal, -slopes.x * shares.y, 2.0 * slopes.y * shares.y);
+}
+
+/** Only an end that approaches is held back, so any two such fractions keep the slack positive. */
+fn limitHalfSpace(h: HalfSpace) {
+  let slack = slackOf(h);
+  let approach = max(vec2f(), vec2f(
+    -dot(h.normal, moves[h.ends.x].descent),
+    dot(h.normal, moves[h.ends.y].descent),
+  ));
+  let allowed = LINE_SEARCH_SHARE * slack;
+  if slack <= 0.0 || approach.x + approach.y <= allowed {
+    return;
+  }
+  for (var k = 0u; k < 2u; k++) {
+    if approach[k] > 0.0 {
+      atomicMax(&tallies[h.ends[k]].cut, toCut(allowed / (approach.x + approach.y)));
+    }
+  }
+}
+
+fn visit(h: HalfSpace, limiting: bool) {
+  if limiting {
+    limitHalfSpace(h);
+  } else {
+    accumulateHalfSpace(h);
+  }
+}
+
+/** Visits each constraint that touches the hard region. */
+fn visitConstraints(first: u32, stride: u32, limiting: bool) {
+  if !isDue(1u) {
+    return;
+  }
+  for (var n = first; n < storedPairs(); n += stride) {
+    if isHard(vec2u(pairs[n].a, pairs[n].b)) && pairs[n].distance > 0.0 {
+      visit(pairHalfSpace(n), limiting);
+    }
+  }
+  for (var n = first; n < storedGuards(); n += stride) {
+    let corners = guards[n].corners;
+    if isHard(corners.xy) || isHard(corners.zw) {
+      for (var k = 0u; k < crossPairCount(guards[n].split); k++) {
+        visit(guardHalfSpace(n, k), limiting);
+      }
+    }
+  }
+}
+
+fn takeShift(i: u32, k: u32) -> f32 {
+  return f32(atomicExchange(&tallies[i].shift[k], 0)) / GRADIENT_UNITS;
+}
+
+fn takeCurvature(i: u32, k: u32) -> f32 {
+  return f32(atomicExchange(&tallies[i].curvature[k], 0)) / CURVATURE_UNITS;
+}
+
+/** The hard region is the vertices that failed, and their neighbours. */
+@compute @workgroup_size(WORKGROUP)
+fn enter(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if i >= world.vertexCount || !isDue(1u) {
+    return;
+  }
+  if i == 0u {
+    atomicAdd(&control.counters.hardPhases, 1u);
+  }
+  var hard = atomicLoad(&tallies[i].failed);
+  for (var n = 0u; n < vertices[i].edgeCount; n++) {
+    hard |= atomicLoad(&tallies[neighbourOf(i, n)].failed);
+  }
+  moves[i].hard = hard;
+  moves[i].wish = moves[i].candidate;
+  moves[i].descent = vec3f();
+  if hard != 0u {
+    moves[i].candidate = moves[i].anchor;
+  }
+  for (var k = 0u; k < 3u; k++) {
+    atomicStore(&tallies[i].shift[k], 0);
+  }
+  atomicStore(&tallies[i].cut, 0u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn accumulate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  visitConstraints(id.x, threadCount(groups), false);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn aim(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if i >= world.vertexCount || !isDue(1u) || moves[i].hard == 0u {
+    return;
+  }
+  let here = moves[i].candidate;
+  let push = vec3f(takeShift(i, 0u), takeShift(i, 1u), takeShift(i, 2u)) * moves[i].radius;
+  let d = vec3f(takeCurvature(i, 0u), takeCurvature(i, 1u), takeCurvature(i, 2u));
+  let o = vec3f(takeCurvature(i, 3u), takeCurvature(i, 4u), takeCurvature(i, 5u));
+  let hessian = IDENTITY + mat3x3f(d.x, o.x, o.z, o.x, d.y, o.y, o.z, o.y, d.z);
+  let newton = inverseOfPositive(hessian) * (moves[i].wish - here + push);
+  moves[i].descent = confine(i, here + newton) - here;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn limit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  visitConstraints(id.x, threadCount(groups), true);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn advance(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if i < world.vertexCount && isDue(1u) && moves[i].hard != 0u {
+    moves[i].candidate += fromCut(atomicExchange(&tallies[i].cut, 0u)) * moves[i].descent;
+  }
+}

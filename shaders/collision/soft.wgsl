@@ -1,0 +1,141 @@
+// The soft phase: a few parallel steps towards the minimum of
+//
+//   ½ |z − proposal|²_M  +  w Σ max(−c, 0).
+//
+// They are steps on the dual problem. Each constraint has an impulse between 0 and w, and a vertex
+// splits its mass among its constraints. So momentum is kept, and no step size needs tuning.
+
+import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
+import package::gpu::numeric::{capped, direction, tangential};
+import package::mesh::cloth::{inverseMassOf, positions, world};
+import package::collision::search::REPULSION_OVER_REST;
+import package::collision::separation::{crossPair, crossPairCount};
+import package::collision::state::{PAIR_IS_EDGE, guards, isDue, moves, pairs};
+import package::collision::state::{pairIs, storedGuards, storedPairs, tallies};
+import package::collision::trust::confine;
+
+/** w: one constraint may shift its vertices by this many radii. */
+const PENALTY_WEIGHT = 4.0;
+/** A constraint starts to take a share of the mass this near to its target, relatively. */
+const SHARE_RAMP = 0.05;
+/** Fixed-point units in a radius, and in a share. */
+const SHIFT_UNITS = 262144.0;
+const LOAD_UNITS = 256.0;
+
+/** Moves `ends.x` by `impulse` over its mass, and `ends.y` the other way. */
+fn exchange(ends: vec2u, impulse: vec3f) {
+  let a = vec3i(round(impulse * (inverseMassOf(ends.x) * SHIFT_UNITS / moves[ends.x].radius)));
+  let b = vec3i(round(impulse * (inverseMassOf(ends.y) * SHIFT_UNITS / moves[ends.y].radius)));
+  for (var k = 0u; k < 3u; k++) {
+    atomicAdd(&tallies[ends.x].shift[k], a[k]);
+    atomicSub(&tallies[ends.y].shift[k], b[k]);
+  }
+}
+
+/** How far a unit impulse moves the two ends apart, with their masses split. */
+fn compliance(ends: vec2u) -> f32 {
+  return inverseMassOf(ends.x) * moves[ends.x].share + inverseMassOf(ends.y) * moves[ends.y].share;
+}
+
+/**
+ * The new impulse of a constraint that is `short` of its target. The share that it claims rises
+ * smoothly as it comes into play: a count that flickered would make resting cloth tremble.
+ */
+fn relax(ends: vec2u, push: f32, short: f32, ramp: f32) -> f32 {
+  let give = compliance(ends);
+  let wanted = short + push * give;
+  let load = u32(LOAD_UNITS * saturate(1.0 + wanted / ramp));
+  if load == 0u || give == 0.0 {
+    return 0.0;
+  }
+  atomicAdd(&tallies[ends.x].load, load);
+  atomicAdd(&tallies[ends.y].load, load);
+  let most = PENALTY_WEIGHT * (moves[ends.x].radius + moves[ends.y].radius) /
+    (inverseMassOf(ends.x) + inverseMassOf(ends.y));
+  // The first pass only counts the shares.
+  return select(clamp(wanted / give, 0.0, most), 0.0, turn == 0u);
+}
+
+fn relaxPair(n: u32) {
+  let ends = vec2u(pairs[n].a, pairs[n].b);
+  let repulsion = pairs[n].distance;
+  let push = pairs[n].push;
+  let before = positions[ends.x] - positions[ends.y];
+  let after = moves[ends.x].candidate - moves[ends.y].candidate;
+  let isEdge = pairIs(n, PAIR_IS_EDGE);
+  let ramp = SHARE_RAMP * repulsion;
+  // Repulsion is measured along the safe state's direction, so it cannot push a pair through.
+  var normal = direction(before);
+  var short = repulsion - dot(after, normal);
+  var sense = 1.0;
+  if isEdge && (push < 0.0 || (push == 0.0 && short < -ramp)) {
+    normal = direction(after);
+    short = length(after) - world.stretchLimit * repulsion / REPULSION_OVER_REST;
+    sense = -1.0;
+  }
+  if repulsion == 0.0 || (push == 0.0 && short < -ramp) {
+    return;
+  }
+  let next = sense * relax(ends, abs(push), short, ramp);
+  var friction = vec3f();
+  if !isEdge && next > 0.0 {
+    let slip = tangential(after - before, normal);
+    friction = capped(pairs[n].friction - slip / compliance(ends), world.friction * next);
+  }
+  if next != 0.0 || push != 0.0 {
+    exchange(ends, (next - push) * normal + friction - pairs[n].friction);
+    pairs[n].push = next;
+    pairs[n].friction = friction;
+  }
+}
+
+fn relaxGuard(n: u32) {
+  let split = guards[n].split;
+  let normal = guards[n].normal;
+  let thickness = guards[n].thickness;
+  let ramp = SHARE_RAMP * thickness;
+  for (var k = 0u; k < crossPairCount(split); k++) {
+    let ends = crossPair(guards[n].corners, split, k);
+    let short = thickness - dot(normal, moves[ends.x].candidate - moves[ends.y].candidate);
+    let push = guards[n].push[k];
+    if push > 0.0 || short > -ramp {
+      let next = relax(ends, push, short, ramp);
+      exchange(ends, (next - push) * normal);
+      guards[n].push[k] = next;
+    }
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if !isDue(0u) {
+    return;
+  }
+  for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
+    relaxPair(n);
+  }
+  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
+    relaxGuard(n);
+  }
+}
+
+/** Applies the impulses so far to the proposal, with the floor's answer to them. */
+@compute @workgroup_size(WORKGROUP)
+fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if i >= world.vertexCount || !isDue(0u) {
+    return;
+  }
+  let shift = vec3i(
+    atomicLoad(&tallies[i].shift[0]),
+    atomicLoad(&tallies[i].shift[1]),
+    atomicLoad(&tallies[i].shift[2]),
+  );
+  var point = moves[i].proposal + vec3f(shift) * (moves[i].radius / SHIFT_UNITS);
+  let depth = world.floorHeight - point.y;
+  if depth > 0.0 && inverseMassOf(i) > 0.0 {
+    point -= capped((point - positions[i]) * vec3f(1, 0, 1), world.friction * depth);
+  }
+  moves[i].candidate = confine(i, point);
+  moves[i].share = max(1.0, f32(atomicExchange(&tallies[i].load, 0u)) / LOAD_UNITS);
+}

@@ -1,0 +1,31 @@
+// Each vertex may end a collision step anywhere in a ball around its anchor. The neighbour search
+// is complete for all such moves, so the phases are free inside the ball and never leave it.
+
+import package::gpu::numeric::{capped, isFinite};
+import package::mesh::cloth::{positions, vertices, world};
+import package::collision::state::{moves, roundoff};
+
+/** A vertex at rest can still be pushed this many times its spacing in one collision step. */
+const LEAST_RADIUS = 0.25;
+/** The radius over the proposal's own distance from the anchor. */
+const RADIUS_ROOM = 1.1;
+
+/** The radius for a vertex that is to go `distance` from its anchor. */
+fn radiusFor(i: u32, distance: f32) -> f32 {
+  let room = max(RADIUS_ROOM * distance, LEAST_RADIUS * vertices[i].spacing);
+  return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
+}
+
+/** The nearest a phase may come to `point`: above the floor, and well inside the ball. */
+fn confine(i: u32, point: vec3f) -> vec3f {
+  let anchor = moves[i].anchor;
+  if !isFinite(point) {
+    return anchor;
+  }
+  let lifted = vec3f(point.x, max(point.y, min(world.floorHeight, anchor.y)), point.z);
+  let limit = 0.98 * (moves[i].radius - roundoff(anchor));
+  if distance(lifted, anchor) <= limit {
+    return lifted;
+  }
+  return anchor + capped(lifted - anchor, max(limit, 0.0));
+}

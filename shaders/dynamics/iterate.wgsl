@@ -1,0 +1,77 @@
+// One iteration of preconditioned conjugate gradients in one dispatch.
+//
+// The textbook form needs three, because H p waits for p, which waits for r·Pr. Here each thread
+// rebuilds its neighbours' new p from their old vectors, and the new r·Pr is predicted from sums
+// of the last dispatch, then recomputed for the next.
+
+import package::gpu::dispatch::turn;
+import package::gpu::numeric::TINY;
+import package::gpu::reduce::{REDUCING_WORKGROUP, workgroupSum};
+import package::mesh::cloth::{links, vertices, world};
+import package::dynamics::state::{Krylov, SOLVER_GROUPS, krylov, loadBlock, rows};
+
+/** Each workgroup's (r·Pr, p·Hp, Pr·Hp, Hp·PHp), in two halves like `krylov`. */
+@group(0) @binding(13) var<storage, read_write> partialSums: array<vec4f>;
+
+/** α, the step along the old direction, and β, that direction's share in the new one. */
+fn coefficients(sums: vec4f) -> vec2f {
+  if sums.x <= TINY || sums.y <= TINY {
+    return vec2f();
+  }
+  let alpha = sums.x / sums.y;
+  let predicted = sums.x - 2.0 * alpha * sums.z + alpha * alpha * sums.w;
+  return vec2f(alpha, max(predicted, 0.0) / sums.x);
+}
+
+fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
+  let before = (turn % 2u) * world.vertexCount;
+  let after = world.vertexCount - before;
+  let old = krylov[before + i];
+  let residual = rows[i].residual - alpha * rows[i].product;
+  let preconditioned = old.residual - alpha * old.product;
+  let search = preconditioned + beta * old.search;
+
+  var product = rows[i].diagonal * search;
+  let end = vertices[i].neighbours + vertices[i].neighbourCount;
+  for (var slot = vertices[i].neighbours; slot < end; slot++) {
+    let other = krylov[before + links[slot]];
+    product += loadBlock(slot) * (other.residual - alpha * other.product + beta * other.search);
+  }
+  let preconditionedProduct = rows[i].preconditioner * product;
+
+  rows[i].solution += alpha * old.search;
+  rows[i].residual = residual;
+  rows[i].product = product;
+  krylov[after + i] = Krylov(preconditioned, search, preconditionedProduct);
+  return vec4f(
+    dot(residual, preconditioned),
+    dot(search, product),
+    dot(preconditioned, product),
+    dot(preconditionedProduct, product),
+  );
+}
+
+/** `turn` is 0 for the first iteration, and then alternates between 1 and 2. */
+@compute @workgroup_size(REDUCING_WORKGROUP)
+fn iterate(
+  @builtin(local_invocation_index) thread: u32,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+) {
+  let before = (turn % 2u) * SOLVER_GROUPS;
+  var partial = vec4f();
+  if turn > 0u && thread < groups.x {
+    partial = partialSums[before + thread];
+  }
+  let factors = coefficients(workgroupSum(thread, partial));
+
+  var sums = vec4f();
+  let threads = groups.x * REDUCING_WORKGROUP;
+  for (var i = group.x * REDUCING_WORKGROUP + thread; i < world.vertexCount; i += threads) {
+    sums += advanceRow(i, factors.x, factors.y);
+  }
+  sums = workgroupSum(thread, sums);
+  if thread == 0u {
+    partialSums[SOLVER_GROUPS - before + group.x] = sums;
+  }
+}

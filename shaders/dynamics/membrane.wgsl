@@ -1,0 +1,37 @@
+// Stretch and shear of a triangle. With u and v its deformed warp and weft directions,
+//
+//   energy / area = k_warp (|u| − 1)² / 2  +  k_weft (|v| − 1)² / 2  +  k_shear (u·v)² / 2.
+
+import package::gpu::numeric::{IDENTITY, direction, outer};
+
+/** Derivatives of the energy per area with respect to u and v. */
+struct Membrane {
+  du: vec3f,
+  dv: vec3f,
+  duu: mat3x3f,
+  dvv: mat3x3f,
+  duv: mat3x3f,
+}
+
+/**
+ * The true Hessian of a compressed thread is negative across it. Dropping that part lets a buckle
+ * overshoot without bound in one iteration, so it is kept with its sign turned.
+ */
+fn threadHessian(thread: vec3f) -> mat3x3f {
+  let along = outer(direction(thread), direction(thread));
+  let across = abs(1.0 - 1.0 / max(length(thread), 0.5));
+  return along + across * (IDENTITY - along);
+}
+
+/** The gradient is exact. The Hessian is a positive stand-in, which leaves the solution as it is. */
+fn evaluateMembrane(u: vec3f, v: vec3f, stiffness: vec3f) -> Membrane {
+  let shear = dot(u, v);
+  let twist = abs(shear) * IDENTITY;
+  return Membrane(
+    stiffness.x * (u - direction(u)) + stiffness.z * shear * v,
+    stiffness.y * (v - direction(v)) + stiffness.z * shear * u,
+    stiffness.x * threadHessian(u) + stiffness.z * (outer(v, v) + twist),
+    stiffness.y * threadHessian(v) + stiffness.z * (outer(u, u) + twist),
+    stiffness.z * outer(v, u),
+  );
+}

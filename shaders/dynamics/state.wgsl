@@ -1,0 +1,60 @@
+// One backward Euler step minimises, over the displacement d,
+//
+//   Σ m |d − h v|² / 2h²  −  Σ m g·d  +  membrane  +  bending  +  air  +  floor.
+//
+// Each Newton iteration assembles H Δ = r (`assemble`), solves it by conjugate gradients
+// (`iterate`) and adds Δ to d (`update`).
+
+import package::mesh::cloth::motions;
+
+/** The most workgroups of `iterate`: each of its threads then adds one partial sum at most. */
+const SOLVER_GROUPS = 256u;
+
+/** A vertex's row of the Newton system. */
+struct Row {
+  diagonal: mat3x3f,
+  /** The inverse of `diagonal`. Zero for a pinned vertex, which keeps it out of the solve. */
+  preconditioner: mat3x3f,
+  residual: vec3f,
+  /** The floor's push in newtons, from the last solve. */
+  floorForce: f32,
+  /** H times the search direction. */
+  product: vec3f,
+  /** Δ so far. */
+  solution: vec3f,
+  /** d − h v of the last time step, h² times its acceleration. The next solve starts from it. */
+  surge: vec3f,
+  /** The floor's friction in newtons, at the end of the last time step. */
+  grip: vec3f,
+}
+
+/** What conjugate gradients need from a vertex's neighbours. P is the preconditioner. */
+struct Krylov {
+  /** P r */
+  residual: vec3f,
+  /** p */
+  search: vec3f,
+  /** P H p */
+  product: vec3f,
+}
+
+@group(0) @binding(10) var<storage, read_write> rows: array<Row>;
+/** The off-diagonal blocks of H by columns, parallel to the neighbours in `links`. */
+@group(0) @binding(11) var<storage, read_write> blocks: array<array<f32, 9>>;
+/** Two halves. An iteration reads one and writes the other. */
+@group(0) @binding(12) var<storage, read_write> krylov: array<Krylov>;
+
+fn loadBlock(slot: u32) -> mat3x3f {
+  let b = blocks[slot];
+  return mat3x3f(b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]);
+}
+
+fn storeBlock(slot: u32, m: mat3x3f) {
+  blocks[slot] = array(m[0].x, m[0].y, m[0].z, m[1].x, m[1].y, m[1].z, m[2].x, m[2].y, m[2].z);
+}
+
+/** From vertex `i` to vertex `k` at the current iterate. Differences come first, to keep digits. */
+fn span(i: u32, k: u32) -> vec3f {
+  return (motions[k].position - motions[i].position) +
+    (motions[k].displacement - motions[i].displacement);
+}

@@ -1,0 +1,79 @@
+// Forces on a single vertex: inertia, gravity, air and the floor.
+
+import package::gpu::numeric::{IDENTITY, TINY, capped, noise, outer};
+import package::mesh::cloth::{massOf, motions, vertices, world};
+import package::dynamics::state::rows;
+
+/** The normal force coefficient of a flat plate. */
+const DRAG_COEFFICIENT = 1.2;
+/** The floor's stiffness over the vertex's m/h². Cloth at rest sinks g h² / 1000: a micrometre. */
+const FLOOR_STIFFNESS = 1000.0;
+/** The same for static friction, which is a spring that lets go at the Coulomb limit. */
+const GRIP_STIFFNESS = 10.0;
+/** The floor's slope under a vertex, in radians at most. */
+const FLOOR_ROUGHNESS = 0.02;
+
+/** A force, and minus its derivative with respect to the vertex's own displacement. */
+struct Load {
+  force: vec3f,
+  stiffness: mat3x3f,
+}
+
+fn inertiaOf(i: u32) -> f32 {
+  return massOf(i) / (world.timestep * world.timestep);
+}
+
+fn bodyLoad(i: u32) -> Load {
+  let d = motions[i].displacement;
+  let drag = world.damping * world.timestep;
+  let lead = world.timestep * motions[i].velocity - d - drag * d;
+  return Load(
+    massOf(i) * world.gravity + inertiaOf(i) * lead,
+    inertiaOf(i) * (1.0 + drag) * IDENTITY,
+  );
+}
+
+/** Air resists motion across the cloth with ½ ρ C A |v| (v·n), linearised at this iterate. */
+fn airLoad(i: u32, normal: vec3f) -> Load {
+  let d = motions[i].displacement;
+  let speed = length(d) / world.timestep;
+  let rate = 0.5 * world.airDensity * DRAG_COEFFICIENT * vertices[i].area * speed / world.timestep;
+  return Load(-rate * dot(d, normal) * normal, rate * outer(normal, normal));
+}
+
+/** How far the current iterate is under the floor. */
+fn floorDepth(i: u32) -> f32 {
+  return (world.floorHeight - motions[i].position.y) - motions[i].displacement.y;
+}
+
+fn floorPush(i: u32) -> f32 {
+  return FLOOR_STIFFNESS * inertiaOf(i) * max(floorDepth(i), 0.0);
+}
+
+/** The force that would hold the vertex in place on the floor. */
+fn holdingForce(i: u32) -> vec3f {
+  return rows[i].grip - GRIP_STIFFNESS * inertiaOf(i) * motions[i].displacement * vec3f(1, 0, 1);
+}
+
+fn floorFriction(i: u32) -> vec3f {
+  return capped(holdingForce(i), world.friction * rows[i].floorForce);
+}
+
+/** `guess` is where the solve will start, relative to the current iterate. */
+fn floorLoad(i: u32, guess: vec3f) -> Load {
+  let pressed = rows[i].floorForce;
+  if pressed <= 0.0 && floorDepth(i) <= guess.y {
+    return Load();
+  }
+  let normal = FLOOR_STIFFNESS * inertiaOf(i);
+  let held = min(1.0, world.friction * pressed / max(length(holdingForce(i)), TINY));
+  let along = GRIP_STIFFNESS * inertiaOf(i) * held;
+  // A perfectly upright sheet on a perfectly level floor would stand for ever. So a vertex that
+  // carries more than itself stands on a slight slope.
+  let carried = max(pressed - 2.0 * massOf(i) * length(world.gravity), 0.0);
+  let slope = FLOOR_ROUGHNESS * vec3f(noise(2u * i), 0, noise(2u * i + 1u));
+  return Load(
+    floorFriction(i) + carried * slope + vec3f(0, normal * floorDepth(i), 0),
+    mat3x3f(along, 0, 0, 0, normal, 0, 0, 0, along),
+  );
+}

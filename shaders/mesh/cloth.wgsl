@@ -1,0 +1,110 @@
+// The cloth as every stage sees it. Units are SI throughout.
+
+/** Connected parts of the cloth are numbered modulo this. */
+const PARTS = 32u;
+
+struct Vertex {
+  rest: vec3f,
+  /** A third of the rest area of its triangles. */
+  area: f32,
+  /** 1 if a pin holds it. */
+  pinned: u32,
+  /** 1 inside the ring around a spot where the input already intersects. */
+  tangled: u32,
+  part: u32,
+  /** The mean rest length of its edges. */
+  spacing: f32,
+  /** The longest of them. */
+  longestEdge: f32,
+  /** How far one collision step may carry it, against the common motion of its island. */
+  stride: f32,
+  /** Its neighbours in `links`: those across an edge, then those across a hinge. */
+  neighbours: u32,
+  edgeCount: u32,
+  neighbourCount: u32,
+  /** Its triangles in `links`. */
+  fan: u32,
+  fanCount: u32,
+  /** Its hinges in `links`. */
+  hinges: u32,
+  hingeCount: u32,
+}
+
+struct Triangle {
+  corners: vec3u,
+  area: f32,
+  /** The deformed warp direction is Σ warp[k] x[k], of length 1 at rest. */
+  warp: vec3f,
+  weft: vec3f,
+}
+
+/** Two triangles that share an edge. */
+struct Hinge {
+  /** The two ends of the edge, then the two wings. */
+  corners: vec4u,
+  /** The cosine and sine of its angle at rest. */
+  restAngle: vec2f,
+  /** Edge length squared over the area that bends. */
+  weight: f32,
+}
+
+struct World {
+  gravity: vec3f,
+  timestep: f32,
+  /** N/m along the warp, along the weft, and in shear. */
+  stretchStiffness: vec3f,
+  /** N·m */
+  bendStiffness: f32,
+  /** kg/m² */
+  density: f32,
+  /** The longest an edge should get, over its rest length. */
+  stretchLimit: f32,
+  friction: f32,
+  /** 1/s */
+  damping: f32,
+  airDensity: f32,
+  /** The lowest height of a vertex; -HUGE without a floor. */
+  floorHeight: f32,
+  /** No guard's separation may shrink below this. */
+  gapFloor: f32,
+  coupling: f32,
+  vertexCount: u32,
+  partCount: u32,
+}
+
+/** What the dynamics solver and the collision steps hand to one another. */
+struct Motion {
+  /** The dynamics state. The solver only reads it; coupling writes it. */
+  position: vec3f,
+  velocity: vec3f,
+  /** The solver's target for this time step, as a move from `position`. Any bits may be here. */
+  displacement: vec3f,
+}
+
+@group(0) @binding(1) var<uniform> world: World;
+@group(0) @binding(2) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(3) var<storage, read> links: array<u32>;
+@group(0) @binding(4) var<storage, read> triangles: array<Triangle>;
+@group(0) @binding(5) var<storage, read> hinges: array<Hinge>;
+@group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
+/** The safe state. Only `collision/commit.wgsl` writes it. */
+@group(0) @binding(7) var<storage, read_write> positions: array<vec3f>;
+
+fn massOf(i: u32) -> f32 {
+  return world.density * vertices[i].area;
+}
+
+/** Zero for a pinned vertex, which does not yield. */
+fn inverseMassOf(i: u32) -> f32 {
+  return select(1.0 / massOf(i), 0.0, vertices[i].pinned != 0u);
+}
+
+/** The vertex at the other end of edge `n` of vertex `i`. */
+fn neighbourOf(i: u32, n: u32) -> u32 {
+  return links[vertices[i].neighbours + n];
+}
+
+/** The corners of triangle `n` of vertex `i`. */
+fn fanOf(i: u32, n: u32) -> vec3u {
+  return triangles[links[vertices[i].fan + n]].corners;
+}

@@ -1,0 +1,95 @@
+// Draws the cloth and the floor, under a sky and one light that casts soft shadows.
+
+import package::gpu::numeric::direction;
+
+const SHADOW_TEXELS = 1024u;
+const SHADOW_TAPS = 12u;
+const GOLDEN_ANGLE = 2.3999632;
+
+// Linear colours.
+const OUTSIDE = vec3f(0.50, 0.085, 0.06);
+const INSIDE = vec3f(0.62, 0.20, 0.14);
+const FLOOR = vec3f(0.70, 0.68, 0.65);
+const SUN = vec3f(0.85, 0.80, 0.72);
+const SKY = vec3f(0.52, 0.55, 0.60);
+const GROUND = vec3f(0.20, 0.18, 0.16);
+
+struct View {
+  toScreen: mat4x4f,
+  toShadow: mat4x4f,
+  eye: vec3f,
+  /** The width of a shadow texel in metres. */
+  texel: f32,
+  toLight: vec3f,
+  floorCentre: vec3f,
+  floorRadius: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(1) @binding(0) var shadowMap: texture_depth_2d;
+@group(1) @binding(1) var shadowSampler: sampler_comparison;
+
+struct Point {
+  @builtin(position) screen: vec4f,
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+}
+
+@vertex
+fn castShadow(@location(0) position: vec3f) -> @builtin(position) vec4f {
+  return view.toShadow * vec4f(position, 1);
+}
+
+@vertex
+fn placeCloth(@location(0) position: vec3f, @location(1) normal: vec3f) -> Point {
+  return Point(view.toScreen * vec4f(position, 1), position, normal);
+}
+
+@vertex
+fn placeFloor(@builtin(vertex_index) corner: u32) -> Point {
+  let offset = vec3f(f32(corner & 1u), 0.5, f32(corner >> 1u)) * 2.0 - 1.0;
+  let position = view.floorCentre + view.floorRadius * offset;
+  return Point(view.toScreen * vec4f(position, 1), position, vec3f(0, 1, 0));
+}
+
+/** How much of the light reaches a point, over a disc of `blur` texels. */
+fn sunlight(position: vec3f, normal: vec3f, blur: f32) -> f32 {
+  let lifted = position + (1.5 * normal + view.toLight) * (blur * view.texel);
+  let shadow = (view.toShadow * vec4f(lifted, 1)).xyz;
+  let centre = shadow.xy * vec2f(0.5, -0.5) + 0.5;
+  var lit = 0.0;
+  for (var tap = 0u; tap < SHADOW_TAPS; tap++) {
+    let angle = GOLDEN_ANGLE * f32(tap);
+    let reach = blur * sqrt((f32(tap) + 0.5) / f32(SHADOW_TAPS)) / f32(SHADOW_TEXELS);
+    let at = centre + reach * vec2f(cos(angle), sin(angle));
+    lit += textureSampleCompareLevel(shadowMap, shadowSampler, at, min(shadow.z, 1.0));
+  }
+  return lit / f32(SHADOW_TAPS);
+}
+
+fn toSrgb(linear: vec3f) -> vec3f {
+  let c = saturate(linear);
+  return select(1.055 * pow(max(c, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
+}
+
+@fragment
+fn shadeCloth(point: Point, @builtin(front_facing) outside: bool) -> @location(0) vec4f {
+  let normal = direction(point.normal) * select(-1.0, 1.0, outside);
+  let colour = select(INSIDE, OUTSIDE, outside);
+  // Light wraps a little way round a fold, and fibres catch it at grazing angles.
+  let facing = saturate((dot(normal, view.toLight) + 0.15) / 1.15);
+  let grazing = 1.0 - abs(dot(normal, direction(view.eye - point.position)));
+  let sheen = 0.3 * grazing * grazing * grazing * sqrt(colour);
+  let light = mix(GROUND, SKY, 0.5 + 0.5 * normal.y) +
+    SUN * facing * sunlight(point.position, normal, 4.0);
+  return vec4f(toSrgb((colour + sheen) * light), 1);
+}
+
+/** A disc that fades into the page. */
+@fragment
+fn shadeFloor(point: Point) -> @location(0) vec4f {
+  let away = distance(point.position, view.floorCentre) / view.floorRadius;
+  let alpha = 1.0 - smoothstep(0.35, 1.0, away);
+  let light = SKY + SUN * view.toLight.y * sunlight(point.position, vec3f(), 6.0);
+  return vec4f(toSrgb(FLOOR * light) * alpha, alpha);
+}

@@ -1,0 +1,111 @@
+import {
+  BRANCHES,
+  ControlLayout,
+  CountersLayout,
+  ExtentLayout,
+  GuardLayout,
+  MoveLayout,
+  NodeLayout,
+  PairLayout,
+  PARTS,
+  TallyLayout,
+} from '../generated/shaders.ts';
+import { readBuffer, type Memory } from '../gpu/memory.ts';
+import { StructArray } from '../gpu/struct.ts';
+import type { GpuCloth } from '../mesh/gpu-cloth.ts';
+import { spatialOrder } from '../mesh/order.ts';
+
+export interface Capacity {
+  pairs: number;
+  guards: number;
+}
+
+/** The fields of WGSL's `Counters`, and what the latest collision step asked of the lists. */
+export type Counters = Record<keyof typeof CountersLayout.fields, number>;
+
+const FIRST_CAPACITY_PER_VERTEX: Capacity = { pairs: 16, guards: 4 };
+/** A list grows once it is this full, so that it seldom overflows, and then to this much room. */
+const GROW_AT = 0.6;
+const HEADROOM = 2.5;
+const LISTS = { pairs: PairLayout.size, guards: GuardLayout.size };
+const FLOAT_COUNTERS = ['deepestCut', 'maxStretch', 'lag'];
+
+function nodeCount(leaves: number): number {
+  return leaves <= BRANCHES ? leaves : leaves + nodeCount(Math.ceil(leaves / BRANCHES));
+}
+
+function allocate({ memory, buffers, cloth, vertexCount }: GpuCloth, capacity: Capacity) {
+  const order = spatialOrder(cloth.positions, cloth.topology.parts);
+  return {
+    ...buffers,
+    control: memory.storage('collision control', ControlLayout.size),
+    extents: memory.storage('extents', PARTS * ExtentLayout.size),
+    moves: memory.storage('moves', vertexCount * MoveLayout.size),
+    tallies: memory.storage('tallies', vertexCount * TallyLayout.size),
+    order: memory.storage('search order', Uint32Array.from(order)),
+    nodes: memory.storage('search tree', nodeCount(vertexCount) * NodeLayout.size),
+    pairs: memory.storage('pairs', capacity.pairs * LISTS.pairs),
+    guards: memory.storage('guards', capacity.guards * LISTS.guards),
+  };
+}
+
+/** The collision kernels' buffers. The two lists grow when the counters say so. */
+export class Workspace {
+  buffers: ReturnType<typeof allocate>;
+  /** Threads for a kernel that walks a list. */
+  readonly listThreads: number;
+  readonly #memory: Memory;
+
+  constructor(cloth: GpuCloth, capacity?: Capacity) {
+    const { memory, vertexCount } = cloth;
+    this.#memory = memory;
+    const first = (list: keyof Capacity) =>
+      Math.min(FIRST_CAPACITY_PER_VERTEX[list] * vertexCount, this.#most(list));
+    this.buffers = allocate(cloth, capacity ?? { pairs: first('pairs'), guards: first('guards') });
+    this.listThreads = 2 * vertexCount;
+  }
+
+  /** The counters of all work submitted so far. Their totals then start again from zero. */
+  async takeCounters(): Promise<Counters> {
+    const { device } = this.#memory;
+    const { control } = this.buffers;
+    const reading = readBuffer(device, control);
+    device.queue.writeBuffer(control, 0, new Uint8Array(CountersLayout.size));
+    const bytes = await reading;
+
+    const floats = new Float32Array(bytes);
+    const counters = Object.fromEntries(
+      Object.entries(CountersLayout.fields).map(([name, { offset }]) => [
+        name,
+        (FLOAT_COUNTERS.includes(name) ? floats : new Uint32Array(bytes))[offset / 4],
+      ]),
+    ) as Counters;
+    const latest = new StructArray(ControlLayout, bytes);
+    counters.mostPairs = Math.max(counters.mostPairs, latest.get(0, 'pairCount'));
+    counters.mostGuards = Math.max(counters.mostGuards, latest.get(0, 'guardCount'));
+    return counters;
+  }
+
+  /**
+   * Makes room for what was asked, and returns whether a list grew. If the device cannot hold
+   * that much, this throws `too-large`, because the cloth would otherwise stand still for ever.
+   */
+  grow({ mostPairs, mostGuards }: Counters): boolean {
+    const pairsGrew = this.#growList('pairs', mostPairs);
+    return this.#growList('guards', mostGuards) || pairsGrew;
+  }
+
+  #growList(list: keyof Capacity, asked: number): boolean {
+    const old = this.buffers[list];
+    const capacity = Math.floor(old.size / LISTS[list]);
+    const wanted = Math.max(asked, Math.min(Math.ceil(HEADROOM * asked), this.#most(list)));
+    if (asked <= GROW_AT * capacity || wanted <= capacity) return false;
+    this.buffers = { ...this.buffers, [list]: this.#memory.storage(list, wanted * LISTS[list]) };
+    this.#memory.free(old);
+    return true;
+  }
+
+  #most(list: keyof Capacity): number {
+    return Math.floor(this.#memory.device.limits.maxStorageBufferBindingSize / LISTS[list]);
+  }
+}

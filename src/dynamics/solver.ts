@@ -1,0 +1,14 @@
+import type { Recorder } from '../gpu/recorder.ts';
+import type { GpuCloth } from '../mesh/gpu-cloth.ts';
+import type { Settings } from '../scene/scene.ts';
+
+/**
+ * Takes a full time step and knows nothing of self-collision. It reads each `Motion`'s position
+ * and velocity, and writes its displacement. Nothing that it writes there can break the promise.
+ */
+export interface Solver {
+  /** Records one time step. `first` is true for the first after a load or a reset. */
+  step(recorder: Recorder, settings: Settings, first: boolean): void;
+}
+
+export type SolverFactory = (cloth: GpuCloth) => Solver | Promise<Solver>;

@@ -1,0 +1,78 @@
+import { ClothError } from '../scene/errors.ts';
+
+type Contents = number | ArrayBuffer | ArrayBufferView<ArrayBuffer>;
+
+/** WebGPU binds no empty array, so every buffer has room for one element of any of our structs. */
+const SMALLEST_BUFFER = 256;
+
+/** Owns a set of buffers, so that they can be counted and freed together. */
+export class Memory {
+  readonly #buffers = new Set<GPUBuffer>();
+
+  constructor(readonly device: GPUDevice) {}
+
+  get bytes(): number {
+    return [...this.#buffers].reduce((sum, buffer) => sum + buffer.size, 0);
+  }
+
+  /** A storage buffer with the given contents, or with that many zero bytes. */
+  storage(label: string, contents: Contents, usage = 0): GPUBuffer {
+    return this.#create(label, contents, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | usage);
+  }
+
+  uniform(label: string, contents: Contents): GPUBuffer {
+    return this.#create(label, contents, GPUBufferUsage.UNIFORM);
+  }
+
+  free(buffer: GPUBuffer): void {
+    this.#buffers.delete(buffer);
+    buffer.destroy();
+  }
+
+  destroy(): void {
+    for (const buffer of this.#buffers) this.free(buffer);
+  }
+
+  #create(label: string, contents: Contents, usage: number): GPUBuffer {
+    const needed = typeof contents === 'number' ? contents : contents.byteLength;
+    const limit = this.device.limits.maxStorageBufferBindingSize;
+    if (needed > limit) {
+      const mebibytes = (bytes: number) => Math.ceil(bytes / 2 ** 20);
+      throw new ClothError(
+        'too-large',
+        `The cloth's ${label} need ${mebibytes(needed)} MiB, and one GPU buffer holds ` +
+          `${mebibytes(limit)} MiB. Use a mesh with fewer or more even triangles.`,
+      );
+    }
+    const buffer = this.device.createBuffer({
+      label,
+      size: Math.max(needed, SMALLEST_BUFFER),
+      usage: usage | GPUBufferUsage.COPY_DST,
+    });
+    if (typeof contents !== 'number') this.device.queue.writeBuffer(buffer, 0, contents);
+    this.#buffers.add(buffer);
+    return buffer;
+  }
+}
+
+/** What `buffer` holds once all work submitted so far is done. Later work does not affect it. */
+export async function readBuffer(
+  device: GPUDevice,
+  buffer: GPUBuffer,
+  size = buffer.size,
+): Promise<ArrayBuffer> {
+  const staging = device.createBuffer({
+    label: `read-back of ${buffer.label}`,
+    size,
+    usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+  });
+  const encoder = device.createCommandEncoder({ label: staging.label });
+  encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
+  device.queue.submit([encoder.finish()]);
+  try {
+    await staging.mapAsync(GPUMapMode.READ);
+    return staging.getMappedRange().slice(0);
+  } finally {
+    staging.destroy();
+  }
+}

@@ -1,0 +1,61 @@
+import { WORKGROUP } from '../generated/shaders.ts';
+import type { Buffers, Kernel } from './kernel.ts';
+import type { Profiler } from './profiler.ts';
+
+/** Records dispatches into one submission. */
+export class Recorder {
+  dispatches = 0;
+  readonly #encoder: GPUCommandEncoder;
+  #pass?: GPUComputePassEncoder;
+  #stage = 'compute';
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly profiler?: Profiler,
+  ) {
+    this.#encoder = device.createCommandEncoder({ label: 'cloth-sim' });
+  }
+
+  /** Names the dispatches that follow. Only a profiler makes that cost a new pass. */
+  stage(name: string): void {
+    if (!this.profiler) return;
+    this.#endPass();
+    this.#stage = name;
+  }
+
+  /** Runs `kernel` with at least `threads` threads. It reads `turn` as a uniform. */
+  run<Name extends string>(
+    kernel: Kernel<Name>,
+    buffers: Buffers<NoInfer<Name>>,
+    threads: number,
+    turn = 0,
+  ): void {
+    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), turn);
+  }
+
+  /** The same for a kernel with a workgroup size of its own. */
+  runGroups<Name extends string>(
+    kernel: Kernel<Name>,
+    buffers: Buffers<NoInfer<Name>>,
+    groups: number,
+    turn = 0,
+  ): void {
+    this.#pass ??= this.#encoder.beginComputePass({
+      label: this.#stage,
+      timestampWrites: this.profiler?.time(this.#stage),
+    });
+    kernel.bind(this.#pass, buffers, turn);
+    this.#pass.dispatchWorkgroups(groups);
+    this.dispatches++;
+  }
+
+  submit(): void {
+    this.#endPass();
+    this.device.queue.submit([this.#encoder.finish()]);
+  }
+
+  #endPass(): void {
+    this.#pass?.end();
+    this.#pass = undefined;
+  }
+}

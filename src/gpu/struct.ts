@@ -1,0 +1,65 @@
+/** Reads and writes WGSL structs through the layouts that the build derives from the shaders. */
+
+interface Field {
+  readonly offset: number;
+  readonly size: number;
+  readonly scalar: 'u32' | 'f32';
+}
+
+export interface Layout {
+  readonly size: number;
+  readonly fields: Readonly<Record<string, Field>>;
+}
+
+type FieldName<L extends Layout> = keyof L['fields'] & string;
+export type StructValues<L extends Layout> = Partial<
+  Record<FieldName<L>, number | ArrayLike<number>>
+>;
+
+/** An array of structs in CPU memory, laid out as the GPU expects. */
+export class StructArray<L extends Layout> {
+  readonly bytes: ArrayBuffer;
+  readonly #layout: L;
+  readonly #views: { u32: Uint32Array; f32: Float32Array };
+
+  constructor(layout: L, source: number | ArrayBuffer) {
+    this.#layout = layout;
+    this.bytes = typeof source === 'number' ? new ArrayBuffer(source * layout.size) : source;
+    this.#views = { u32: new Uint32Array(this.bytes), f32: new Float32Array(this.bytes) };
+  }
+
+  set(index: number, values: StructValues<L>): this {
+    for (const name in values) {
+      const value = values[name];
+      const { offset, scalar } = this.#layout.fields[name];
+      const word = (index * this.#layout.size + offset) / 4;
+      if (typeof value === 'number') this.#views[scalar][word] = value;
+      else if (value) this.#views[scalar].set(value, word);
+    }
+    return this;
+  }
+
+  get(index: number, name: FieldName<L>, component = 0): number {
+    const { offset, scalar } = this.#layout.fields[name];
+    return this.#views[scalar][(index * this.#layout.size + offset) / 4 + component];
+  }
+}
+
+export function packStruct<L extends Layout>(layout: L, values: StructValues<L>): ArrayBuffer {
+  return new StructArray(layout, 1).set(0, values).bytes;
+}
+
+/** Spreads xyz triples to the 16-byte stride of an `array<vec3f>`. */
+export function padVectors(triples: ArrayLike<number>): Float32Array<ArrayBuffer> {
+  const padded = new Float32Array((triples.length / 3) * 4);
+  for (let i = 0; i < triples.length; i++) padded[i + Math.floor(i / 3)] = triples[i];
+  return padded;
+}
+
+/** The inverse of `padVectors`. */
+export function unpadVectors(bytes: ArrayBuffer): Float32Array<ArrayBuffer> {
+  const padded = new Float32Array(bytes);
+  const triples = new Float32Array((padded.length / 4) * 3);
+  for (let i = 0; i < triples.length; i++) triples[i] = padded[i + Math.floor(i / 3)];
+  return triples;
+}

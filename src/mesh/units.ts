@@ -1,0 +1,36 @@
+import type { Warn } from '../scene/errors.ts';
+import { METRES_PER_UNIT, type Unit, type Vector } from '../scene/scene.ts';
+import { usedBox } from './cloth.ts';
+import type { Surface } from './surface.ts';
+
+/** Cloth longer than this many metres is taken to be in some other unit. */
+const LONGEST_PLAUSIBLE = 8;
+/** A guess takes the largest of these units that makes the cloth no longer than a long dress. */
+const GUESSES = ['dm', 'cm', 'mm'] as const;
+const LONGEST_GUESSED = 2.5;
+
+/** `scale` counts, since a page that scales a file to a sensible size has chosen its unit. */
+function guessUnit(surface: Surface, scale: Vector, warn: Warn): Unit {
+  const { low, high } = usedBox(surface);
+  const size = Math.max(...scale.map((factor, k) => Math.abs(factor) * (high[k] - low[k])));
+  if (size <= LONGEST_PLAUSIBLE) return 'm';
+  const unit = GUESSES.find((u) => size * METRES_PER_UNIT[u] <= LONGEST_GUESSED) ?? 'mm';
+  const rounded = (value: number) => Number(value.toPrecision(3));
+  warn({
+    code: 'units',
+    message:
+      `The mesh would be ${rounded(size)} m long, so it is read in ${unit} and is ` +
+      `${rounded(size * METRES_PER_UNIT[unit])} m long. Set the units attribute to say otherwise.`,
+  });
+  return unit;
+}
+
+export function inMetres(
+  surface: Surface<Float64Array>,
+  units: Unit | 'auto',
+  scale: Vector,
+  warn: Warn,
+): Surface<Float64Array> {
+  const metres = METRES_PER_UNIT[units === 'auto' ? guessUnit(surface, scale, warn) : units];
+  return { ...surface, positions: surface.positions.map((value) => value * metres) };
+}
