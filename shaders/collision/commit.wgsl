@@ -1,9 +1,9 @@
 // Ends a collision step: local shortening, then the one write to the safe state.
 
-import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
+import package::gpu::dispatch::{WORKGROUP, turn};
 import package::mesh::cloth::{positions, world};
-import package::collision::state::{PAIR_IS_EDGE, control, fromCut, guards, isDue, moves, pairs};
-import package::collision::state::{pairIs, storedPairs, tallies, toCut};
+import package::collision::state::{control, fromCut, guards, isDue, moves, pairs};
+import package::collision::state::{tallies, toCut};
 
 /** Shortening goes to the safe fraction before certificates up to this one, and then to nothing. */
 const LAST_GENTLE_CERTIFICATE = 3u;
@@ -22,27 +22,14 @@ fn shorten(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-fn countContacts(first: u32, stride: u32) {
-  var contacts = 0u;
-  for (var n = first; n < storedPairs(); n += stride) {
-    contacts += u32(pairs[n].push > 0.0 && !pairIs(n, PAIR_IS_EDGE));
-  }
-  if contacts > 0u {
-    atomicAdd(&control.counters.contacts, contacts);
-  }
-}
-
 /**
  * Moves the safe state by the fraction of the examined move that the last certificate proved.
  * Anything less than all of it is the last resort, which slows one island and no other.
  */
 @compute @workgroup_size(WORKGROUP)
-fn commit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn commit(@builtin(global_invocation_id) id: vec3u) {
   if !isDue(0u) {
     return;
-  }
-  if control.stepsTaken == 1u {
-    countContacts(id.x, threadCount(groups));
   }
   let pairCount = atomicLoad(&control.pairCount);
   let guardCount = atomicLoad(&control.guardCount);
@@ -54,7 +41,7 @@ fn commit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     atomicMax(&control.counters.mostPairs, pairCount);
     atomicMax(&control.counters.mostGuards, guardCount);
   }
-  if i >= world.vertexCount || moves[i].radius == 0.0 {
+  if i >= world.vertexCount {
     return;
   }
 

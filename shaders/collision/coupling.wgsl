@@ -14,6 +14,7 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
   if i == 0u {
     control.stepsTaken = 0u;
+    atomicStore(&control.contactCount, 0u);
     atomicStore(&control.counters.contacts, 0u);
     atomicStore(&control.counters.guards, 0u);
     atomicStore(&control.counters.maxStretch, 0u);

@@ -134,7 +134,7 @@ fn paceIsland(island: u32) -> bool {
   let steps = stepsFor(min(length(corner), e.forward.w) * perMetre);
   let first = control.stepsTaken == 0u;
   let moving = first || e.forward.w * perMetre > ARRIVED;
-  let pace = select(0.0, 1.0 / min(steps, f32(turn)), moving);
+  let pace = 1.0 / min(steps, f32(turn));
   control.islands[island].pace = pace;
   control.islands[island].drift = pace * together;
 
@@ -183,7 +183,7 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
   let anchor = positions[i] + drift;
   moves[i].island = island;
   moves[i].anchor = anchor;
-  moves[i].radius = select(0.0, radiusFor(i, length(own)), pace > 0.0);
+  moves[i].radius = radiusFor(i, length(own));
   moves[i].proposal = anchor + own;
   moves[i].candidate = confine(i, anchor + own);
   moves[i].examined = anchor;

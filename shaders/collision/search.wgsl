@@ -16,9 +16,9 @@ const BRANCHES = 8u;
 /** Keeps the search wider than the certificate's own margins. */
 const SEARCH_MARGIN = 1.01;
 /** R over the pair's local bound at rest. */
-const REPULSION_OVER_BOUND = 1.22;
+const REPULSION_OVER_BOUND = 1.13;
 /** R is at most this much of the pair's rest distance, so that cloth at rest feels nothing. */
-const REPULSION_OVER_REST = 0.85;
+const REPULSION_OVER_REST = 0.8;
 
 struct Node {
   low: vec3f,
@@ -123,7 +123,7 @@ fn isEdge(a: u32, b: u32) -> bool {
 /** Each leaf looks only at the leaves after it, so a pair is listed once. */
 @compute @workgroup_size(WORKGROUP)
 fn search(@builtin(global_invocation_id) id: vec3u) {
-  if id.x >= world.vertexCount || !isDue(0u) || moves[order[id.x]].radius == 0.0 {
+  if id.x >= world.vertexCount || !isDue(0u) {
     return;
   }
   let i = order[id.x];

@@ -25,7 +25,7 @@ struct Move {
   correction: vec3f,
   /** The safe position plus the common motion of the island. Shortening falls back on it. */
   anchor: vec3f,
-  /** The neighbour search covers every move that ends this near the anchor. 0 while idle. */
+  /** The neighbour search covers every move that ends this near the anchor. */
   radius: f32,
   /** Where this collision step would go, were there no contact. */
   proposal: vec3f,
@@ -93,7 +93,7 @@ struct Guard {
 struct Island {
   /** The motion that all its vertices have in common. */
   drift: vec3f,
-  /** The share of the remaining move that this collision step takes. 0 while idle. */
+  /** The share of the remaining move that this collision step takes. */
   pace: f32,
   /** The bits of 1 − f, where f is the fraction of its move that the last certificate proved. */
   cut: atomic<u32>,
@@ -127,6 +127,7 @@ struct Control {
   /** How many were asked for, which is more than the buffer holds if it is full. */
   pairCount: atomic<u32>,
   guardCount: atomic<u32>,
+  contactCount: atomic<u32>,
   /** Whether certificate n has to run. The first is whether the collision step runs at all. */
   due: array<atomic<u32>, CERTIFICATES>,
   /** The island of each part. */

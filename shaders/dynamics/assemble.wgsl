@@ -3,7 +3,9 @@
 import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{direction, inverseOfPositive, outer};
 import package::mesh::cloth::{hinges, links, neighbourOf, triangles, vertices, world};
+import package::mesh::contacts::{contacts, otherEnd, touches};
 import package::dynamics::bending::evaluateBend;
+import package::dynamics::contact::{contactHessian, evaluateContact};
 import package::dynamics::membrane::evaluateMembrane;
 import package::dynamics::state::{Krylov, krylov, loadBlock, rows, span, storeBlock};
 import package::dynamics::surroundings::{Load, airLoad, bodyLoad, floorLoad};
@@ -63,13 +65,9 @@ fn addHinge(i: u32, h: u32) {
   }
 }
 
-/** Where the solve of Newton iteration `turn` starts. */
-fn firstGuess(i: u32) -> vec3f {
-  return select(vec3f(), rows[i].surge, turn == 0u);
-}
-
+/** The cloth's own forces. */
 @compute @workgroup_size(WORKGROUP)
-fn assemble(@builtin(global_invocation_id) id: vec3u) {
+fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
   if i >= world.vertexCount {
     return;
@@ -78,7 +76,6 @@ fn assemble(@builtin(global_invocation_id) id: vec3u) {
   for (var n = 0u; n < vertex.neighbourCount; n++) {
     storeBlock(vertex.neighbours + n, mat3x3f());
   }
-
   var normal = vec3f();
   for (var n = 0u; n < vertex.fanCount; n++) {
     let facet = addTriangle(i, links[vertex.fan + n]);
@@ -87,16 +84,44 @@ fn assemble(@builtin(global_invocation_id) id: vec3u) {
   for (var n = 0u; n < vertex.hingeCount; n++) {
     addHinge(i, links[vertex.hinges + n]);
   }
-  let guess = firstGuess(i);
   addLoad(bodyLoad(i));
   addLoad(airLoad(i, direction(normal)));
+  rows[i].residual = force;
+  rows[i].diagonal = diagonal;
+}
+
+/** Where the solve of Newton iteration `turn` starts. */
+fn firstGuess(i: u32) -> vec3f {
+  return select(vec3f(), rows[i].surge, turn == 0u);
+}
+
+/** Adds the floor and the contacts, and readies the row for conjugate gradients. */
+@compute @workgroup_size(WORKGROUP)
+fn assembleContacts(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if i >= world.vertexCount {
+    return;
+  }
+  let guess = firstGuess(i);
+  addLoad(Load(rows[i].residual, rows[i].diagonal));
   addLoad(floorLoad(i, guess));
+  for (var n = 0u; n < touches[i].count; n++) {
+    let c = touches[i].contacts[n];
+    let load = evaluateContact(c);
+    let hessian = contactHessian(contacts[c].normal, load.stiffness);
+    let first = contacts[c].a == i;
+    addLoad(Load(select(-1.0, 1.0, first) * (load.push + load.friction), hessian));
+    force += hessian * firstGuess(otherEnd(c, i));
+    if first {
+      contacts[c].stiffness = load.stiffness;
+    }
+  }
 
   var residual = force - diagonal * guess;
-  for (var n = 0u; n < vertex.neighbourCount; n++) {
-    residual -= loadBlock(vertex.neighbours + n) * firstGuess(neighbourOf(i, n));
+  for (var n = 0u; n < vertices[i].neighbourCount; n++) {
+    residual -= loadBlock(vertices[i].neighbours + n) * firstGuess(neighbourOf(i, n));
   }
-  let preconditioner = inverseOfPositive(diagonal) * f32(vertex.pinned == 0u);
+  let preconditioner = inverseOfPositive(diagonal) * f32(vertices[i].pinned == 0u);
   rows[i].diagonal = diagonal;
   rows[i].preconditioner = preconditioner;
   rows[i].residual = residual;

@@ -8,6 +8,8 @@ import package::gpu::dispatch::turn;
 import package::gpu::numeric::TINY;
 import package::gpu::reduce::{REDUCING_WORKGROUP, workgroupSum};
 import package::mesh::cloth::{links, vertices, world};
+import package::mesh::contacts::{contacts, otherEnd, touches};
+import package::dynamics::contact::contactHessian;
 import package::dynamics::state::{Krylov, SOLVER_GROUPS, krylov, loadBlock, rows};
 
 /** Each workgroup's (r·Pr, p·Hp, Pr·Hp, Hp·PHp), in two halves like `krylov`. */
@@ -23,19 +25,27 @@ fn coefficients(sums: vec4f) -> vec2f {
   return vec2f(alpha, max(predicted, 0.0) / sums.x);
 }
 
+fn nextSearch(old: Krylov, alpha: f32, beta: f32) -> vec3f {
+  return old.residual - alpha * old.product + beta * old.search;
+}
+
 fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
   let before = (turn % 2u) * world.vertexCount;
   let after = world.vertexCount - before;
   let old = krylov[before + i];
   let residual = rows[i].residual - alpha * rows[i].product;
   let preconditioned = old.residual - alpha * old.product;
-  let search = preconditioned + beta * old.search;
+  let search = nextSearch(old, alpha, beta);
 
   var product = rows[i].diagonal * search;
   let end = vertices[i].neighbours + vertices[i].neighbourCount;
   for (var slot = vertices[i].neighbours; slot < end; slot++) {
-    let other = krylov[before + links[slot]];
-    product += loadBlock(slot) * (other.residual - alpha * other.product + beta * other.search);
+    product += loadBlock(slot) * nextSearch(krylov[before + links[slot]], alpha, beta);
+  }
+  for (var n = 0u; n < touches[i].count; n++) {
+    let c = touches[i].contacts[n];
+    let other = nextSearch(krylov[before + otherEnd(c, i)], alpha, beta);
+    product -= contactHessian(contacts[c].normal, contacts[c].stiffness) * other;
   }
   let preconditionedProduct = rows[i].preconditioner * product;
 

@@ -1,10 +1,24 @@
 // The per-vertex bookkeeping around the linear solves.
 
-import package::gpu::dispatch::{WORKGROUP, turn};
+import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::isFinite;
 import package::mesh::cloth::{motions, vertices, world};
-import package::dynamics::state::{Row, rows};
+import package::mesh::contacts::{contacts, touches};
+import package::dynamics::contact::evaluateContact;
+import package::dynamics::state::{GRIPS, Grip, Row, rows};
 import package::dynamics::surroundings::{floorFriction, floorPush};
+
+/** Contacts are listed anew for each time step, and static friction has to outlast that. */
+fn recallGrips(i: u32) {
+  for (var n = 0u; n < touches[i].count; n++) {
+    let c = touches[i].contacts[n];
+    for (var k = 0u; k < GRIPS && contacts[c].a == i; k++) {
+      if rows[i].grips[k].other == contacts[c].b {
+        contacts[c].grip = rows[i].grips[k].force;
+      }
+    }
+  }
+}
 
 /** Newton starts from where the cloth would coast to. */
 @compute @workgroup_size(WORKGROUP)
@@ -19,6 +33,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   } else {
     motions[i].displacement = world.timestep * motions[i].velocity;
   }
+  recallGrips(i);
 }
 
 /** Gives the first solve free fall to start from, and forgets the floor. */
@@ -30,22 +45,38 @@ fn restart(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-/** Adds the solve to the displacement. `turn` is 1 after the last Newton iteration. */
 @compute @workgroup_size(WORKGROUP)
 fn update(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < world.vertexCount {
+    motions[id.x].displacement += rows[id.x].solution;
+    rows[id.x].floorForce = floorPush(id.x);
+  }
+}
+
+/** Keeps what the next time step starts from. */
+@compute @workgroup_size(WORKGROUP)
+fn remember(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
   if i >= world.vertexCount {
     return;
   }
-  motions[i].displacement += rows[i].solution;
   if !isFinite(motions[i].displacement) {
     // Collision rejects such a target. It must not reach the next step from here either.
     rows[i] = Row();
     return;
   }
-  rows[i].floorForce = floorPush(i);
-  if turn == 1u {
-    rows[i].surge = motions[i].displacement - world.timestep * motions[i].velocity;
-    rows[i].grip = floorFriction(i);
+  rows[i].surge = motions[i].displacement - world.timestep * motions[i].velocity;
+  rows[i].grip = floorFriction(i);
+  var kept = 0u;
+  for (var n = 0u; n < touches[i].count && kept < GRIPS; n++) {
+    let c = touches[i].contacts[n];
+    if contacts[c].a == i {
+      let friction = evaluateContact(c).friction;
+      rows[i].grips[kept] = Grip(friction, contacts[c].b);
+      kept += u32(isFinite(friction) && any(friction != vec3f()));
+    }
+  }
+  for (; kept < GRIPS; kept++) {
+    rows[i].grips[kept] = Grip();
   }
 }

@@ -10,6 +10,14 @@ import package::mesh::cloth::motions;
 /** The most workgroups of `iterate`: each of its threads then adds one partial sum at most. */
 const SOLVER_GROUPS = 256u;
 
+/** How many contacts' friction a vertex remembers. It is the first vertex of about half of its own. */
+const GRIPS = 6u;
+
+struct Grip {
+  force: vec3f,
+  other: u32,
+}
+
 /** A vertex's row of the Newton system. */
 struct Row {
   diagonal: mat3x3f,
@@ -26,6 +34,8 @@ struct Row {
   surge: vec3f,
   /** The floor's friction in newtons, at the end of the last time step. */
   grip: vec3f,
+  /** The same for its contacts. Unused entries have `other` = 0, which no second vertex is. */
+  grips: array<Grip, GRIPS>,
 }
 
 /** What conjugate gradients need from a vertex's neighbours. P is the preconditioner. */

@@ -3,6 +3,7 @@ import {
   collisionCertificateShader,
   collisionCommitShader,
   collisionCouplingShader,
+  collisionForecastShader,
   collisionHardShader,
   collisionPlanShader,
   collisionSearchShader,
@@ -23,6 +24,7 @@ const shaders = {
   soft: collisionSoftShader,
   hard: collisionHardShader,
   commit: collisionCommitShader,
+  forecast: collisionForecastShader,
 };
 
 type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
@@ -58,7 +60,7 @@ export class Collision {
 
   /** Follows the target in up to `steps` collision steps, then couples the two states. */
   follow(recorder: Recorder, settings: Settings, steps: number): void {
-    const { coupling, commit } = this.kernels;
+    const { coupling, commit, forecast } = this.kernels;
     const { buffers } = this.workspace;
     recorder.stage('coupling');
     recorder.run(coupling.receive, buffers, this.vertexCount);
@@ -80,6 +82,9 @@ export class Collision {
     }
     recorder.stage('coupling');
     recorder.run(coupling.couple, buffers, this.vertexCount);
+    recorder.run(forecast.listContacts, buffers, this.workspace.listThreads, 0);
+    recorder.run(forecast.listContacts, buffers, this.workspace.listThreads, 1);
+    recorder.run(forecast.sortContacts, buffers, this.vertexCount);
   }
 
   /** Lists the pairs and guards of the first collision step, and moves nothing. */

@@ -49,12 +49,14 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
       if (first) recorder.run(newton.restart, buffers, vertexCount);
       recorder.run(newton.predict, buffers, vertexCount);
       for (let n = 0; n < NEWTON_ITERATIONS; n++) {
-        recorder.run(assemble.assemble, buffers, vertexCount, n);
+        recorder.run(assemble.assembleElements, buffers, vertexCount);
+        recorder.run(assemble.assembleContacts, buffers, vertexCount, n);
         for (let k = 0; k <= iterations; k++) {
           recorder.runGroups(iterate.iterate, buffers, groups, k && 2 - (k % 2));
         }
-        recorder.run(newton.update, buffers, vertexCount, Number(n === NEWTON_ITERATIONS - 1));
+        recorder.run(newton.update, buffers, vertexCount);
       }
+      recorder.run(newton.remember, buffers, vertexCount);
     },
   };
 };
