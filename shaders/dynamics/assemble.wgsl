@@ -92,7 +92,7 @@ fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
 
 /** Where the solve of Newton iteration `turn` starts. */
 fn firstGuess(i: u32) -> vec3f {
-  return select(vec3f(), rows[i].surge, turn == 0u);
+  return select(vec3f(), rows[i].guess, turn == 0u);
 }
 
 /** Adds the floor and the contacts, and readies the row for conjugate gradients. */

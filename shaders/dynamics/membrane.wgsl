@@ -13,13 +13,25 @@ struct Membrane {
   duv: mat3x3f,
 }
 
+/** The share of its stiffness that a thread has in compression. */
+const COMPRESSION = 0.1;
+
+fn firmness(thread: vec3f) -> f32 {
+  return select(COMPRESSION, 1.0, dot(thread, thread) > 1.0);
+}
+
+fn threadGradient(thread: vec3f) -> vec3f {
+  return firmness(thread) * (thread - direction(thread));
+}
+
 /**
  * The true Hessian of a compressed thread is negative across it. Dropping that part lets a buckle
- * overshoot without bound in one iteration, so it is kept with its sign turned.
+ * overshoot without bound in one iteration, so it is kept with its sign turned. Along the thread
+ * it is always that of tension, so that a step cannot overshoot into it.
  */
 fn threadHessian(thread: vec3f) -> mat3x3f {
   let along = outer(direction(thread), direction(thread));
-  let across = abs(1.0 - 1.0 / max(length(thread), 0.5));
+  let across = firmness(thread) * abs(1.0 - 1.0 / max(length(thread), 0.5));
   return along + across * (IDENTITY - along);
 }
 
@@ -28,8 +40,8 @@ fn evaluateMembrane(u: vec3f, v: vec3f, stiffness: vec3f) -> Membrane {
   let shear = dot(u, v);
   let twist = abs(shear) * IDENTITY;
   return Membrane(
-    stiffness.x * (u - direction(u)) + stiffness.z * shear * v,
-    stiffness.y * (v - direction(v)) + stiffness.z * shear * u,
+    stiffness.x * threadGradient(u) + stiffness.z * shear * v,
+    stiffness.y * threadGradient(v) + stiffness.z * shear * u,
     stiffness.x * threadHessian(u) + stiffness.z * (outer(v, v) + twist),
     stiffness.y * threadHessian(v) + stiffness.z * (outer(u, u) + twist),
     stiffness.z * outer(v, u),

@@ -1,12 +1,32 @@
 // The per-vertex bookkeeping around the linear solves.
 
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::isFinite;
+import package::gpu::numeric::{TINY, capped, isFinite};
 import package::mesh::cloth::{motions, vertices, world};
 import package::mesh::contacts::{contacts, touches};
 import package::dynamics::contact::evaluateContact;
 import package::dynamics::state::{GRIPS, Grip, Row, rows};
 import package::dynamics::surroundings::{floorFriction, floorPush};
+
+/** Slow cloth is guessed to lose this share of its speed in a step, but this many m/s² at most. */
+const SETTLING = 0.3;
+const MOST_SETTLING = 0.5;
+
+/** What gravity adds to one step's displacement. */
+fn fall() -> vec3f {
+  return world.timestep * world.timestep * world.gravity;
+}
+
+/**
+ * A converged solve forgets its guess, but the broadest motions converge last and keep some of it.
+ * So cloth that was falling is guessed to fall on, which makes free fall exact, and the rest to
+ * settle. Guessing the whole of the last acceleration would feed every vibration.
+ */
+fn guessFor(i: u32) -> vec3f {
+  let falling = smoothstep(0.2, 0.6, rows[i].falling);
+  let slowing = capped(SETTLING * motions[i].displacement, MOST_SETTLING * world.timestep * world.timestep);
+  return mix(-slowing, min(rows[i].falling, 1.0) * fall(), falling);
+}
 
 /** Contacts are listed anew for each time step, and static friction has to outlast that. */
 fn recallGrips(i: u32) {
@@ -29,9 +49,10 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   }
   if vertices[i].pinned != 0u {
     motions[i].displacement = vertices[i].rest - motions[i].position;
-    rows[i].surge = vec3f();
+    rows[i].guess = vec3f();
   } else {
     motions[i].displacement = world.timestep * motions[i].velocity;
+    rows[i].guess = guessFor(i);
   }
   recallGrips(i);
 }
@@ -41,7 +62,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
 fn restart(@builtin(global_invocation_id) id: vec3u) {
   if id.x < world.vertexCount {
     rows[id.x] = Row();
-    rows[id.x].surge = world.timestep * world.timestep * world.gravity;
+    rows[id.x].falling = 1.0;
   }
 }
 
@@ -65,7 +86,8 @@ fn remember(@builtin(global_invocation_id) id: vec3u) {
     rows[i] = Row();
     return;
   }
-  rows[i].surge = motions[i].displacement - world.timestep * motions[i].velocity;
+  let gained = motions[i].displacement - world.timestep * motions[i].velocity;
+  rows[i].falling = dot(gained, fall()) / max(dot(fall(), fall()), TINY);
   rows[i].grip = floorFriction(i);
   var kept = 0u;
   for (var n = 0u; n < touches[i].count && kept < GRIPS; n++) {

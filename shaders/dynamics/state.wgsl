@@ -30,8 +30,10 @@ struct Row {
   product: vec3f,
   /** Δ so far. */
   solution: vec3f,
-  /** d − h v of the last time step, h² times its acceleration. The next solve starts from it. */
-  surge: vec3f,
+  /** Where the time step's first solve starts. */
+  guess: vec3f,
+  /** The last time step's acceleration along gravity, over gravity. */
+  falling: f32,
   /** The floor's friction in newtons, at the end of the last time step. */
   grip: vec3f,
   /** The same for its contacts. Unused entries have `other` = 0, which no second vertex is. */

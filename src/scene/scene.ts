@@ -66,7 +66,7 @@ export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], posi
 /** Sources are in `docs/dynamics.md`. */
 export const COTTON: Fabric = {
   density: 0.15,
-  stretchStiffness: [261, 261, 40],
+  stretchStiffness: [261, 261, 10],
   stretchLimit: 1.1,
   bendStiffness: 2.34e-6,
   friction: 0.35,
