@@ -1,0 +1,26 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['dist', 'build', 'src/generated'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['demo/**/*.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['test/**/*.js'],
+    languageOptions: { globals: { ...globals.browser, ...globals.mocha } },
+  },
+  {
+    // Below the element, nothing touches the DOM, so that the engine also runs in Node.
+    files: ['src/**/*.ts'],
+    ignores: ['src/element/**', 'src/index.ts'],
+    rules: { 'no-restricted-globals': ['error', 'window', 'document', 'navigator', 'self'] },
+  },
+);

@@ -1,0 +1,84 @@
+import { transfer, wrap, type Remote } from 'comlink';
+import source from 'worker-source';
+import { ClothError, messageOf, type ErrorDetail } from '../scene/errors.ts';
+import type { Message, Result, WorkerApi } from '../scene/protocol.ts';
+
+/** Browsers start no worker from another origin, so the script travels inside this bundle. */
+let scriptUrl: string | undefined;
+
+function startWorker(): Worker {
+  if (!('gpu' in navigator) || !navigator.gpu) {
+    throw new ClothError(
+      'no-webgpu',
+      isSecureContext
+        ? 'This browser does not support WebGPU, or has it turned off.'
+        : 'WebGPU is only available on pages served over HTTPS or from localhost.',
+    );
+  }
+  try {
+    scriptUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+    return new Worker(scriptUrl, { name: 'cloth-sim' });
+  } catch (cause) {
+    throw new ClothError('worker', `The worker could not start: ${messageOf(cause)}`);
+  }
+}
+
+export interface Listener {
+  message(message: Message): void;
+  broken(error: ErrorDetail): void;
+}
+
+/** A worker, and the canvas that it draws on. Neither can be used again once it is closed. */
+export class Connection {
+  readonly api: Remote<WorkerApi>;
+  readonly #worker = startWorker();
+  readonly #events = new MessageChannel();
+  readonly #canvas = document.createElement('canvas');
+  readonly #resizes = new ResizeObserver(() => this.#resize());
+  /** A closed worker never answers, so these are rejected by hand. */
+  readonly #waiting = new Set<(error: ClothError) => void>();
+
+  constructor(parent: Node, listener: Listener) {
+    this.api = wrap<WorkerApi>(this.#worker);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      // A policy's refusal arrives as an event with no message.
+      const message = event.message
+        ? `The worker failed: ${event.message}`
+        : 'The worker was blocked. A Content Security Policy must allow "worker-src blob:".';
+      listener.broken({ code: 'worker', message });
+    };
+    const { port1, port2 } = this.#events;
+    port1.onmessage = ({ data }: MessageEvent<Message>) => listener.message(data);
+    parent.appendChild(this.#canvas);
+    const offscreen = this.#canvas.transferControlToOffscreen();
+    void this.api.attach(transfer(offscreen, [offscreen]), transfer(port2, [port2]));
+    this.#resizes.observe(this.#canvas);
+    this.#resize();
+  }
+
+  call<T>(request: (api: Remote<WorkerApi>) => Promise<Result<T>>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      void request(this.api)
+        .then((result) => {
+          if ('value' in result) resolve(result.value);
+          else reject(new ClothError(result.error.code, result.error.message));
+        }, reject)
+        .finally(() => this.#waiting.delete(reject));
+    });
+  }
+
+  close(reason: ErrorDetail): void {
+    this.#worker.terminate();
+    this.#events.port1.close();
+    this.#resizes.disconnect();
+    this.#canvas.remove();
+    for (const reject of this.#waiting) reject(new ClothError(reason.code, reason.message));
+  }
+
+  #resize(): void {
+    const { clientWidth, clientHeight } = this.#canvas;
+    void this.api.resize(clientWidth * devicePixelRatio, clientHeight * devicePixelRatio);
+  }
+}

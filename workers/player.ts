@@ -1,0 +1,168 @@
+import { checked } from '../src/gpu/device.ts';
+import { stageFor, type Stage } from '../src/render/framing.ts';
+import { drawable, type Drawable } from '../src/render/renderer.ts';
+import type { Report } from '../src/scene/protocol.ts';
+import type { Statistics } from '../src/scene/reports.ts';
+import type { Settings } from '../src/scene/scene.ts';
+import type { Simulation } from '../src/simulation.ts';
+import { Clock } from './clock.ts';
+import type { Screen } from './screen.ts';
+
+const REPORT_EVERY_MS = 250;
+
+export interface Surroundings {
+  screen: Screen;
+  size(): readonly [number, number];
+  report: Report;
+  /** Called when the frame loop, which nobody awaits, cannot go on. */
+  fail(cause: unknown): void;
+}
+
+/** Runs one loaded cloth: its frame loop, and the commands that interrupt the loop. */
+export class Player {
+  readonly #cloth: Drawable;
+  readonly #clock = new Clock();
+  /** The frames that the GPU has not finished. Their number is bounded, and so is the queued work. */
+  readonly #inFlight = new Set<Promise<void>>();
+  #stage!: Stage;
+  #commands: Promise<unknown> = Promise.resolve();
+  #waitingCommands = 0;
+  #playing = false;
+  #stale = false;
+  #scheduled = false;
+  #stopped = false;
+  #frame = 0;
+  #finishedAt = 0;
+  #reported = { at: 0, step: 0 };
+
+  constructor(
+    readonly simulation: Simulation,
+    private readonly around: Surroundings,
+  ) {
+    this.#cloth = drawable(simulation.gpuCloth);
+    this.#frameStage();
+  }
+
+  configure(settings: Settings, playing: boolean): void {
+    if (JSON.stringify(settings) !== JSON.stringify(this.simulation.settings)) {
+      this.simulation.configure(settings);
+      this.#frameStage();
+      this.#stale = true;
+    }
+    if (playing && !this.#playing) this.#restartClock();
+    this.#playing = playing;
+    this.#schedule();
+  }
+
+  redraw(): void {
+    this.#stale = true;
+    this.#schedule();
+  }
+
+  /** Runs `work` after earlier commands, with the frame loop drained and held. */
+  async command<T>(work: () => Promise<T>): Promise<T> {
+    this.#waitingCommands++;
+    const result = this.#commands.then(() => Promise.all(this.#inFlight)).then(work);
+    this.#commands = result.catch(() => {});
+    try {
+      return await result;
+    } finally {
+      this.#waitingCommands--;
+      this.#schedule();
+    }
+  }
+
+  reset(): Promise<void> {
+    return this.command(() => {
+      this.simulation.reset();
+      this.#restartClock();
+      return this.draw();
+    });
+  }
+
+  /** Stops early if the cloth is replaced. */
+  step(count: number): Promise<Statistics> {
+    return this.command(async () => {
+      if (this.simulation.step > this.#reported.step) this.#report(this.#reported.at);
+      let drawnAt = performance.now();
+      for (let n = 0; n < count && !this.#stopped; n++) {
+        await this.simulation.advance();
+        if (n === count - 1 || performance.now() - drawnAt > REPORT_EVERY_MS) {
+          await this.draw();
+          drawnAt = performance.now();
+        }
+      }
+      return this.#report();
+    });
+  }
+
+  /** Draws the safe state as of the work submitted so far, and resolves when that is done. */
+  async draw(): Promise<void> {
+    if (this.#stopped) return;
+    const { screen, size, report } = this.around;
+    const { step, time } = this.simulation;
+    this.#stale = false;
+    await Promise.all([
+      checked(screen.device, () => screen.draw(size(), { cloth: this.#cloth, stage: this.#stage })),
+      screen.device.queue.onSubmittedWorkDone(),
+    ]);
+    report('frame', { frame: this.#frame++, step, time });
+  }
+
+  /** Frees the cloth once the work that still uses it has ended. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    await this.command(() => Promise.resolve(this.simulation.destroy()));
+  }
+
+  #frameStage(): void {
+    const { gpuCloth, pinned, settings, floor } = this.simulation;
+    this.#stage = stageFor(gpuCloth.cloth, pinned, settings.gravity, floor);
+  }
+
+  #restartClock(): void {
+    this.#clock.stop();
+    this.#reported = { at: performance.now(), step: this.#reported.step && this.simulation.step };
+  }
+
+  #report(since?: number): Statistics {
+    const statistics = this.simulation.takeStatistics(since);
+    this.#reported = { at: performance.now(), step: statistics.step };
+    this.around.report('statistics', statistics);
+    return statistics;
+  }
+
+  #schedule(): void {
+    if (this.#scheduled || this.#stopped || !(this.#playing || this.#stale)) return;
+    this.#scheduled = true;
+    requestAnimationFrame((now) => {
+      this.#scheduled = false;
+      // A second frame in flight hides the read-back's delay, where there is speed to gain.
+      const most = this.#clock.slow || this.simulation.tangles.any ? 1 : 2;
+      if (this.#stopped || this.#waitingCommands > 0 || this.#inFlight.size >= most) return;
+      const steps = this.#playing ? this.#clock.due(now, this.simulation.settings.timestep) : 0;
+      if (steps > 0 || this.#stale) {
+        const frame: Promise<void> = this.#runFrame(steps)
+          .catch((cause: unknown) => this.around.fail(cause))
+          .finally(() => {
+            this.#inFlight.delete(frame);
+            this.#schedule();
+          });
+        this.#inFlight.add(frame);
+      }
+      this.#schedule();
+    });
+  }
+
+  async #runFrame(steps: number): Promise<void> {
+    if (steps === 0) return this.draw();
+    const submitted = performance.now();
+    const stepping = this.simulation.advance(steps).then(() => {
+      const began = Math.max(submitted, this.#finishedAt);
+      this.#finishedAt = performance.now();
+      this.#clock.measured(steps, this.#finishedAt - began);
+    });
+    await Promise.all([stepping, this.draw()]);
+    if (performance.now() - this.#reported.at >= REPORT_EVERY_MS) this.#report(this.#reported.at);
+  }
+}

@@ -1,0 +1,31 @@
+import { requestDevice } from '../src/gpu/device.ts';
+import { Renderer } from '../src/render/renderer.ts';
+import { ClothError } from '../src/scene/errors.ts';
+
+/** A device, and the canvas that it draws on. */
+export class Screen {
+  static async open(canvas: OffscreenCanvas): Promise<Screen> {
+    const device = await requestDevice(navigator.gpu);
+    const context = canvas.getContext('webgpu');
+    if (!context) throw new ClothError('no-webgpu', 'This browser cannot draw WebGPU in a worker.');
+    const format = navigator.gpu.getPreferredCanvasFormat();
+    context.configure({ device, format, alphaMode: 'premultiplied' });
+    return new Screen(device, canvas, context, await Renderer.create(device, format));
+  }
+
+  private constructor(
+    readonly device: GPUDevice,
+    private readonly canvas: OffscreenCanvas,
+    private readonly context: GPUCanvasContext,
+    private readonly renderer: Renderer,
+  ) {}
+
+  /** Resizing clears a canvas, so it waits until there is a picture to replace the old one. */
+  draw(size: readonly [number, number], scene?: Parameters<Renderer['draw']>[1]): void {
+    const shrink = Math.min(1, this.device.limits.maxTextureDimension2D / Math.max(...size));
+    const [width, height] = size.map((side) => Math.max(1, Math.floor(side * shrink)));
+    if (this.canvas.width !== width) this.canvas.width = width;
+    if (this.canvas.height !== height) this.canvas.height = height;
+    this.renderer.draw(this.context.getCurrentTexture(), scene);
+  }
+}
