@@ -30,7 +30,11 @@ export default [
   {
     input: 'src/index.ts',
     plugins: [inlineWorker('workers/cloth.worker.ts'), ...compile()],
-    output: { file: 'dist/cloth-sim.js', banner, plugins: [terser({ format: { comments: /^!/ } })] },
+    output: {
+      file: 'dist/cloth-sim.js',
+      banner,
+      plugins: [terser({ format: { comments: /^!/ } })],
+    },
   },
   { input: 'src/engine.ts', plugins: compile(), output: { file: 'build/engine.js' } },
 ];

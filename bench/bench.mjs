@@ -68,5 +68,6 @@ row('Hard phases', (r) => percent(r.hardPhases, r.collisionSteps));
 row('Dispatches per step', (r) => Math.round(r.dispatches / steps));
 row('GPU bytes per vertex', (r) => Math.round(r.gpuBytes / r.vertices));
 row('Intersections at the end', (r) => r.intersections);
-if (results[0].stages.size === 0) console.log('\nThis adapter has no timestamps to time stages by.');
+if (results[0].stages.size === 0)
+  console.log('\nThis adapter has no timestamps to time stages by.');
 process.exit(results.some((r) => r.intersections > 0) ? 1 : 0);

@@ -76,8 +76,12 @@ async function run(device, file, note) {
 
 const device = await openDevice();
 const print = table(
-  ['Mesh', 'Vertices', 'Intersections at load', 'Most', 'At end', 'ms/step']
-    .concat(['Hard phases', 'Guards/vertex', 'Height', 'Area']),
+  ['Mesh', 'Vertices', 'Intersections at load', 'Most', 'At end', 'ms/step'].concat([
+    'Hard phases',
+    'Guards/vertex',
+    'Height',
+    'Area',
+  ]),
   Math.max(...files.map((file) => file.length)),
 );
 const notes = [];

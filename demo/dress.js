@@ -53,7 +53,7 @@ function zip(lower, upper) {
   const turn = ({ turns }, k) => turns[k % turns.length] + Math.floor(k / turns.length);
   const vertex = ({ turns, first }, k) => first + (k % turns.length);
   const faces = [];
-  for (let i = 0, k = 0; i < lower.turns.length || k < upper.turns.length; ) {
+  for (let i = 0, k = 0; i < lower.turns.length || k < upper.turns.length;) {
     const base = [vertex(upper, k), vertex(lower, i)];
     const alongLower =
       k === upper.turns.length ||

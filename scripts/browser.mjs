@@ -17,7 +17,11 @@ export function findBrowser() {
 }
 
 /** Headless Chromium on Linux needs all of these, or drawing loses the device with no error. */
-const SOFTWARE = ['--enable-features=Vulkan', '--use-angle=swiftshader', '--use-vulkan=swiftshader'];
+const SOFTWARE = [
+  '--enable-features=Vulkan',
+  '--use-angle=swiftshader',
+  '--use-vulkan=swiftshader',
+];
 
 export function launchOptions() {
   return {

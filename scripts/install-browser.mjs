@@ -4,7 +4,10 @@ import { existsSync } from 'node:fs';
 import { findBrowser } from './browser.mjs';
 
 const run = (command) =>
-  execSync(command, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  execSync(command, {
+    stdio: 'inherit',
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  });
 
 if (!findBrowser()) {
   // Ubuntu has apt too, but its "chromium" only points to a snap.

@@ -132,7 +132,7 @@ export class Simulation {
     const { dispatches } = recorder;
     const finished = performance.now();
     this.#tally.add({ steps, seconds, dispatches, submitted, finished, counters });
-    this.#budget.learn(counters.stepsWanted);
+    this.#budget.learn(counters);
     await checked(device, () => workspace.grow(counters));
     await this.#followTangles();
   }
@@ -171,7 +171,7 @@ export class Simulation {
   async #sizeLists(): Promise<void> {
     const { device } = this.gpuCloth.memory;
     const { workspace } = this.collision;
-    for (let grew = true; grew; ) {
+    for (let grew = true; grew;) {
       await checked(device, () => {
         const recorder = new Recorder(device);
         this.collision.rehearse(recorder);

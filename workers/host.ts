@@ -21,15 +21,13 @@ interface Load {
 /** Serves one element: loads its cloth, and hands commands to the current one's player. */
 export class Host implements WorkerApi {
   #screen!: Promise<Screen>;
-  #events!: MessagePort;
   #size: readonly [number, number] = [1, 1];
   #settings = DEFAULT_SETTINGS;
   #playing = false;
   #load?: Load;
   #lost?: ErrorDetail;
 
-  attach(canvas: OffscreenCanvas, events: MessagePort): void {
-    this.#events = events;
+  attach(canvas: OffscreenCanvas): void {
     this.#screen = Screen.open(canvas);
     this.#screen.then(
       async ({ device }) => {
@@ -57,7 +55,7 @@ export class Host implements WorkerApi {
     if (this.#load) this.#end(this.#load);
     const ending = new AbortController();
     const report: Report = (type, detail) => {
-      if (!ending.signal.aborted) this.#events.postMessage({ load: number, type, detail });
+      if (!ending.signal.aborted) postMessage({ load: number, type, detail });
     };
     const load = (this.#load = { ending, report });
     this.#start(load, piece).catch((cause: unknown) => this.#fail(load, cause));

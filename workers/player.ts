@@ -12,10 +12,10 @@ const REPORT_EVERY_MS = 250;
 
 export interface Surroundings {
   screen: Screen;
-  size(): readonly [number, number];
+  size: () => readonly [number, number];
   report: Report;
   /** Called when the frame loop, which nobody awaits, cannot go on. */
-  fail(cause: unknown): void;
+  fail: (cause: unknown) => void;
 }
 
 /** Runs one loaded cloth: its frame loop, and the commands that interrupt the loop. */
@@ -33,7 +33,7 @@ export class Player {
   #stopped = false;
   #frame = 0;
   #finishedAt = 0;
-  #reported = { at: 0, step: 0 };
+  #reportedAt = 0;
 
   constructor(
     readonly simulation: Simulation,
@@ -83,7 +83,8 @@ export class Player {
   /** Stops early if the cloth is replaced. */
   step(count: number): Promise<Statistics> {
     return this.command(async () => {
-      if (this.simulation.step > this.#reported.step) this.#report(this.#reported.at);
+      const played = this.simulation.takeStatistics(this.#reportedAt);
+      if (played.steps > 0) this.around.report('statistics', played);
       let drawnAt = performance.now();
       for (let n = 0; n < count && !this.#stopped; n++) {
         await this.simulation.advance();
@@ -122,12 +123,12 @@ export class Player {
 
   #restartClock(): void {
     this.#clock.stop();
-    this.#reported = { at: performance.now(), step: this.#reported.step && this.simulation.step };
+    this.#reportedAt = performance.now();
   }
 
   #report(since?: number): Statistics {
     const statistics = this.simulation.takeStatistics(since);
-    this.#reported = { at: performance.now(), step: statistics.step };
+    this.#reportedAt = performance.now();
     this.around.report('statistics', statistics);
     return statistics;
   }
@@ -163,6 +164,6 @@ export class Player {
       this.#clock.measured(steps, this.#finishedAt - began);
     });
     await Promise.all([stepping, this.draw()]);
-    if (performance.now() - this.#reported.at >= REPORT_EVERY_MS) this.#report(this.#reported.at);
+    if (performance.now() - this.#reportedAt >= REPORT_EVERY_MS) this.#report(this.#reportedAt);
   }
 }

@@ -44,6 +44,7 @@ fn clearance(a: u32, b: u32) -> f32 {
     moves[a].examined - moves[b].examined,
   );
   let bound = sqrt(boundSquared(moves[a].bounds, moves[b].bounds));
-  let margin = roundoff(positions[a]) + roundoff(moves[a].examined);
+  let ends = abs(moves[a].examined) + abs(moves[b].examined);
+  let margin = roundoff(abs(positions[a]) + abs(positions[b]) + ends);
   return sqrt(nearest) / (LENGTH_MARGIN * bound + margin + TINY);
 }

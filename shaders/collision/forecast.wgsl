@@ -4,7 +4,7 @@ import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{TINY, direction, lengthSquared};
 import package::mesh::cloth::{motions, positions, world};
 import package::mesh::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, contacts, otherEnd, touches};
-import package::collision::state::{PAIR_IS_EDGE, control, pairIs, pairs, storedPairs};
+import package::collision::state::{PAIR_IS_EDGE, control, moves, pairIs, pairs, storedPairs};
 
 /** A contact's reach over the pair's repulsion distance. The soft phase acts only beyond that. */
 const REACH_OVER_REPULSION = 1.125;
@@ -76,4 +76,5 @@ fn sortContacts(@builtin(global_invocation_id) id: vec3u) {
     count++;
   }
   touches[i].count = count;
+  touches[i].island = moves[i].island;
 }

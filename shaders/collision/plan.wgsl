@@ -119,10 +119,6 @@ fn findIslands() {
   }
 }
 
-fn stepsFor(strides: f32) -> f32 {
-  return max(1.0, ceil(strides - ARRIVED));
-}
-
 /** Returns whether the island moves. */
 fn paceIsland(island: u32) -> bool {
   let e = found[island];
@@ -131,7 +127,8 @@ fn paceIsland(island: u32) -> bool {
   // is held, and it takes no vertex past its target.
   let together = clamp(vec3f(), -e.negatedBackward.xyz, e.forward.xyz);
   let corner = max(e.forward.xyz - together, e.negatedBackward.xyz + together);
-  let steps = stepsFor(min(length(corner), e.forward.w) * perMetre);
+  let apart = min(length(corner), e.forward.w);
+  let steps = max(1.0, ceil(apart * perMetre - ARRIVED));
   let first = control.stepsTaken == 0u;
   let moving = first || e.forward.w * perMetre > ARRIVED;
   let pace = 1.0 / min(steps, f32(turn));
@@ -141,8 +138,8 @@ fn paceIsland(island: u32) -> bool {
   if first {
     // Common motion ends at once on impact, so ask early for the steps that it would take then.
     let landing = -e.negatedLow.y - LOOKAHEAD * e.negatedBackward.y < world.floorHeight;
-    let wanted = select(steps, stepsFor(e.forward.w * perMetre), landing || world.partCount > 1u);
-    atomicMax(&control.counters.stepsWanted, u32(wanted));
+    let wanted = select(apart, e.forward.w, landing || world.partCount > 1u) * perMetre;
+    atomicMax(&control.counters.strides, bitcast<u32>(abs(wanted)));
   }
   return moving;
 }

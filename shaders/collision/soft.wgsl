@@ -7,7 +7,7 @@
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{capped, direction, tangential};
-import package::mesh::cloth::{inverseMassOf, positions, world};
+import package::mesh::cloth::{floorFor, inverseMassOf, positions, world};
 import package::collision::search::REPULSION_OVER_REST;
 import package::collision::separation::{crossPair, crossPairCount};
 import package::collision::state::{PAIR_IS_EDGE, guards, isDue, moves, pairs};
@@ -132,7 +132,7 @@ fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
     atomicLoad(&tallies[i].shift[2]),
   );
   var point = moves[i].proposal + vec3f(shift) * (moves[i].radius / SHIFT_UNITS);
-  let depth = world.floorHeight - point.y;
+  let depth = floorFor(positions[i].y) - point.y;
   if depth > 0.0 && inverseMassOf(i) > 0.0 {
     point -= capped((point - positions[i]) * vec3f(1, 0, 1), world.friction * depth);
   }

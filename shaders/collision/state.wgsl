@@ -109,8 +109,8 @@ struct Counters {
   overflows: atomic<u32>,
   mostPairs: atomic<u32>,
   mostGuards: atomic<u32>,
-  /** The most collision steps that a time step needed, or soon may. */
-  stepsWanted: atomic<u32>,
+  /** The bits of a float: the most strides that a time step had to go, or soon may. */
+  strides: atomic<u32>,
   contacts: atomic<u32>,
   guards: atomic<u32>,
   /** The bits of a float. */

@@ -2,7 +2,7 @@
 // is complete for all such moves, so the phases are free inside the ball and never leave it.
 
 import package::gpu::numeric::{capped, isFinite};
-import package::mesh::cloth::{positions, vertices, world};
+import package::mesh::cloth::{floorFor, positions, vertices};
 import package::collision::state::{moves, roundoff};
 
 /** A vertex at rest can still be pushed this many times its spacing in one collision step. */
@@ -22,7 +22,8 @@ fn confine(i: u32, point: vec3f) -> vec3f {
   if !isFinite(point) {
     return anchor;
   }
-  let lifted = vec3f(point.x, max(point.y, min(world.floorHeight, anchor.y)), point.z);
+  let lowest = select(floorFor(positions[i].y), point.y, vertices[i].pinned != 0u);
+  let lifted = vec3f(point.x, max(point.y, lowest), point.z);
   let limit = 0.98 * (moves[i].radius - roundoff(anchor));
   if distance(lifted, anchor) <= limit {
     return lifted;

@@ -4,16 +4,16 @@
 // rebuilds its neighbours' new p from their old vectors, and the new r·Pr is predicted from sums
 // of the last dispatch, then recomputed for the next.
 
-import package::gpu::dispatch::turn;
+import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::TINY;
-import package::gpu::reduce::{REDUCING_WORKGROUP, workgroupSum};
+import package::gpu::reduce::workgroupSum;
 import package::mesh::cloth::{links, vertices, world};
 import package::mesh::contacts::{contacts, otherEnd, touches};
 import package::dynamics::contact::contactHessian;
-import package::dynamics::state::{Krylov, SOLVER_GROUPS, krylov, loadBlock, rows};
+import package::dynamics::state::{Krylov, SOLVER_GROUPS, SYSTEMS, krylov, loadBlock, rows};
 
-/** Each workgroup's (r·Pr, p·Hp, Pr·Hp, Hp·PHp), in two halves like `krylov`. */
-@group(0) @binding(13) var<storage, read_write> partialSums: array<vec4f>;
+/** Each workgroup's (r·Pr, p·Hp, Pr·Hp, Hp·PHp) for each system, in two halves like `krylov`. */
+@group(0) @binding(13) var<storage, read_write> partialSums: array<array<vec4f, SYSTEMS>>;
 
 /** α, the step along the old direction, and β, that direction's share in the new one. */
 fn coefficients(sums: vec4f) -> vec2f {
@@ -62,26 +62,29 @@ fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
 }
 
 /** `turn` is 0 for the first iteration, and then alternates between 1 and 2. */
-@compute @workgroup_size(REDUCING_WORKGROUP)
+@compute @workgroup_size(WORKGROUP)
 fn iterate(
   @builtin(local_invocation_index) thread: u32,
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
 ) {
   let before = (turn % 2u) * SOLVER_GROUPS;
-  var partial = vec4f();
-  if turn > 0u && thread < groups.x {
-    partial = partialSums[before + thread];
-  }
-  let factors = coefficients(workgroupSum(thread, partial));
+  for (var system = 0u; system < min(world.partCount, SYSTEMS); system++) {
+    var partial = vec4f();
+    for (var n = thread; n < groups.x && turn > 0u; n += WORKGROUP) {
+      partial += partialSums[before + n][system];
+    }
+    let factors = coefficients(workgroupSum(thread, partial));
 
-  var sums = vec4f();
-  let threads = groups.x * REDUCING_WORKGROUP;
-  for (var i = group.x * REDUCING_WORKGROUP + thread; i < world.vertexCount; i += threads) {
-    sums += advanceRow(i, factors.x, factors.y);
-  }
-  sums = workgroupSum(thread, sums);
-  if thread == 0u {
-    partialSums[SOLVER_GROUPS - before + group.x] = sums;
+    var sums = vec4f();
+    for (var i = group.x * WORKGROUP + thread; i < world.vertexCount; i += threadCount(groups)) {
+      if touches[i].island % SYSTEMS == system {
+        sums += advanceRow(i, factors.x, factors.y);
+      }
+    }
+    sums = workgroupSum(thread, sums);
+    if thread == 0u {
+      partialSums[SOLVER_GROUPS - before + group.x][system] = sums;
+    }
   }
 }

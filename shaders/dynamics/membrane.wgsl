@@ -1,6 +1,8 @@
 // Stretch and shear of a triangle. With u and v its deformed warp and weft directions,
 //
-//   energy / area = k_warp (|u| − 1)² / 2  +  k_weft (|v| − 1)² / 2  +  k_shear (u·v)² / 2.
+//   energy / area = k_warp (|u| − 1)² / 2  +  k_weft (|v| − 1)² / 2  +  k_shear (u·v)² / 2,
+//
+// where the first two terms count for less when the thread is compressed.
 
 import package::gpu::numeric::{IDENTITY, direction, outer};
 
@@ -13,7 +15,10 @@ struct Membrane {
   duv: mat3x3f,
 }
 
-/** The share of its stiffness that a thread has in compression. */
+/**
+ * The share of its stiffness that a thread has in compression. Real cloth buckles there, in folds
+ * finer than the mesh. Triangles that cannot give lock against one another and stand like paper.
+ */
 const COMPRESSION = 0.1;
 
 fn firmness(thread: vec3f) -> f32 {

@@ -54,6 +54,9 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
     motions[i].displacement = world.timestep * motions[i].velocity;
     rows[i].guess = guessFor(i);
   }
+  if motions[i].position.y - world.floorHeight > 0.1 * vertices[i].spacing {
+    rows[i].floorForce = 0.0; // The floor has been lowered or taken away.
+  }
   recallGrips(i);
 }
 

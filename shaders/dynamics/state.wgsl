@@ -1,14 +1,20 @@
 // One backward Euler step minimises, over the displacement d,
 //
-//   Σ m |d − h v|² / 2h²  −  Σ m g·d  +  membrane  +  bending  +  air  +  floor.
+//   Σ m |d − h v|² / 2h²  −  Σ m g·d  +  membrane  +  bending  +  air  +  floor  +  contacts.
 //
 // Each Newton iteration assembles H Δ = r (`assemble`), solves it by conjugate gradients
 // (`iterate`) and adds Δ to d (`update`).
 
 import package::mesh::cloth::motions;
 
-/** The most workgroups of `iterate`: each of its threads then adds one partial sum at most. */
-const SOLVER_GROUPS = 256u;
+/** The most workgroups of `iterate`. Each adds up the partial sums of all, so they must stay few. */
+const SOLVER_GROUPS = 512u;
+
+/**
+ * Islands are solved as this many separate systems, by their number modulo this. In one system,
+ * step lengths that suit a jammed clump would stir up rounding noise in calm cloth elsewhere.
+ */
+const SYSTEMS = 4u;
 
 /** How many contacts' friction a vertex remembers. It is the first vertex of about half of its own. */
 const GRIPS = 6u;

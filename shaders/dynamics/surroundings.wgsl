@@ -1,7 +1,7 @@
 // Forces on a single vertex: inertia, gravity, air and the floor.
 
 import package::gpu::numeric::{IDENTITY, TINY, capped, noise, outer};
-import package::mesh::cloth::{massOf, motions, vertices, world};
+import package::mesh::cloth::{floorFor, massOf, motions, vertices, world};
 import package::dynamics::state::rows;
 
 /** The normal force coefficient of a flat plate. */
@@ -43,7 +43,8 @@ fn airLoad(i: u32, normal: vec3f) -> Load {
 
 /** How far the current iterate is under the floor. */
 fn floorDepth(i: u32) -> f32 {
-  return (world.floorHeight - motions[i].position.y) - motions[i].displacement.y;
+  let height = motions[i].position.y;
+  return (floorFor(height) - height) - motions[i].displacement.y;
 }
 
 fn floorPush(i: u32) -> f32 {

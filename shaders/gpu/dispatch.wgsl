@@ -1,4 +1,4 @@
-/** Threads in a workgroup, unless a kernel says otherwise. */
+/** Threads in a workgroup. */
 const WORKGROUP = 64u;
 
 /** A small number given with each dispatch: an iteration, a round or a level. */

@@ -1,8 +1,8 @@
-/** The workgroup size of kernels that call `workgroupSum`. */
-const REDUCING_WORKGROUP = 256u;
-const LANES = 16u;
+import package::gpu::dispatch::WORKGROUP;
 
-var<workgroup> terms: array<vec4f, REDUCING_WORKGROUP>;
+const LANES = 8u;
+
+var<workgroup> terms: array<vec4f, WORKGROUP>;
 var<workgroup> laneSums: array<vec4f, LANES>;
 
 /** Gives every thread the sum of `term` over the workgroup, always added in the same order. */
@@ -11,7 +11,7 @@ fn workgroupSum(thread: u32, term: vec4f) -> vec4f {
   workgroupBarrier();
   if thread < LANES {
     var lane = vec4f();
-    for (var i = thread; i < REDUCING_WORKGROUP; i += LANES) {
+    for (var i = thread; i < WORKGROUP; i += LANES) {
       lane += terms[i];
     }
     laneSums[thread] = lane;

@@ -3,6 +3,9 @@
 /** Connected parts of the cloth are numbered modulo this. */
 const PARTS = 32u;
 
+/** m/s */
+const LIFTING_SPEED = 0.5;
+
 struct Vertex {
   rest: vec3f,
   /** A third of the rest area of its triangles. */
@@ -89,6 +92,11 @@ struct Motion {
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
 /** The safe state. Only `collision/commit.wgsl` writes it. */
 @group(0) @binding(7) var<storage, read_write> positions: array<vec3f>;
+
+/** The floor for a vertex that starts at `height`. One that starts under it is lifted, not thrown. */
+fn floorFor(height: f32) -> f32 {
+  return min(world.floorHeight, height + LIFTING_SPEED * world.timestep);
+}
 
 fn massOf(i: u32) -> f32 {
   return world.density * vertices[i].area;

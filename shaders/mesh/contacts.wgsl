@@ -23,6 +23,8 @@ struct Touches {
   /** How many asked for a slot while the list was made. */
   asked: atomic<u32>,
   count: u32,
+  /** Contacts join only vertices that have the same number here. */
+  island: u32,
   contacts: array<u32, CONTACTS_PER_VERTEX>,
 }
 

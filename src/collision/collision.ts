@@ -98,7 +98,7 @@ export class Collision {
     const { buffers, listThreads } = this.workspace;
     recorder.stage('neighbour search');
     recorder.run(plan.survey, buffers, this.vertexCount);
-    recorder.runGroups(plan.plan, buffers, 1, stepsLeft);
+    recorder.run(plan.plan, buffers, 1, stepsLeft);
     recorder.run(plan.propose, buffers, this.vertexCount);
     recorder.run(search.fitLeaves, buffers, this.vertexCount);
     for (let level = 0; BRANCHES ** (level + 1) < this.vertexCount; level++) {

@@ -6,7 +6,7 @@ import { pointAt } from '../mesh/vector.ts';
 /**
  * The spots where the input already crosses itself, or touches within the gap floor. No guard can
  * separate those, so primitives that lie wholly in the ring around a spot may pass through one
- * another. The ring's border is guarded like any other cloth, so a spot cannot leave its ring.
+ * another. All else is guarded as usual, so no crossing can get clear of the rings.
  */
 export class Tangles {
   /** 1 for each vertex in a ring. */

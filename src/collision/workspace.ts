@@ -20,7 +20,7 @@ export interface Capacity {
   guards: number;
 }
 
-/** The fields of WGSL's `Counters`, and what the latest collision step asked of the lists. */
+/** The fields of WGSL's `Counters`. */
 export type Counters = Record<keyof typeof CountersLayout.fields, number>;
 
 const FIRST_CAPACITY_PER_VERTEX: Capacity = { pairs: 16, guards: 4 };
@@ -28,7 +28,7 @@ const FIRST_CAPACITY_PER_VERTEX: Capacity = { pairs: 16, guards: 4 };
 const GROW_AT = 0.6;
 const HEADROOM = 2.5;
 const LISTS = { pairs: PairLayout.size, guards: GuardLayout.size };
-const FLOAT_COUNTERS = ['deepestCut', 'maxStretch', 'lag'];
+const FLOAT_COUNTERS = ['deepestCut', 'strides', 'maxStretch', 'lag'];
 
 function nodeCount(leaves: number): number {
   return leaves <= BRANCHES ? leaves : leaves + nodeCount(Math.ceil(leaves / BRANCHES));

@@ -3,9 +3,10 @@ import {
   dynamicsIterateShader,
   dynamicsNewtonShader,
   KrylovLayout,
-  REDUCING_WORKGROUP,
   RowLayout,
   SOLVER_GROUPS,
+  SYSTEMS,
+  WORKGROUP,
 } from '../generated/shaders.ts';
 import { compile } from '../gpu/kernel.ts';
 import type { Settings } from '../scene/scene.ts';
@@ -17,16 +18,19 @@ const shaders = {
   newton: dynamicsNewtonShader,
 };
 
-const T = (globalThis as any).TUNE ?? {};
-const NEWTON_ITERATIONS = T.newton ?? 2;
+const NEWTON_ITERATIONS = 2;
+const LINEAR_ITERATIONS = { least: 16, most: 200 };
 
 /**
- * Conjugate gradients need about √κ iterations, where κ is an edge's stiffness over its inertia.
+ * Conjugate gradients need about √κ iterations in all, where κ is the stiffest mode's stiffness
+ * over a vertex's inertia. The factors are those of an equilateral mesh, rounded up.
  */
-export function linearIterations(edge: number, { fabric, timestep }: Settings): number {
+function linearIterations(edge: number, { fabric, timestep }: Settings): number {
   const inertia = (fabric.density * edge ** 2) / timestep ** 2;
-  const stiffness = 6 * Math.max(...fabric.stretchStiffness) + (200 * fabric.bendStiffness) / edge ** 2;
-  return T.cg ?? Math.round(Math.min(Math.max(0.5 * Math.sqrt(stiffness / inertia), 16), 200));
+  const stiffness =
+    6 * Math.max(...fabric.stretchStiffness) + (200 * fabric.bendStiffness) / edge ** 2;
+  const each = Math.round(Math.sqrt(stiffness / inertia) / NEWTON_ITERATIONS);
+  return Math.min(Math.max(each, LINEAR_ITERATIONS.least), LINEAR_ITERATIONS.most);
 }
 
 /** Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. */
@@ -38,9 +42,9 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
     rows: memory.storage('matrix rows', vertexCount * RowLayout.size),
     blocks: memory.storage('matrix blocks', gpuCloth.neighbourLinks * 9 * 4),
     krylov: memory.storage('solver vectors', 2 * vertexCount * KrylovLayout.size),
-    partialSums: memory.storage('partial sums', 2 * SOLVER_GROUPS * 16),
+    partialSums: memory.storage('partial sums', 2 * SOLVER_GROUPS * SYSTEMS * 16),
   };
-  const groups = Math.min(Math.ceil(vertexCount / REDUCING_WORKGROUP), SOLVER_GROUPS);
+  const threads = Math.min(vertexCount, SOLVER_GROUPS * WORKGROUP);
 
   return {
     step(recorder, settings, first) {
@@ -51,8 +55,9 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
       for (let n = 0; n < NEWTON_ITERATIONS; n++) {
         recorder.run(assemble.assembleElements, buffers, vertexCount);
         recorder.run(assemble.assembleContacts, buffers, vertexCount, n);
+        // An iteration's step is applied by the one after it.
         for (let k = 0; k <= iterations; k++) {
-          recorder.runGroups(iterate.iterate, buffers, groups, k && 2 - (k % 2));
+          recorder.run(iterate.iterate, buffers, threads, k && 2 - (k % 2));
         }
         recorder.run(newton.update, buffers, vertexCount);
       }

@@ -11,6 +11,8 @@ export type ClothSimEventMap = Omit<HTMLElementEventMap, keyof EventDetails> & {
   [Type in keyof EventDetails]: CustomEvent<EventDetails[Type]>;
 };
 
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging --
+   The static block of the class defines these properties. */
 export interface ClothSim extends ClothSimProperties {
   addEventListener<Type extends keyof ClothSimEventMap>(
     type: Type,
@@ -165,7 +167,7 @@ export class ClothSim extends LitElement {
       throw new ClothError('empty', 'There is no cloth. Set the src or the shape attribute.');
     }
     // The page may ask for another load while this waits for one.
-    for (let awaited; awaited !== this.ready; ) await (awaited = this.ready);
+    for (let awaited; awaited !== this.ready;) await (awaited = this.ready);
     const { connection } = this.#loader;
     if (!connection) throw new ClothError('worker', 'The element was removed from the page.');
     return connection.call(request);

@@ -32,7 +32,6 @@ export interface Listener {
 export class Connection {
   readonly api: Remote<WorkerApi>;
   readonly #worker = startWorker();
-  readonly #events = new MessageChannel();
   readonly #canvas = document.createElement('canvas');
   readonly #resizes = new ResizeObserver(() => this.#resize());
   /** A closed worker never answers, so these are rejected by hand. */
@@ -48,11 +47,12 @@ export class Connection {
         : 'The worker was blocked. A Content Security Policy must allow "worker-src blob:".';
       listener.broken({ code: 'worker', message });
     };
-    const { port1, port2 } = this.#events;
-    port1.onmessage = ({ data }: MessageEvent<Message>) => listener.message(data);
+    this.#worker.onmessage = ({ data }: MessageEvent<Message | object>) => {
+      if ('load' in data) listener.message(data);
+    };
     parent.appendChild(this.#canvas);
     const offscreen = this.#canvas.transferControlToOffscreen();
-    void this.api.attach(transfer(offscreen, [offscreen]), transfer(port2, [port2]));
+    void this.api.attach(transfer(offscreen, [offscreen]));
     this.#resizes.observe(this.#canvas);
     this.#resize();
   }
@@ -71,7 +71,6 @@ export class Connection {
 
   close(reason: ErrorDetail): void {
     this.#worker.terminate();
-    this.#events.port1.close();
     this.#resizes.disconnect();
     this.#canvas.remove();
     for (const reject of this.#waiting) reject(new ClothError(reason.code, reason.message));

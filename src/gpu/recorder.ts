@@ -30,22 +30,12 @@ export class Recorder {
     threads: number,
     turn = 0,
   ): void {
-    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), turn);
-  }
-
-  /** The same for a kernel with a workgroup size of its own. */
-  runGroups<Name extends string>(
-    kernel: Kernel<Name>,
-    buffers: Buffers<NoInfer<Name>>,
-    groups: number,
-    turn = 0,
-  ): void {
     this.#pass ??= this.#encoder.beginComputePass({
       label: this.#stage,
       timestampWrites: this.profiler?.time(this.#stage),
     });
     kernel.bind(this.#pass, buffers, turn);
-    this.#pass.dispatchWorkgroups(groups);
+    this.#pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
     this.dispatches++;
   }
 

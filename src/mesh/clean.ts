@@ -47,7 +47,8 @@ export function clean(surface: Surface<Float32Array>): CleanSurface {
   let count = 0;
   welded.forEach((first, i) => {
     if (first !== i) renumbered[i] = renumbered[first];
-    else if (used.has(i)) positions.set(pointAt(surface.positions, i), 3 * (renumbered[i] = count++));
+    else if (used.has(i))
+      positions.set(pointAt(surface.positions, i), 3 * (renumbered[i] = count++));
   });
   return { positions, indices: Uint32Array.from(kept, (i) => renumbered[i]), renumbered };
 }

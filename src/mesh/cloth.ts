@@ -39,7 +39,10 @@ function transformed(positions: ArrayLike<number>, transform: Transform): Float6
   return Float64Array.from({ length: positions.length }, (_, n) => {
     const [k, first] = [n % 3, n - (n % 3)];
     return (
-      position[k] + positions[first] * x[k] + positions[first + 1] * y[k] + positions[first + 2] * z[k]
+      position[k] +
+      positions[first] * x[k] +
+      positions[first + 1] * y[k] +
+      positions[first + 2] * z[k]
     );
   });
 }

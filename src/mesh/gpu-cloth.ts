@@ -1,4 +1,10 @@
-import { ContactLayout, CONTACTS_PER_VERTEX, MotionLayout, TouchesLayout, WorldLayout } from '../generated/shaders.ts';
+import {
+  ContactLayout,
+  CONTACTS_PER_VERTEX,
+  MotionLayout,
+  TouchesLayout,
+  WorldLayout,
+} from '../generated/shaders.ts';
 import { readBuffer, type Memory } from '../gpu/memory.ts';
 import { packStruct, padVectors, StructArray, unpadVectors } from '../gpu/struct.ts';
 import type { StructValues } from '../gpu/struct.ts';
@@ -6,7 +12,16 @@ import type { Cloth } from './cloth.ts';
 import { packHinges, packTriangles, packVertices, type PackedVertices } from './rest-shape.ts';
 import { pointAt } from './vector.ts';
 
-type BufferName = 'world' | 'vertices' | 'links' | 'triangles' | 'hinges' | 'motions' | 'positions' | 'contacts' | 'touches';
+type BufferName =
+  | 'world'
+  | 'vertices'
+  | 'links'
+  | 'triangles'
+  | 'hinges'
+  | 'motions'
+  | 'positions'
+  | 'contacts'
+  | 'touches';
 
 /** A cloth in GPU memory: the buffers of `shaders/mesh/cloth.wgsl`, which all stages share. */
 export class GpuCloth {
@@ -31,7 +46,10 @@ export class GpuCloth {
       hinges: memory.storage('hinges', packHinges(cloth, new Uint8Array(this.vertexCount))),
       motions: memory.storage('motions', this.vertexCount * MotionLayout.size),
       positions: memory.storage('positions', this.vertexCount * 16, GPUBufferUsage.VERTEX),
-      contacts: memory.storage('contacts', (this.vertexCount * CONTACTS_PER_VERTEX * ContactLayout.size) / 2),
+      contacts: memory.storage(
+        'contacts',
+        (this.vertexCount * CONTACTS_PER_VERTEX * ContactLayout.size) / 2,
+      ),
       touches: memory.storage('touches', this.vertexCount * TouchesLayout.size),
     };
   }

@@ -2,7 +2,16 @@
 import type { Vector } from '../scene/scene.ts';
 import { cornersOf, type Surface } from './surface.ts';
 import { TriangleTree } from './triangle-tree.ts';
-import { addScaled, areaNormal, cross, distance, dot, length, pointAt, subtract } from './vector.ts';
+import {
+  addScaled,
+  areaNormal,
+  cross,
+  distance,
+  dot,
+  length,
+  pointAt,
+  subtract,
+} from './vector.ts';
 
 function pointToSegment(p: Vector, a: Vector, b: Vector): number {
   const edge = subtract(b, a);

@@ -3,7 +3,16 @@ import { HingeLayout, PARTS, TriangleLayout, VertexLayout } from '../generated/s
 import { StructArray } from '../gpu/struct.ts';
 import type { Cloth } from './cloth.ts';
 import { cornersOf, triangleArea } from './surface.ts';
-import { areaNormal, cross, distance, dot, length, normalize, pointAt, subtract } from './vector.ts';
+import {
+  areaNormal,
+  cross,
+  distance,
+  dot,
+  length,
+  normalize,
+  pointAt,
+  subtract,
+} from './vector.ts';
 
 /** A collision step's cap, over the median edge length of the cloth. */
 const STRIDE_OVER_EDGE = 0.5;
@@ -89,7 +98,10 @@ export function packHinges(cloth: Cloth, pinned: Uint8Array): ArrayBuffer {
     const [n, m] = normals.map(normalize);
     // A triangle that pins hold flat does not bend, so a hinge at a clamp has half the area.
     const bends = (wing: number) => !(pinned[corners[0]] && pinned[corners[1]] && pinned[wing]);
-    const area = normals.reduce((sum, v, k) => sum + (bends(corners[k + 2]) ? length(v) / 2 : 0), 0);
+    const area = normals.reduce(
+      (sum, v, k) => sum + (bends(corners[k + 2]) ? length(v) / 2 : 0),
+      0,
+    );
     hinges.set(h, {
       corners,
       restAngle: [dot(n, m), dot(cross(n, m), normalize(subtract(b, a)))],

@@ -12,7 +12,8 @@ export class TriangleTree {
     const { positions, indices } = surface;
     const centres = new Float64Array(indices.length);
     for (let n = 0; n < 3 * indices.length; n++) {
-      centres[3 * Math.floor(n / 9) + (n % 3)] += positions[3 * indices[Math.floor(n / 3)] + (n % 3)];
+      centres[3 * Math.floor(n / 9) + (n % 3)] +=
+        positions[3 * indices[Math.floor(n / 3)] + (n % 3)];
     }
     this.#order = spatialOrder(centres);
     this.#firstLeaf = 2 ** Math.ceil(Math.log2(Math.max(this.#order.length, 1)));

@@ -43,7 +43,7 @@ export function stageFor(
   } else if (floor !== undefined) {
     // Tall cloth spreads out as it lands.
     const [width, height, depth] = subtract(high, low);
-    const [x, z] = [width, depth].map((side) => Math.max(0.6 * height - side, 0) / 2);
+    const [x, z] = [width, depth].map((side) => Math.max(0.85 * height - side, 0) / 2);
     points.push([low[0] - x, floor, low[2] - z], [high[0] + x, floor, high[2] + z]);
   }
   const box = boxAround(points.flatMap(([x, y, z]) => [x, Math.max(y, floor ?? y), z]));

@@ -26,7 +26,11 @@ export async function createPipelines(device: GPUDevice, format: GPUTextureForma
       { binding: 1, visibility: FRAGMENT, sampler: { type: 'comparison' } },
     ],
   });
-  const depthStencil = { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'less' } as const;
+  const depthStencil = {
+    format: DEPTH_FORMAT,
+    depthWriteEnabled: true,
+    depthCompare: 'less',
+  } as const;
   const shaded = {
     layout: device.createPipelineLayout({ label, bindGroupLayouts: [viewLayout, shadowLayout] }),
     multisample: { count: SAMPLES },

@@ -1,18 +1,8 @@
 export type ErrorCode =
-  | 'no-webgpu'
-  | 'worker'
-  | 'fetch'
-  | 'format'
-  | 'empty'
-  | 'too-large'
-  | 'device-lost';
+  'no-webgpu' | 'worker' | 'fetch' | 'format' | 'empty' | 'too-large' | 'device-lost';
 
 export type WarningCode =
-  | 'attribute'
-  | 'units'
-  | 'missing-file'
-  | 'intersections'
-  | 'over-constrained';
+  'attribute' | 'units' | 'missing-file' | 'intersections' | 'over-constrained';
 
 export interface ErrorDetail {
   code: ErrorCode;

@@ -18,7 +18,10 @@ export type Report = <Type extends keyof EventDetails>(
   detail: EventDetails[Type],
 ) => void;
 
-/** An event from the worker. `load` numbers the load that it belongs to. */
+/**
+ * An event from the worker. `load` numbers the load that it belongs to. Events travel on the same
+ * channel as Comlink's answers, so a method resolves after the events that it caused.
+ */
 export type Message = {
   [Type in keyof EventDetails]: { load: number; type: Type; detail: EventDetails[Type] };
 }[keyof EventDetails];
@@ -27,7 +30,7 @@ export type Message = {
 export type Result<T> = { value: T } | { error: ErrorDetail };
 
 export interface WorkerApi {
-  attach(canvas: OffscreenCanvas, events: MessagePort): void;
+  attach(canvas: OffscreenCanvas): void;
   resize(width: number, height: number): void;
   configure(settings: Settings, playing: boolean): void;
   /** Replaces the cloth. It ends in a `load` or an `error` event, unless another load comes first. */

@@ -63,7 +63,7 @@ export interface Settings {
 
 export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], position: [0, 0, 0] };
 
-/** Sources are in `docs/dynamics.md`. */
+/** `docs/dynamics.md` says which values are measured, and by whom. */
 export const COTTON: Fabric = {
   density: 0.15,
   stretchStiffness: [261, 261, 10],

@@ -1,0 +1,100 @@
+import { expect } from 'chai';
+import { dressObj } from '../../demo/dress.js';
+import { parseObj } from '../../src/formats/obj.ts';
+import * as gpu from '../../src/generated/shaders.ts';
+import { addScaled, distance, dot, length, pointAt, subtract } from '../../src/mesh/vector.ts';
+import { readStructs, run, scripted, simulate, vectorOf } from '../support/gpu.js';
+import { deformed, joined, pointsOf, randomFrom, shaken, sheet } from '../support/meshes.js';
+
+const MESHES = {
+  'a garment': parseObj(new TextEncoder().encode(dressObj(0.06))),
+  'edges from 2 mm to 60 mm': deformed(sheet(1, 1, 0.07), (p) => p.map((x) => 0.1 * x + x ** 3)),
+  'a stack of ragged layers': joined(
+    ...[0, 1, 2, 3].map((n) =>
+      shaken(sheet(0.1, 0.1, 0.02, { position: [0, 0, n / 100] }), 0.003, n),
+    ),
+  ),
+  'one triangle': { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: Uint32Array.of(0, 1, 2) },
+};
+
+/** Takes one collision step towards random targets, and reads what the search saw and listed. */
+async function searchOnce(surface) {
+  const script = scripted();
+  const settings = { collisionSteps: 1, floor: 'none' };
+  const capacity = { pairs: 100_000, guards: 400_000 };
+  const simulation = await simulate(surface, settings, { solver: script.solver, capacity });
+  const { cloth } = simulation.gpuCloth;
+  const random = randomFrom(3);
+  script.move(() => [1 + random(), random(), random()].map((x) => x * cloth.medianEdge));
+  await run(simulation, 1);
+
+  const { buffers } = simulation.collision.workspace;
+  const count = (await readStructs(gpu.ControlLayout, buffers.control)).get(0, 'pairCount');
+  const pairs = await readStructs(gpu.PairLayout, buffers.pairs);
+  const moves = await readStructs(gpu.MoveLayout, buffers.moves);
+  const listed = Array.from(
+    { length: count },
+    (_, n) => `${pairs.get(n, 'a')} ${pairs.get(n, 'b')}`,
+  );
+  simulation.destroy();
+  return { cloth, listed, moves, points: pointsOf(cloth.positions) };
+}
+
+function* allPairs(count) {
+  for (let a = 0; a < count; a++) for (let b = a + 1; b < count; b++) yield [a, b];
+}
+
+/** For each vertex, the largest `lengthOf` over the edges of its triangles. */
+const longestAround = ({ topology, indices }, lengthOf) =>
+  topology.fans.map((fan) =>
+    Math.max(
+      ...fan.flatMap((t) => pointAt(indices, t).map((i, k, c) => lengthOf(i, c[(k + 1) % 3]))),
+    ),
+  );
+
+const boundOf = (a, b) => Math.sqrt(Math.max((a * a + b * b) / 4, (a * a) / 3, (b * b) / 3));
+
+describe('the neighbour search', () => {
+  for (const [name, surface] of Object.entries(MESHES)) {
+    it(`matches brute force on ${name}`, async () => {
+      const { cloth, listed, moves, points } = await searchOnce(surface);
+      const found = new Set(listed);
+      expect(found.size, 'no pair twice').to.equal(listed.length);
+
+      const radii = points.map((_, i) => moves.get(i, 'radius'));
+      const longest = longestAround(
+        cloth,
+        (a, b) => distance(points[a], points[b]) + radii[a] + radii[b],
+      );
+      const wrong = [];
+      let expected = 0;
+      for (const [a, b] of allPairs(points.length)) {
+        const reach = boundOf(longest[a], longest[b]) + radii[a] + radii[b];
+        const ratio = cloth.topology.rings[a].includes(b)
+          ? 0
+          : distance(points[a], points[b]) / reach;
+        expected += ratio <= 1;
+        // Between the two, the search's safety margin decides.
+        if (found.has(`${a} ${b}`) ? ratio > 1.02 : ratio <= 1) wrong.push([a, b, ratio]);
+      }
+      expect(wrong).to.deep.equal([]);
+      expect(expected).to.be.at.least(cloth.topology.edges.length / 2);
+    });
+  }
+
+  it('lists every pair that the move it examined could have made close', async () => {
+    const { cloth, listed, moves, points } = await searchOnce(MESHES['a stack of ragged layers']);
+    const ends = points.map((_, i) => vectorOf(moves, i, 'examined'));
+    const longest = longestAround(cloth, (a, b) =>
+      Math.max(distance(points[a], points[b]), distance(ends[a], ends[b])),
+    );
+    const close = [...allPairs(points.length)].filter(([a, b]) => {
+      const start = subtract(points[a], points[b]);
+      const change = subtract(subtract(ends[a], ends[b]), start);
+      const time = Math.min(Math.max(-dot(start, change) / dot(change, change) || 0, 0), 1);
+      return length(addScaled(start, change, time)) <= boundOf(longest[a], longest[b]);
+    });
+    expect(close.length).to.be.above(points.length);
+    expect(listed).to.include.members(close.map((pair) => pair.join(' ')));
+  });
+});

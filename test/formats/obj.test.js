@@ -1,0 +1,100 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { parseObj } from '../../src/formats/obj.ts';
+import { cornersOf, surfaceArea } from '../../src/mesh/surface.ts';
+import { areaNormal } from '../../src/mesh/vector.ts';
+import { ClothError } from '../../src/scene/errors.ts';
+
+const utf8 = (text) => new TextEncoder().encode(text);
+const utf16 = (text) => new Uint8Array(Uint16Array.from(text, (c) => c.charCodeAt(0)).buffer);
+const parse = (input) => parseObj(typeof input === 'string' ? utf8(input) : input);
+
+const VERTICES = 'v 0 0 0\nv 1.5 0 0\nv 1.5 1 0\nv 0 1 0\n';
+const QUAD = `${VERTICES}f 1 2 3 4\n`;
+
+describe('the OBJ reader', () => {
+  const spellings = {
+    'as it is': QUAD,
+    'with Windows line ends': QUAD.replaceAll('\n', '\r\n'),
+    'with old Mac line ends': QUAD.replaceAll('\n', '\r'),
+    'with no last line end': QUAD.trim(),
+    'with a byte order mark': `\ufeff${QUAD}`,
+    'in UTF-16': utf16(`\ufeff${QUAD}`),
+    'in big-endian UTF-16': utf16(`\ufeff${QUAD}`).map((_, n, bytes) => bytes[n ^ 1]),
+    'with tabs and indents': QUAD.replaceAll(' ', ' \t').replaceAll('\n', ' \n  '),
+    'with decimal commas': QUAD.replaceAll('.', ','),
+    'with exponents and signs': QUAD.replaceAll('1.5', '+15E-1'),
+    'with comments and other statements': `# é\nmtllib C:\\a\\\n${VERTICES}vt 0 0\nFile x\nf 1 2 3 4 # q`,
+    'with continued lines': `${VERTICES}f 1 2 \\\n 3 \\\n4`,
+    'with texture and normal indices': `${VERTICES}f 1/1 2//1 3/1/1 4/`,
+    'with negative indices': `${VERTICES}f -4 -3 -2 -1`,
+    'with vertex colours': `${VERTICES.replaceAll('\n', ' 1 0 0\n')}f 1 2 3 4`,
+    'with the faces first': `f 1 2 3 4\n${VERTICES}`,
+  };
+  for (const [name, input] of Object.entries(spellings)) {
+    it(`reads a quad ${name}`, () => {
+      const { positions, indices } = parse(input);
+      expect([...positions]).to.deep.equal([0, 0, 0, 1.5, 0, 0, 1.5, 1, 0, 0, 1, 0]);
+      expect([...indices]).to.deep.equal([0, 1, 2, 0, 2, 3]);
+    });
+  }
+
+  it('covers a concave polygon exactly, with its winding', () => {
+    const dart = 'v 0 0 0\nv 2 0 1\nv 4 0 0\nv 2 0 3\n';
+    for (const [face, side] of [
+      ['f 1 2 3 4', -1],
+      ['f 3 2 1 4', 1],
+    ]) {
+      const surface = parse(dart + face);
+      expect(surfaceArea(surface)).to.equal(4);
+      for (const t of [0, 1])
+        expect(Math.sign(areaNormal(...cornersOf(surface, t))[1])).to.equal(side);
+    }
+  });
+
+  const faults = [
+    ['', 'empty', /empty/],
+    [`${VERTICES}l 1 2`, 'empty', /no faces/],
+    ['Not found', 'format', /not an OBJ/],
+    ['<!DOCTYPE html><title>404</title>', 'format', /web page/],
+    ['version https://git-lfs.github.com/spec/v1\n', 'format', /Git LFS/],
+    ['glTF\x02\0\0\0', 'format', /glTF/],
+    ['Kaydara FBX Binary  \0', 'format', /FBX/],
+    [Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0, 0), 'format', /binary/],
+    [`${VERTICES}f 1 2 5`, 'format', /Line 5 .* vertex 5, but the file has 4/],
+    [`${VERTICES}f 1 2 -5`, 'format', /Line 5 .* vertex -5/],
+    [`${VERTICES}f 0 1 2`, 'format', /Line 5 .*"0"/],
+    [`${VERTICES}f 1 2`, 'format', /Line 5 .* fewer than three corners/],
+    ['v 0 0 0\nv 1 nan 0', 'format', /Line 2 .*"nan"/],
+    ['v 1e999 0 0', 'format', /Line 1 .*"1e999"/],
+    ['v 1 2', 'format', /Line 1 .* fewer than three coordinates/],
+  ];
+  for (const [input, code, message] of faults) {
+    it(`says ${message}`, () => {
+      expect(() => parse(input))
+        .to.throw(ClothError, message)
+        .with.property('code', code);
+    });
+  }
+
+  it('gives a valid mesh or a ClothError for any damaged file', () => {
+    const edit = fc.tuple(
+      fc.nat(QUAD.length),
+      fc.nat(3),
+      fc.stringMatching(/^[vf\d /\\\n#.,e-]{0,4}$/),
+    );
+    const property = fc.property(fc.array(edit, { maxLength: 4 }), (edits) => {
+      const text = edits.reduce(
+        (t, [at, cut, put]) => t.slice(0, at) + put + t.slice(at + cut),
+        QUAD,
+      );
+      try {
+        const { positions, indices } = parse(text);
+        return positions.every(Number.isFinite) && indices.every((i) => 3 * i < positions.length);
+      } catch (error) {
+        return error instanceof ClothError;
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+});

@@ -1,0 +1,80 @@
+import { probeFunctionsShader, probeScriptShader } from '/probes.js';
+import { requestDevice } from '../../src/gpu/device.ts';
+import { compile } from '../../src/gpu/kernel.ts';
+import { Memory, readBuffer } from '../../src/gpu/memory.ts';
+import { Recorder } from '../../src/gpu/recorder.ts';
+import { StructArray } from '../../src/gpu/struct.ts';
+import { COTTON, DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
+import { Simulation } from '../../src/simulation.ts';
+import { clothOf } from './meshes.js';
+
+export const device = await requestDevice(navigator.gpu);
+
+export const settingsWith = ({ fabric, ...rest } = {}) => ({
+  ...DEFAULT_SETTINGS,
+  ...rest,
+  fabric: { ...COTTON, ...fabric },
+});
+
+export const simulate = (surface, settings, options) =>
+  Simulation.create(device, clothOf(surface), settingsWith(settings), options);
+
+/** Takes `steps` steps, shows each state to `watch`, and returns the last. */
+export async function run(simulation, steps, watch) {
+  for (let n = 0; n < steps; n++) {
+    await simulation.advance();
+    if (watch) watch(await simulation.snapshot());
+  }
+  return simulation.snapshot();
+}
+
+/**
+ * A solver whose targets the test dictates: `script.move(displacementOf)` sets those of the next
+ * steps. Where `displacementOf(i)` is undefined, the solver made by `base` has its way.
+ */
+export function scripted(base) {
+  let buffers, count;
+  return {
+    async solver(cloth) {
+      const { probe } = await compile(device, { probe: probeScriptShader });
+      const underneath = await base?.(cloth);
+      count = cloth.vertexCount;
+      buffers = { ...cloth.buffers, script: cloth.memory.storage('script', 16 * count) };
+      return {
+        step(recorder, ...rest) {
+          underneath?.step(recorder, ...rest);
+          recorder.run(probe.follow, buffers, count);
+        },
+      };
+    },
+    move(displacementOf) {
+      const script = new Float32Array(4 * count);
+      for (let i = 0; i < count; i++) {
+        const displacement = displacementOf(i);
+        if (displacement) script.set([...displacement, 1], 4 * i);
+      }
+      device.queue.writeBuffer(buffers.script, 0, script);
+    },
+  };
+}
+
+export const readStructs = async (layout, buffer) =>
+  new StructArray(layout, await readBuffer(device, buffer));
+
+export const vectorOf = (structs, index, field) =>
+  [0, 1, 2].map((k) => structs.get(index, field, k));
+
+/** Runs a kernel of `probe/functions.wgsl` on samples of up to 16 numbers, for 4 numbers each. */
+export async function evaluate(name, inputs) {
+  const { probe } = await compile(device, { probe: probeFunctionsShader });
+  const memory = new Memory(device);
+  const packed = new Float32Array(16 * (inputs.length + 64));
+  inputs.forEach((input, n) => packed.set(input, 16 * n));
+  const samples = memory.storage('samples', packed);
+  const recorder = new Recorder(device);
+  recorder.run(probe[name], { samples }, inputs.length);
+  recorder.submit();
+  const results = new Float32Array(await readBuffer(device, samples));
+  memory.destroy();
+  return inputs.map((_, n) => [...results.subarray(16 * n, 16 * n + 4)]);
+}
