@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import * as engine from '../build/engine.js';
 import { openDevice } from './device.mjs';
+import { LEVEL, side, startScene } from './scene.mjs';
 import { percent, table } from './table.mjs';
 
 const EDGE = 0.01;
@@ -16,29 +17,29 @@ if (![size, steps].every((value) => Number.isInteger(value) && value > 0)) {
   process.exit(2);
 }
 
+const sheet = { size: [size * EDGE, size * EDGE], edge: EDGE };
 const SCENES = {
-  hanging: { pins: [{ kind: 'side', side: 'top', text: 'top' }] },
-  piling: {},
+  draping: {
+    pieces: [{ ...sheet, rotation: LEVEL, position: [0, 0.22 * size * EDGE, 0] }],
+    colliders: [{ kind: 'sphere', size: Array(3).fill(0.4 * size * EDGE) }],
+  },
+  hanging: { pieces: [{ ...sheet, rotation: [5, 0, 0], pins: [{ at: [side('top')] }] }] },
+  piling: { pieces: [{ ...sheet, rotation: [5, 0, 0] }] },
 };
 
-async function start(device, settings) {
-  const sheet = engine.makeSheet([size * EDGE, size * EDGE], EDGE);
-  const cloth = engine.prepareCloth(sheet, { ...engine.IDENTITY, rotation: [5, 0, 0] });
-  const simulation = await engine.Simulation.create(device, cloth, {
-    ...engine.DEFAULT_SETTINGS,
-    ...settings,
-  });
+async function start(device, description) {
+  const { simulation } = await startScene(device, description);
   await simulation.advance(WARM_UP_STEPS);
   simulation.reset();
   return simulation;
 }
 
 /** Timestamps split a step into many passes, so the whole step is timed in a run without them. */
-async function measure(device, settings) {
-  const simulation = await start(device, settings);
+async function measure(device, description) {
+  const simulation = await start(device, description);
   for (let n = 0; n < steps; n++) await simulation.advance();
   const statistics = simulation.takeStatistics();
-  const intersections = engine.countIntersections(await simulation.snapshot());
+  const intersections = await simulation.countIntersections();
 
   const profiler = device.features.has('timestamp-query') ? new engine.Profiler(device) : undefined;
   simulation.reset();
@@ -54,14 +55,14 @@ async function measure(device, settings) {
 
 const device = await openDevice();
 const results = [];
-for (const settings of Object.values(SCENES)) results.push(await measure(device, settings));
+for (const description of Object.values(SCENES)) results.push(await measure(device, description));
 
 const print = table([`${steps} steps`, ...Object.keys(SCENES)], 28);
 const row = (name, cell) => print([name, ...results.map(cell)]);
 row('Vertices', (r) => r.vertices);
 row('Step, ms', (r) => r.stepMs.toFixed(1));
 for (const stage of results[0].stages.keys()) {
-  row(`… ${stage}, ms`, (r) => (r.stages.get(stage) / steps).toFixed(2));
+  row(`… ${stage}, ms`, (r) => ((r.stages.get(stage) ?? 0) / steps).toFixed(2));
 }
 row('Collision steps per step', (r) => (r.collisionSteps / steps).toFixed(2));
 row('Hard phases', (r) => percent(r.hardPhases, r.collisionSteps));

@@ -1,24 +1,31 @@
 /**
- * Drops every OBJ file under a folder on the floor, and judges every step.
- * Usage: npm run corpus -- DIR [--steps N] [--units UNIT] [--scale S] [--only TEXT]
+ * Drops every OBJ file under a folder on the floor or a collider, and judges every step.
+ * Usage: npm run corpus -- DIR [--steps N] [--units UNIT] [--scale S] [--only TEXT] [--collider OBJ]
  */
 import { readdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as engine from '../build/engine.js';
 import { openDevice } from './device.mjs';
+import { startScene } from './scene.mjs';
 import { percent, table } from './table.mjs';
 
 function usage(problem) {
   console.error(`${problem}
-Usage: npm run corpus -- DIR [--steps N] [--units UNIT] [--scale S] [--only TEXT]`);
+Usage: npm run corpus -- DIR [--steps N] [--units UNIT] [--scale S] [--only TEXT] [--collider OBJ]`);
   process.exit(2);
 }
 
 const option = (fallback) => ({ type: 'string', default: fallback });
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { steps: option('100'), units: option('auto'), scale: option('1'), only: option('') },
+  options: {
+    steps: option('100'),
+    units: option('auto'),
+    scale: option('1'),
+    only: option(''),
+    collider: option(''),
+  },
 });
 const steps = Number(values.steps);
 const scale = Array(3).fill(Number(values.scale));
@@ -30,7 +37,8 @@ if (!['auto', ...Object.keys(engine.METRES_PER_UNIT)].includes(values.units)) {
 }
 
 // npm runs scripts in the project's root, and says in INIT_CWD where the user was.
-const folder = resolve(process.env.INIT_CWD ?? '.', positionals[0]);
+const fromUser = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+const folder = fromUser(positionals[0]);
 const files = (await readdir(folder, { recursive: true }).catch((error) => usage(error.message)))
   .filter((file) => /\.(obj|glb|gltf)$/i.test(file) && file.includes(values.only))
   .sort();
@@ -43,17 +51,22 @@ function heightOf(positions) {
 
 async function run(device, file, note) {
   const source = engine.parseObj(await readFile(join(folder, file)));
-  const inMetres = engine.inMetres(source, values.units, scale, ({ message }) => note(message));
-  const cloth = engine.prepareCloth(inMetres, { ...engine.IDENTITY, scale });
-  const simulation = await engine.Simulation.create(device, cloth, engine.DEFAULT_SETTINGS);
+  const unit = engine.unitOf(source, values.units, scale, ({ message }) => note(message));
+  const inScene = (mesh) => ({ mesh: engine.inMetres(mesh, unit), scale });
+  const bodies = values.collider ? [await readFile(fromUser(values.collider))] : [];
+  const { simulation } = await startScene(device, {
+    pieces: [inScene(source)],
+    colliders: bodies.map((bytes) => inScene(engine.parseObj(bytes))),
+  });
+  const { cloth } = simulation.gpuCloth;
   try {
-    const atLoad = simulation.tangles.crossings;
+    const atLoad = await simulation.countIntersections();
     const counts = [];
-    let last;
     for (let n = 0; n < steps; n++) {
       await simulation.advance();
-      counts.push(engine.countIntersections((last = await simulation.snapshot())));
+      counts.push(await simulation.countIntersections());
     }
+    const last = await simulation.snapshot();
     const most = counts.reduce((a, b) => Math.max(a, b));
     if (atLoad === 0 && most > 0) process.exitCode = 1;
     const statistics = simulation.takeStatistics();

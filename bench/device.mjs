@@ -32,11 +32,13 @@ async function rerunInSoftware() {
   process.exit(status ?? 1);
 }
 
+export const adapterName = ({ adapterInfo: { device, description } }) =>
+  [device, description].filter(Boolean).join(', ');
+
 /** Opens a device, and prints which one it is. */
 export async function openDevice() {
   if (!(await gpu.requestAdapter())) await rerunInSoftware();
   const device = await requestDevice(gpu, { timestamps: true });
-  const { device: name, description } = device.adapterInfo;
-  console.log(`Adapter: ${[name, description].filter(Boolean).join(', ')}\n`);
+  console.log(`Adapter: ${adapterName(device)}\n`);
   return device;
 }

@@ -1,11 +1,4 @@
-import { dressObj } from './dress.js';
-
-const SCENES = {
-  'Falling dress': { src: URL.createObjectURL(new Blob([dressObj(0.018)])), position: '0 0.1 0' },
-  'Piling strip': { shape: 'sheet', size: '0.25 0.8', 'edge-length': '12mm', rotation: '4 0 0' },
-  'Sheet on two pins': { shape: 'sheet', rotation: '-80 0 0', pin: 'top-left, top-right' },
-  'Sheet on one pin': { shape: 'sheet', rotation: '-90 0 0', pin: 'box(-1cm -1cm -1 2cm 1cm 1)' },
-};
+import { SCENES } from './scenes.js';
 
 const FIGURES = {
   Vertices: (s) => s.vertices,
@@ -24,14 +17,22 @@ const byId = (id) => document.getElementById(id);
 const say = (text) => (byId('status').textContent = text);
 const element = (name, textContent) => Object.assign(document.createElement(name), { textContent });
 
-function show(attributes) {
+let animate;
+
+function show({ attributes, children = '', move }) {
   say('');
   for (const name of cloth.getAttributeNames()) if (name !== 'paused') cloth.removeAttribute(name);
   for (const [name, value] of Object.entries(attributes)) cloth.setAttribute(name, value);
+  cloth.innerHTML = children;
+  byId('fabric').value = cloth.fabric;
+  byId('wind').value = parseFloat(cloth.wind);
+  animate = move;
 }
 
 byId('scene').append(...Object.keys(SCENES).map((name) => new Option(name)));
 byId('scene').onchange = ({ target }) => show(SCENES[target.value]);
+byId('fabric').onchange = ({ target }) => cloth.setAttribute('fabric', target.value);
+byId('wind').oninput = ({ target }) => cloth.setAttribute('wind', `${target.value} 0 0`);
 
 let ownFile;
 byId('file').onchange = ({ target }) => {
@@ -39,20 +40,24 @@ byId('file').onchange = ({ target }) => {
   URL.revokeObjectURL(ownFile);
   ownFile = URL.createObjectURL(target.files[0]);
   byId('scene').selectedIndex = -1;
-  show({ src: ownFile });
+  show({ attributes: { src: ownFile } });
 };
 
 byId('pause').onclick = ({ target }) => {
   cloth.paused = !cloth.paused;
   target.textContent = cloth.paused ? 'Play' : 'Pause';
 };
-byId('reset').onclick = () => cloth.reset();
+byId('reset').onclick = () => {
+  animate?.(cloth, 0);
+  cloth.reset();
+};
 byId('count').onclick = () =>
   cloth.countIntersections().then(
     (count) => say(`${count} intersections, by an exact test.`),
     (error) => say(error.message),
   );
 
+cloth.addEventListener('frame', ({ detail }) => animate?.(cloth, detail.time));
 cloth.addEventListener('warning', ({ detail }) => say(detail.message));
 cloth.addEventListener('error', ({ detail }) => say(detail.message));
 cloth.addEventListener('statistics', ({ detail }) => {

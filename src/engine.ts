@@ -1,4 +1,5 @@
-/** The engine without a DOM, for the benchmark and the corpus runner. It is not a public API. */
+/** The engine without a DOM, for the commands in `bench`. It is not a public API. */
+export { meshShape, solidShape } from './colliders/shape.ts';
 export { parseObj } from './formats/obj.ts';
 export { requestDevice } from './gpu/device.ts';
 export { Profiler } from './gpu/profiler.ts';
@@ -6,6 +7,7 @@ export { prepareCloth } from './mesh/cloth.ts';
 export { countIntersections } from './mesh/intersections.ts';
 export { makeSheet } from './mesh/sheet.ts';
 export { boxAround, surfaceArea } from './mesh/surface.ts';
-export { inMetres } from './mesh/units.ts';
-export { COTTON, DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from './scene/scene.ts';
+export { inMetres, unitOf } from './mesh/units.ts';
+export { FABRICS } from './scene/fabrics.ts';
+export { COLLIDER_FRICTION, DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from './scene/scene.ts';
 export { Simulation } from './simulation.ts';

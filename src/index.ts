@@ -1,6 +1,7 @@
 import { ClothSim } from './element/cloth-sim.ts';
+import { ClothCollider, ClothPiece, ClothPin } from './element/parts.ts';
 
-export { ClothSim };
+export { ClothCollider, ClothPiece, ClothPin, ClothSim };
 export type { ClothSimEventMap } from './element/cloth-sim.ts';
 export type { ErrorDetail, WarningDetail } from './scene/errors.ts';
 export type * from './scene/reports.ts';
@@ -8,7 +9,19 @@ export type * from './scene/reports.ts';
 declare global {
   interface HTMLElementTagNameMap {
     'cloth-sim': ClothSim;
+    'cloth-piece': ClothPiece;
+    'cloth-pin': ClothPin;
+    'cloth-collider': ClothCollider;
   }
 }
 
-if (!customElements.get('cloth-sim')) customElements.define('cloth-sim', ClothSim);
+// The children come first, so that a `<cloth-sim>` that is already on the page finds them ready.
+const ELEMENTS = {
+  'cloth-pin': ClothPin,
+  'cloth-piece': ClothPiece,
+  'cloth-collider': ClothCollider,
+  'cloth-sim': ClothSim,
+};
+for (const [name, element] of Object.entries(ELEMENTS)) {
+  if (!customElements.get(name)) customElements.define(name, element);
+}

@@ -1,6 +1,10 @@
+import { countColliderCrossings } from './colliders/burial.ts';
+import { Colliders } from './colliders/colliders.ts';
+import type { ColliderShape } from './colliders/shape.ts';
 import { Budget } from './collision/budget.ts';
 import { Collision, type CollisionOptions } from './collision/collision.ts';
-import { Tangles } from './collision/tangles.ts';
+import { StallWatch } from './collision/stall.ts';
+import { Tangles, type SafeState } from './collision/tangles.ts';
 import { createImplicitSolver } from './dynamics/implicit-solver.ts';
 import type { Solver, SolverFactory } from './dynamics/solver.ts';
 import { checked } from './gpu/device.ts';
@@ -9,14 +13,20 @@ import type { Profiler } from './gpu/profiler.ts';
 import { Recorder } from './gpu/recorder.ts';
 import { toWorld, type Cloth } from './mesh/cloth.ts';
 import { GpuCloth } from './mesh/gpu-cloth.ts';
-import { selectPins } from './mesh/pins.ts';
+import { countIntersections } from './mesh/intersections.ts';
+import { strideOf } from './mesh/rest-shape.ts';
+import type { Box } from './mesh/surface.ts';
 import type { Warn } from './scene/errors.ts';
 import type { Snapshot, Statistics } from './scene/reports.ts';
 import type { Settings } from './scene/scene.ts';
+import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
 import { Tally } from './tally.ts';
-import { floorOf, gapFloorOf, worldOf } from './world.ts';
+import { boxOfCollider, World } from './world.ts';
 
 export interface SimulationOptions extends CollisionOptions {
+  /** One for each of the settings' colliders. */
+  shapes?: readonly ColliderShape[];
+  saved?: Saved;
   solver?: SolverFactory;
   warn?: Warn;
 }
@@ -24,21 +34,23 @@ export interface SimulationOptions extends CollisionOptions {
 /** While the input is tangled, its rings are moved after this many steps. */
 const STEPS_BETWEEN_UNTANGLING = 10;
 
-/** One cloth on one device. It needs no DOM. */
+/** One scene on one device. It needs no DOM. */
 export class Simulation {
   /** Steps submitted since the start, and the simulated seconds that they cover. */
   step = 0;
   time = 0;
-  /** The floor's height relative to the cloth's origin, if there is one. */
-  floor?: number;
-  pinned: Uint8Array = new Uint8Array();
+  /** Where the cloth is exempt from the promise, because it came in crossing something. */
+  tangles!: Tangles;
+  /** The box of each collider at the start. */
+  obstacles: Box[] = [];
   /** Times the stages of each step. */
   profiler?: Profiler;
+  readonly world: World;
 
-  #settings!: Settings;
-  #tangles!: Tangles;
   #budget = new Budget();
   #tally = new Tally();
+  #stalls!: StallWatch;
+  #startedAt = 0;
   #untangledAt = 0;
 
   static async create(
@@ -47,15 +59,22 @@ export class Simulation {
     settings: Settings,
     options: SimulationOptions = {},
   ): Promise<Simulation> {
+    const { shapes = [], solver = createImplicitSolver, warn = () => {} } = options;
     const memory = new Memory(device);
     try {
-      const gpuCloth = await checked(device, () => new GpuCloth(memory, cloth));
-      const solver = await (options.solver ?? createImplicitSolver)(gpuCloth);
-      const collision = await Collision.create(gpuCloth, options);
-      const simulation = new Simulation(gpuCloth, solver, collision, options.warn ?? (() => {}));
+      const gpuCloth = await checked(device, () => new GpuCloth(memory, cloth, shapes.length > 0));
+      const colliders = await Colliders.create(gpuCloth, shapes);
+      const collision = await Collision.create(gpuCloth, colliders, options);
+      const simulation = new Simulation(
+        gpuCloth,
+        colliders,
+        await solver(gpuCloth),
+        collision,
+        warn,
+      );
       simulation.configure(settings);
-      simulation.reset();
-      if (!options.capacity) await simulation.#sizeLists();
+      simulation.reset(options.saved);
+      if (!options.capacity) await collision.sizeLists();
       return simulation;
     } catch (error) {
       memory.destroy();
@@ -65,50 +84,69 @@ export class Simulation {
 
   private constructor(
     readonly gpuCloth: GpuCloth,
+    readonly colliders: Colliders,
     private readonly solver: Solver,
     readonly collision: Collision,
     private readonly warn: Warn,
-  ) {}
-
-  get settings(): Settings {
-    return this.#settings;
+  ) {
+    this.world = new World(gpuCloth, colliders.shapes.length, warn);
   }
 
-  /** Where the cloth is exempt from the promise, because it came in crossing itself. */
-  get tangles(): Tangles {
-    return this.#tangles;
+  get settings(): Settings {
+    return this.world.settings;
   }
 
   /** Applies from the next step. */
   configure(settings: Settings): void {
-    const { cloth } = this.gpuCloth;
-    if (JSON.stringify(settings.pins) !== JSON.stringify(this.#settings?.pins)) {
-      this.pinned = selectPins(cloth, settings.pins, this.warn);
-      this.gpuCloth.setPinned(this.pinned);
-    }
-    this.#settings = settings;
-    this.floor = floorOf(cloth, settings, this.pinned);
-    this.gpuCloth.setWorld(worldOf(cloth, settings, this.floor));
+    this.world.configure(settings, this.step > 0);
+    this.colliders.configure(settings.colliders);
   }
 
-  /** Goes back to the start. No `advance` may be under way. */
-  reset(): void {
-    const { cloth } = this.gpuCloth;
-    this.step = this.time = this.#untangledAt = 0;
+  /** Goes back to the start, or to what was `saved`. No `advance` may be under way. */
+  reset(saved = NOTHING_SAVED): void {
+    const { gpuCloth, colliders, world } = this;
+    const start = startFrom(saved, gpuCloth.cloth, colliders.goals);
+    this.step = this.#startedAt = this.#untangledAt = saved.step;
+    this.time = saved.time;
     this.#budget = new Budget();
     this.#tally = new Tally();
-    this.#tangles = new Tangles(cloth, gapFloorOf(cloth));
-    this.gpuCloth.setTangled(this.#tangles.flags);
-    this.gpuCloth.restart();
+    this.#stalls = new StallWatch(this.warn);
+    this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, start.poses[c]));
+    this.tangles = new Tangles(
+      gpuCloth.cloth,
+      colliders.shapes,
+      world.gapFloor,
+      start,
+      start.suspects,
+    );
+    this.#sendTangles();
+    world.restart(saved, this.obstacles);
+    colliders.restart(start.poses);
+    gpuCloth.restart(start.positions, start.velocities);
   }
 
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */
-  #recordStep(recorder: Recorder): void {
-    const settings = this.#settings;
-    this.solver.step(recorder, settings, this.step === 0);
-    this.collision.follow(recorder, settings, this.#budget.steps(settings.collisionSteps));
+  #submitStep(): number {
+    const { colliders, collision, world } = this;
+    const driven = Math.max(world.advance(), colliders.sendGoals());
+    const settings = world.current;
+    const steps = this.#budget.steps(
+      settings.collisionSteps,
+      driven / strideOf(this.gpuCloth.cloth),
+    );
+    const start = this.step > this.#startedAt ? undefined : this.step > 0 ? 'resumed' : 'new';
+
+    const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
+    if (start === 'resumed') collision.recallContacts(recorder);
+    colliders.beginStep(recorder, collision.workspace.buffers);
+    this.solver.step(recorder, settings, start);
+    collision.follow(recorder, settings, steps);
+    colliders.endStep(recorder, collision.workspace.buffers);
+    recorder.submit();
+
     this.step++;
     this.time += settings.timestep;
+    return recorder.dispatches;
   }
 
   /**
@@ -120,31 +158,30 @@ export class Simulation {
     const { device } = this.gpuCloth.memory;
     const { workspace } = this.collision;
     const submitted = performance.now();
-    const seconds = steps * this.#settings.timestep;
-    const recorder = new Recorder(device, this.profiler);
+    const seconds = steps * this.settings.timestep;
+    let dispatches = 0;
     const [, counters] = await Promise.all([
       checked(device, () => {
-        for (let n = 0; n < steps; n++) this.#recordStep(recorder);
-        recorder.submit();
+        for (let n = 0; n < steps; n++) dispatches += this.#submitStep();
       }),
       workspace.takeCounters(),
     ]);
-    const { dispatches } = recorder;
     const finished = performance.now();
     this.#tally.add({ steps, seconds, dispatches, submitted, finished, counters });
     this.#budget.learn(counters);
+    this.#stalls.learn(counters, steps);
     await checked(device, () => workspace.grow(counters));
     await this.#followTangles();
   }
 
   /** The statistics of the steps since the last call. See `Tally.take` for `since`. */
   takeStatistics(since?: number): Statistics {
-    const { cloth, memory, vertexCount } = this.gpuCloth;
+    const { memory, vertexCount, triangleCount } = this.gpuCloth;
     return {
       step: this.step,
       time: this.time,
       vertices: vertexCount,
-      triangles: cloth.indices.length / 3,
+      triangles: triangleCount,
       gpuBytes: memory.bytes,
       ...this.#tally.take(since),
     };
@@ -152,40 +189,64 @@ export class Simulation {
 
   async snapshot(): Promise<Snapshot> {
     const { step, time } = this;
-    const { cloth, vertexCount } = this.gpuCloth;
+    const { cloth } = this.gpuCloth;
     return {
       positions: toWorld(cloth, await this.gpuCloth.readPositions()),
       restPositions: toWorld(cloth, cloth.positions),
       indices: cloth.indices.slice(),
-      pieces: new Uint16Array(vertexCount),
+      pieces: cloth.pieceOf.slice(),
       step,
       time,
     };
+  }
+
+  /** Crossings of the cloth with itself and with the colliders, by the exact test. */
+  async countIntersections(): Promise<number> {
+    const { positions, poses } = await this.readSafeState();
+    const surface = { positions, indices: this.gpuCloth.cloth.indices };
+    return this.colliders.shapes.reduce(
+      (sum, shape, c) => sum + countColliderCrossings(surface, shape, poses[c]),
+      countIntersections(surface),
+    );
+  }
+
+  async readSafeState(): Promise<SafeState> {
+    const reading = [this.gpuCloth.readPositions(), this.colliders.readPoses()] as const;
+    const [positions, poses] = await Promise.all(reading);
+    return { positions, poses };
+  }
+
+  /** What a simulation with other pieces or colliders needs to carry on from this one. */
+  async save(): Promise<Saved> {
+    const { step, time, world, tangles } = this;
+    const { windRun, ground, current } = world;
+    const exempt = Uint8Array.from(tangles.buriedMasks, (mask, i) =>
+      mask ? 1 : tangles.self.flags[i],
+    );
+    const reading = [this.readSafeState(), this.gpuCloth.readVelocities()] as const;
+    const [{ positions, poses }, velocities] = await Promise.all(reading);
+    const pieces = this.gpuCloth.cloth.pieces.map(({ vertices: { start, end } }, p) => ({
+      positions: positions.subarray(3 * start, 3 * end),
+      velocities: velocities.subarray(3 * start, 3 * end),
+      exempt: exempt.subarray(start, end),
+      fabric: current.pieces[p].fabric,
+    }));
+    return { step, time, windRun, ground, pieces, poses };
   }
 
   destroy(): void {
     this.gpuCloth.memory.destroy();
   }
 
-  /** Grows the lists to fit the rest shape, so that the first steps are not rejected. */
-  async #sizeLists(): Promise<void> {
-    const { device } = this.gpuCloth.memory;
-    const { workspace } = this.collision;
-    for (let grew = true; grew;) {
-      await checked(device, () => {
-        const recorder = new Recorder(device);
-        this.collision.rehearse(recorder);
-        recorder.submit();
-      });
-      const counters = await workspace.takeCounters();
-      grew = await checked(device, () => workspace.grow(counters));
-    }
+  async #followTangles(): Promise<void> {
+    if (!this.tangles.any || this.step < this.#untangledAt + STEPS_BETWEEN_UNTANGLING) return;
+    this.#untangledAt = this.step;
+    this.tangles.follow(await this.readSafeState());
+    this.#sendTangles();
   }
 
-  async #followTangles(): Promise<void> {
-    if (!this.#tangles.any || this.step < this.#untangledAt + STEPS_BETWEEN_UNTANGLING) return;
-    this.#untangledAt = this.step;
-    this.#tangles.follow(await this.gpuCloth.readPositions());
-    this.gpuCloth.setTangled(this.#tangles.flags);
+  #sendTangles(): void {
+    this.gpuCloth.setExemptions(this.tangles.self.flags, this.tangles.buriedMasks);
+    this.colliders.burials = this.tangles.depths;
   }
 }

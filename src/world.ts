@@ -1,13 +1,21 @@
-/** Turns settings and a cloth into the `World` uniform, resolving what is `auto`. */
-import { HUGE, PARTS } from './generated/shaders.ts';
+/** Turns settings into the uniforms of each time step, resolving what is `auto`. */
+import type { ColliderShape } from './colliders/shape.ts';
+import { FabricFade } from './dynamics/fabric-fade.ts';
+import { stretchLimitOf } from './dynamics/stretch-limit.ts';
+import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from './generated/shaders.ts';
 import type { Cloth } from './mesh/cloth.ts';
-import { boxAround } from './mesh/surface.ts';
+import type { GpuCloth } from './mesh/gpu-cloth.ts';
+import { Pins } from './mesh/pins.ts';
+import { mapPoints, place, type Pose } from './mesh/pose.ts';
+import { boxAround, usedBox, type Box } from './mesh/surface.ts';
 import { distance, length } from './mesh/vector.ts';
+import type { Warn } from './scene/errors.ts';
 import type { Settings } from './scene/scene.ts';
+import type { Saved } from './start.ts';
 
 /** The gap floor over the median edge length: 20 µm at 10 mm edges. */
 const GAP_FLOOR_OVER_EDGE = 2e-3;
-/** An `auto` floor is this far under the cloth, over the cloth's size. */
+/** An `auto` floor is this far under the scene, over the cloth's size. */
 const FLOOR_CLEARANCE = 0.01;
 
 /** The gap floor is also above the rounding of world coordinates, so a snapshot keeps every gap. */
@@ -21,26 +29,106 @@ export function gapFloorOf(cloth: Cloth): number {
   );
 }
 
-/** The floor's height relative to the cloth's origin, if there is one. */
-export function floorOf(cloth: Cloth, { floor }: Settings, pinned: Uint8Array): number | undefined {
-  if (typeof floor === 'number') return floor - cloth.origin[1];
-  if (floor === 'none' || pinned.includes(1)) return undefined;
-  const { low, high } = boxAround(cloth.positions);
-  return low[1] - FLOOR_CLEARANCE * distance(low, high);
-}
+export const boxOfCollider = ({ surface }: ColliderShape, pose: Pose): Box =>
+  usedBox({ ...surface, positions: mapPoints(surface.positions, (point) => place(pose, point)) });
 
-export function worldOf(cloth: Cloth, settings: Settings, floor: number | undefined) {
-  const { gravity, timestep, airDensity, coupling, fabric } = settings;
-  return {
-    ...fabric,
-    stretchLimit: Math.min(fabric.stretchLimit, 1e6),
-    gravity,
-    timestep,
-    airDensity,
-    coupling,
-    floorHeight: floor ?? -HUGE,
-    gapFloor: gapFloorOf(cloth),
-    vertexCount: cloth.positions.length / 3,
-    partCount: Math.min(cloth.topology.partCount, PARTS),
-  };
+/** Everything that acts on the cloth but the colliders. Heights are relative to the cloth's origin. */
+export class World {
+  readonly pins: Pins;
+  readonly gapFloor: number;
+  /** Where an `auto` floor is. It is chosen at the start, and does not follow a collider. */
+  ground = 0;
+  windRun = 0;
+  #settings!: Settings;
+  #fades: FabricFade[] = [];
+  #pinned = false;
+  #pinTravel = 0;
+
+  constructor(
+    private readonly gpuCloth: GpuCloth,
+    private readonly colliderCount: number,
+    warn: Warn,
+  ) {
+    this.pins = new Pins(gpuCloth.cloth, warn);
+    this.gapFloor = gapFloorOf(gpuCloth.cloth);
+  }
+
+  /** As the page has set them. */
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** The same, with the fabrics as far as they have faded. */
+  get current(): Settings {
+    const { pieces } = this.#settings;
+    return {
+      ...this.#settings,
+      pieces: pieces.map((piece, p) => ({ ...piece, fabric: this.#fades[p].current })),
+    };
+  }
+
+  get floor(): number | undefined {
+    const { floor } = this.#settings;
+    if (typeof floor === 'number') return floor - this.gpuCloth.cloth.origin[1];
+    return floor === 'none' || this.#pinned ? undefined : this.ground;
+  }
+
+  /** Fabrics fade only in cloth that is `running`. */
+  configure(settings: Settings, running: boolean): void {
+    const { holders } = this.pins;
+    this.#pinTravel += this.pins.update(settings.pieces);
+    this.#settings = settings;
+    if (this.pins.holders !== holders) {
+      this.#pinned = this.pins.holders.some(Boolean);
+      this.gpuCloth.setHolders(this.pins.holders);
+    }
+    this.gpuCloth.setPins(this.pins.table);
+    settings.pieces.forEach(({ fabric }, p) => {
+      if (running) this.#fades[p].aimAt(fabric);
+      else this.#fades[p] = new FabricFade(fabric);
+    });
+  }
+
+  /** `obstacles` are the boxes of the colliders. */
+  restart(saved: Saved, obstacles: readonly Box[]): void {
+    const { low, high } = boxAround(this.gpuCloth.cloth.positions);
+    const lowest = Math.min(low[1], ...obstacles.map((box) => box.low[1]));
+    this.ground = Math.min(saved.ground, lowest - FLOOR_CLEARANCE * distance(low, high));
+    this.windRun = saved.windRun;
+    this.#fades = this.#settings.pieces.map(({ fabric }, p) => {
+      const fade = new FabricFade(saved.pieces[p]?.fabric ?? fabric);
+      fade.aimAt(fabric);
+      return fade;
+    });
+    this.#pinTravel = this.pins.farthest;
+    this.#send();
+  }
+
+  /** Readies the next time step. Returns how far a pin has moved since the last, at most. */
+  advance(): number {
+    const { timestep, wind } = this.#settings;
+    for (const fade of this.#fades) fade.advance(timestep);
+    this.windRun = (this.windRun + timestep * length(wind)) % (GUST_LENGTH * GUST_PERIOD);
+    this.#send();
+    const travel = this.#pinTravel;
+    this.#pinTravel = 0;
+    return travel;
+  }
+
+  #send(): void {
+    const { cloth, vertexCount, triangleCount, hingeCount } = this.gpuCloth;
+    const { gravity, wind, timestep, airDensity, coupling, pieces } = this.current;
+    this.gpuCloth.setFabrics(
+      pieces.map(({ fabric }) => ({ ...fabric, ...stretchLimitOf(fabric) })),
+    );
+    this.gpuCloth.setWorld({
+      ...{ gravity, wind, timestep, airDensity, coupling },
+      ...{ vertexCount, triangleCount, hingeCount },
+      windRun: this.windRun,
+      floorHeight: this.floor ?? -HUGE,
+      gapFloor: this.gapFloor,
+      partCount: Math.min(cloth.topology.partCount, PARTS),
+      colliderCount: this.colliderCount,
+    });
+  }
 }

@@ -1,39 +1,57 @@
-import { countIntersections } from '../src/mesh/intersections.ts';
-import { ClothError, describeError, type ErrorDetail } from '../src/scene/errors.ts';
+import { prepareCloth } from '../src/mesh/cloth.ts';
+import { ClothError, describeError, type ErrorDetail, type Warn } from '../src/scene/errors.ts';
 import type { Report, Result, WorkerApi } from '../src/scene/protocol.ts';
-import { DEFAULT_SETTINGS, type Piece, type Settings } from '../src/scene/scene.ts';
+import { DEFAULT_SETTINGS, type Scene, type Settings } from '../src/scene/scene.ts';
 import { Simulation } from '../src/simulation.ts';
-import { loadCloth } from './load.ts';
+import { loadGeometry, matchScenes, type Geometry } from './load.ts';
 import { Player } from './player.ts';
 import { Screen } from './screen.ts';
+import { carryOver, settingsFor } from './succession.ts';
+import { Textures } from './textures.ts';
 
 /** A failed read-back can be noticed before the loss of the device that caused it. */
 const DEVICE_LOSS_DELAY_MS = 100;
 
-/** One load, from its first byte until another replaces it or it fails. */
+/** One request for a scene, from its first byte until another replaces it or it fails. */
 interface Load {
+  number: number;
+  scene: Scene;
   ending: AbortController;
-  /** Falls silent when the load has ended. */
-  report: Report;
-  player?: Player;
 }
 
-/** Serves one element: loads its cloth, and hands commands to the current one's player. */
+/** What is on the screen. It stays through a load that keeps some of its cloth, even one that fails. */
+interface Shown {
+  geometry: Geometry;
+  player: Player;
+}
+
+/** Serves one element: loads its scenes, and hands commands to the current one's player. */
 export class Host implements WorkerApi {
   #screen!: Promise<Screen>;
+  #textures?: Textures;
   #size: readonly [number, number] = [1, 1];
   #settings = DEFAULT_SETTINGS;
   #playing = false;
   #load?: Load;
+  #shown?: Shown;
+  /** One scene is built at a time, since each starts from the one before. */
+  #building: Promise<unknown> = Promise.resolve();
   #lost?: ErrorDetail;
+
+  readonly #report: Report = (type, detail) => {
+    postMessage({ load: this.#load?.number, type, detail });
+  };
+  readonly #warn: Warn = (warning) => this.#report('warning', warning);
 
   attach(canvas: OffscreenCanvas): void {
     this.#screen = Screen.open(canvas);
     this.#screen.then(
       async ({ device }) => {
+        this.#textures = new Textures(device, this.#warn, () => this.#shown?.player.redraw());
         const { message } = await device.lost;
         this.#lost = { code: 'device-lost', message: `The GPU device was lost: ${message}` };
-        if (this.#load) await this.#fail(this.#load, this.#lost);
+        if (this.#shown) await this.#break(this.#shown.player, this.#lost);
+        else if (this.#load) await this.#fail(this.#load, this.#lost);
       },
       () => {}, // Each load reports it.
     );
@@ -41,24 +59,21 @@ export class Host implements WorkerApi {
 
   resize(width: number, height: number): void {
     this.#size = [width, height];
-    this.#load?.player?.redraw();
+    this.#shown?.player.redraw();
   }
 
   configure(settings: Settings, playing: boolean): void {
     this.#settings = settings;
     this.#playing = playing;
-    this.#load?.player?.configure(settings, playing);
+    this.#apply();
   }
 
-  load(number: number, piece: Piece | undefined, settings: Settings): void {
+  load(number: number, scene: Scene, settings: Settings): void {
     this.#settings = settings;
-    if (this.#load) this.#end(this.#load);
-    const ending = new AbortController();
-    const report: Report = (type, detail) => {
-      if (!ending.signal.aborted) postMessage({ load: number, type, detail });
-    };
-    const load = (this.#load = { ending, report });
-    this.#start(load, piece).catch((cause: unknown) => this.#fail(load, cause));
+    this.#load?.ending.abort();
+    const load = (this.#load = { number, scene, ending: new AbortController() });
+    if (matchScenes(scene, this.#shown?.geometry.scene).pieces.every((p) => p < 0)) this.#clear();
+    this.#start(load).catch((cause: unknown) => this.#fail(load, cause));
   }
 
   reset = () => this.#withPlayer((player) => player.reset());
@@ -68,75 +83,137 @@ export class Host implements WorkerApi {
   snapshot = () => this.#withPlayer((player) => player.command(() => player.simulation.snapshot()));
 
   countIntersections = () =>
-    this.#withPlayer(async (player) =>
-      countIntersections(await player.command(() => player.simulation.snapshot())),
-    );
+    this.#withPlayer((player) => player.command(() => player.simulation.countIntersections()));
 
-  async #start(load: Load, piece: Piece | undefined): Promise<void> {
-    const { report, ending } = load;
-    const screen = await this.#screen;
-    screen.draw(this.#size);
-    if (!piece) return;
-    const cloth = await loadCloth(piece, ending.signal, report);
-    ending.signal.throwIfAborted();
-
-    report('progress', { fraction: 0.7, stage: 'compile' });
-    const simulation = await Simulation.create(screen.device, cloth, this.#settings, {
-      warn: (warning) => report('warning', warning),
-    });
-    if (ending.signal.aborted) return simulation.destroy();
-    const player = (load.player = new Player(simulation, {
-      screen,
-      report,
-      size: () => this.#size,
-      fail: (cause) => void this.#fail(load, cause),
-    }));
-
-    const intersections = simulation.tangles.crossings;
-    if (simulation.tangles.any) {
-      report('warning', {
-        code: 'intersections',
-        message:
-          `The mesh already touches or crosses itself (${intersections} crossings). ` +
-          'The cloth around those spots may pass through itself until it is free.',
-      });
+  #apply(): void {
+    if (!this.#load) return;
+    const { geometry, player } = this.#shown ?? {};
+    const shown = geometry &&
+      player && { scene: geometry.scene, settings: player.simulation.settings };
+    const settings =
+      shown && settingsFor(shown, { scene: this.#load.scene, settings: this.#settings });
+    const pieces = [...this.#settings.pieces, ...(settings?.pieces ?? [])];
+    this.#textures?.want(pieces.flatMap(({ texture }) => texture ?? []));
+    try {
+      if (settings) player?.configure(settings, this.#playing);
+    } catch (cause) {
+      if (player) void this.#break(player, cause);
     }
+  }
+
+  async #start(load: Load): Promise<void> {
+    const { signal } = load.ending;
+    const report: Report = (type, detail) => {
+      if (!signal.aborted) this.#report(type, detail);
+    };
+    const screen = await this.#screen;
+    this.#apply();
+    if (!this.#shown) screen.draw(this.#size);
+    if (load.scene.pieces.length === 0) return;
+    const geometry = await loadGeometry(load.scene, this.#shown?.geometry, signal, report);
+    await this.#textures?.settled;
+    const building = this.#building.then(() => this.#build(screen, geometry, signal, report));
+    this.#building = building.catch(() => {});
+    await building;
+  }
+
+  async #build(screen: Screen, geometry: Geometry, signal: AbortSignal, report: Report) {
+    signal.throwIfAborted();
+    report('progress', { fraction: 0.55, stage: 'prepare' });
+    const { scene, shapes } = geometry;
+    const old = this.#shown;
+    const inputs = scene.pieces.map(({ transform }, p) => ({ ...geometry.pieces[p], transform }));
+    const cloth = prepareCloth(inputs, old?.player.simulation.gpuCloth.cloth.origin);
+    report('progress', { fraction: 0.7, stage: 'compile' });
+
+    // The old scene stands still from the moment its state is taken until the new one is shown.
+    const replace = async () => {
+      const saved = old && carryOver(await old.player.simulation.save(), old.geometry.scene, scene);
+      signal.throwIfAborted();
+      let shown = false;
+      const warn: Warn = (warning) => (shown ? this.#warn(warning) : report('warning', warning));
+      const simulation = await Simulation.create(screen.device, cloth, this.#settings, {
+        shapes,
+        saved,
+        warn,
+      });
+      if (signal.aborted) simulation.destroy();
+      signal.throwIfAborted();
+      shown = true;
+      return this.#show(screen, geometry, simulation);
+    };
+    const player = await (old ? old.player.command(replace) : replace());
+
+    const { tangles } = player.simulation;
+    if (tangles.any) report('warning', { code: 'intersections', message: tangles.description });
     await player.command(() => player.draw());
     report('progress', { fraction: 1, stage: 'done' });
     report('load', {
       vertices: cloth.positions.length / 3,
       triangles: cloth.indices.length / 3,
-      sourceTriangles: cloth.source.indices.length / 3,
-      intersections,
+      sourceTriangles: cloth.pieces.reduce((sum, { source }) => sum + source.indices.length / 3, 0),
+      intersections: tangles.crossings + tangles.colliderCrossings,
     });
-    player.configure(this.#settings, this.#playing);
+    this.#apply();
+  }
+
+  #show(screen: Screen, geometry: Geometry, simulation: Simulation): Player {
+    const player: Player = new Player(
+      simulation,
+      {
+        screen,
+        textures: () => this.#textures?.loaded ?? new Map(),
+        report: (type, detail) => {
+          if (this.#shown?.player === player) this.#report(type, detail);
+        },
+        size: () => this.#size,
+        fail: (cause) => void this.#break(player, cause),
+      },
+      this.#shown?.player.frame,
+    );
+    this.#clear();
+    this.#shown = { geometry, player };
+    return player;
   }
 
   async #withPlayer<T>(work: (player: Player) => Promise<T>): Promise<Result<T>> {
-    const load = this.#load;
-    if (!load?.player) return { error: { code: 'empty', message: 'No cloth is loaded.' } };
+    const player = this.#shown?.player;
+    if (!player) return { error: { code: 'empty', message: 'No cloth is loaded.' } };
     try {
-      return { value: await work(load.player) };
+      const result = player.command(async () => void (await this.#textures?.settled));
+      return { value: (await Promise.all([result, work(player)]))[1] };
     } catch (cause) {
-      return { error: await this.#fail(load, cause) };
+      return { error: await this.#break(player, cause) };
     }
   }
 
-  /** Ends a load with its one `error` event. */
-  async #fail(load: Load, cause: unknown): Promise<ErrorDetail> {
-    load.player?.configure(this.#settings, false);
+  async #describe(cause: unknown): Promise<ErrorDetail> {
     if (!(cause instanceof ClothError) && !this.#lost) {
       await new Promise((resolve) => setTimeout(resolve, DEVICE_LOSS_DELAY_MS));
     }
-    const error = this.#lost ?? describeError(cause);
-    load.report('error', error);
-    this.#end(load);
+    return this.#lost ?? describeError(cause);
+  }
+
+  /** Ends a load with its one `error` event. */
+  async #fail({ ending }: Load, cause: unknown): Promise<void> {
+    const error = await this.#describe(cause);
+    if (!ending.signal.aborted) this.#report('error', error);
+    ending.abort();
+  }
+
+  /** Ends a scene that cannot go on, with one `error` event. */
+  async #break(player: Player, cause: unknown): Promise<ErrorDetail> {
+    player.configure(player.simulation.settings, false);
+    const error = await this.#describe(cause);
+    if (this.#shown?.player !== player) return error;
+    this.#clear();
+    this.#load?.ending.abort();
+    this.#report('error', error);
     return error;
   }
 
-  #end(load: Load): void {
-    load.ending.abort();
-    void load.player?.stop();
-    load.player = undefined;
+  #clear(): void {
+    void this.#shown?.player.stop();
+    this.#shown = undefined;
   }
 }

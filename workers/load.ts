@@ -1,70 +1,94 @@
+/** Everything of a load that needs no GPU. */
+import { meshShape, solidShape, type ColliderShape } from '../src/colliders/shape.ts';
 import { parseObj } from '../src/formats/obj.ts';
-import { prepareCloth, type Cloth } from '../src/mesh/cloth.ts';
 import { makeSheet } from '../src/mesh/sheet.ts';
-import type { Surface } from '../src/mesh/surface.ts';
-import { inMetres } from '../src/mesh/units.ts';
-import { ClothError, messageOf } from '../src/scene/errors.ts';
+import type { Mesh } from '../src/mesh/surface.ts';
+import { inMetres, unitOf } from '../src/mesh/units.ts';
+import { ClothError, type Warn } from '../src/scene/errors.ts';
 import type { Report } from '../src/scene/protocol.ts';
-import type { Piece } from '../src/scene/scene.ts';
+import { same, type FileSource, type Scene, type Unit } from '../src/scene/scene.ts';
+import { download, shorten } from './download.ts';
 
-/** The longest string that a browser holds is about twice this. */
-const MOST_BYTES = 256 * 2 ** 20;
-/** The share of the progress that the download stands for. */
+/** The share of the progress that the downloads stand for. */
 const FETCHED = 0.4;
 
-/** A `data:` address is the whole file, which no message should repeat. */
-const shorten = (url: string) => (url.length > 200 ? `${url.slice(0, 200)}…` : url);
-
-async function download(url: string, signal: AbortSignal, report: Report): Promise<Uint8Array> {
-  const tooLarge = () =>
-    new ClothError('too-large', `${shorten(url)} is larger than ${MOST_BYTES / 2 ** 20} MiB.`);
-  const response = await fetch(url, { signal });
-  if (!response.ok) {
-    const status = `${response.status} ${response.statusText}`.trim();
-    throw new ClothError('fetch', `Could not fetch ${shorten(url)}: the server said ${status}.`);
-  }
-  const expected = Number(response.headers.get('content-length'));
-  if (expected > MOST_BYTES) throw tooLarge();
-
-  let received = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      received += chunk.length;
-      if (received > MOST_BYTES) return controller.terminate();
-      // A compressed response is longer than it said.
-      const fraction = expected > 0 ? FETCHED * Math.min(received / expected, 1) : 0;
-      report('progress', { fraction, stage: 'fetch' });
-      controller.enqueue(chunk);
-    },
-  });
-  const bytes = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
-  if (received > MOST_BYTES) throw tooLarge();
-  return new Uint8Array(bytes);
+/** A scene with its geometry, in metres. */
+export interface Geometry {
+  scene: Scene;
+  /** `guessed` is set for a file whose unit the page did not give. */
+  pieces: { mesh: Mesh; guessed?: Unit }[];
+  shapes: ColliderShape[];
 }
 
-async function readSource(
-  { source, transform }: Piece,
+/** For each piece and collider of `scene`, its place in `earlier` if it is unchanged there, or −1. */
+export function matchScenes(scene: Scene, earlier?: Scene) {
+  const placeIn =
+    <T>(list: readonly T[] = []) =>
+    (item: T) =>
+      list.findIndex((old) => same(old, item));
+  return {
+    pieces: scene.pieces.map(placeIn(earlier?.pieces)),
+    colliders: scene.colliders.map(placeIn(earlier?.colliders)),
+  };
+}
+
+/** Each file is fetched once, however many elements take a mesh from it. */
+async function downloadAll(urls: Set<string>, signal: AbortSignal, report: Report) {
+  const shares = new Map<string, number>();
+  const progress = (url: string, share: number) => {
+    const total = [...shares.set(url, share).values()].reduce((sum, value) => sum + value);
+    report('progress', { fraction: (FETCHED * total) / urls.size, stage: 'fetch' });
+  };
+  const files = [...urls].map(async (url) => {
+    progress(url, 0);
+    return [url, await download(url, signal, (share) => progress(url, share))] as const;
+  });
+  return new Map(await Promise.all(files));
+}
+
+/** What is unchanged since `earlier` is not read again. */
+export async function loadGeometry(
+  scene: Scene,
+  earlier: Geometry | undefined,
   signal: AbortSignal,
   report: Report,
-): Promise<Surface> {
-  if (source.kind === 'sheet') return makeSheet(source.size, source.edgeLength);
-  report('progress', { fraction: 0, stage: 'fetch' });
-  const bytes = await download(source.url, signal, report).catch((cause: unknown) => {
-    if (cause instanceof ClothError) throw cause;
-    // A browser does not tell a script which of these it was.
-    throw new ClothError(
-      'fetch',
-      `Could not fetch ${shorten(source.url)}: the address is wrong, the network failed, or the ` +
-        `server does not allow this page (CORS). The browser said "${messageOf(cause)}".`,
-    );
-  });
-  report('progress', { fraction: FETCHED, stage: 'parse' });
-  return inMetres(parseObj(bytes), source.units, transform.scale, (w) => report('warning', w));
-}
+): Promise<Geometry> {
+  const kept = matchScenes(scene, earlier?.scene);
+  const urls = (['pieces', 'colliders'] as const).flatMap((list) =>
+    scene[list].flatMap(({ source }, n) =>
+      kept[list][n] < 0 && 'url' in source ? source.url : [],
+    ),
+  );
+  const files = await downloadAll(new Set(urls), signal, report);
+  if (files.size > 0) report('progress', { fraction: FETCHED, stage: 'parse' });
+  const warn: Warn = (warning) => report('warning', warning);
+  const parse = ({ url, names }: FileSource): Mesh => {
+    try {
+      return parseObj(files.get(url) ?? new Uint8Array(), names);
+    } catch (cause) {
+      if (!(cause instanceof ClothError) || files.size === 1) throw cause;
+      throw new ClothError(cause.code, `${shorten(url)}: ${cause.message}`);
+    }
+  };
 
-/** Everything of a load that needs no GPU. */
-export async function loadCloth(piece: Piece, signal: AbortSignal, report: Report): Promise<Cloth> {
-  const surface = await readSource(piece, signal, report);
-  report('progress', { fraction: 0.55, stage: 'prepare' });
-  return prepareCloth(surface, piece.transform);
+  const pieces = scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
+    if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
+    if (source.kind === 'sheet') return { mesh: makeSheet(source.size, source.edgeLength) };
+    const mesh = parse(source);
+    const unit = unitOf(mesh, source.units, transform.scale, warn);
+    return {
+      mesh: inMetres(mesh, unit, source.up),
+      guessed: source.units === 'auto' ? unit : undefined,
+    };
+  });
+  // A body and its garment come from one program, though their sizes would lead to two guesses.
+  const guessed = pieces.find((piece) => piece.guessed)?.guessed ?? 'auto';
+  const shapes = scene.colliders.map(({ source, scale }, c) => {
+    if (earlier && kept.colliders[c] >= 0) return earlier.shapes[kept.colliders[c]];
+    if (source.kind !== 'file') return solidShape(source, scale);
+    const mesh = parse(source);
+    const unit = unitOf(mesh, source.units === 'auto' ? guessed : source.units, scale, warn);
+    return meshShape(inMetres(mesh, unit, source.up), scale);
+  });
+  return { scene, pieces, shapes };
 }

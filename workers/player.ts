@@ -1,9 +1,9 @@
 import { checked } from '../src/gpu/device.ts';
+import { Drawable } from '../src/render/drawable.ts';
 import { stageFor, type Stage } from '../src/render/framing.ts';
-import { drawable, type Drawable } from '../src/render/renderer.ts';
 import type { Report } from '../src/scene/protocol.ts';
 import type { Statistics } from '../src/scene/reports.ts';
-import type { Settings } from '../src/scene/scene.ts';
+import { same, type Settings } from '../src/scene/scene.ts';
 import type { Simulation } from '../src/simulation.ts';
 import { Clock } from './clock.ts';
 import type { Screen } from './screen.ts';
@@ -12,41 +12,43 @@ const REPORT_EVERY_MS = 250;
 
 export interface Surroundings {
   screen: Screen;
+  textures: () => ReadonlyMap<string, GPUTexture>;
   size: () => readonly [number, number];
   report: Report;
   /** Called when the frame loop, which nobody awaits, cannot go on. */
   fail: (cause: unknown) => void;
 }
 
-/** Runs one loaded cloth: its frame loop, and the commands that interrupt the loop. */
+/** Runs one loaded scene: its frame loop, and the commands that interrupt the loop. */
 export class Player {
-  readonly #cloth: Drawable;
+  readonly #drawable: Drawable;
   readonly #clock = new Clock();
   /** The frames that the GPU has not finished. Their number is bounded, and so is the queued work. */
   readonly #inFlight = new Set<Promise<void>>();
   #stage!: Stage;
+  /** What the stage was framed for. A moving pin or collider does not move the camera. */
+  #framedFor: unknown[] = [];
   #commands: Promise<unknown> = Promise.resolve();
   #waitingCommands = 0;
   #playing = false;
-  #stale = false;
+  #stale = true;
   #scheduled = false;
   #stopped = false;
-  #frame = 0;
   #finishedAt = 0;
   #reportedAt = 0;
 
   constructor(
     readonly simulation: Simulation,
     private readonly around: Surroundings,
+    /** The number of the next frame. */
+    public frame = 0,
   ) {
-    this.#cloth = drawable(simulation.gpuCloth);
-    this.#frameStage();
+    this.#drawable = new Drawable(simulation);
   }
 
   configure(settings: Settings, playing: boolean): void {
-    if (JSON.stringify(settings) !== JSON.stringify(this.simulation.settings)) {
+    if (!same(settings, this.simulation.settings)) {
       this.simulation.configure(settings);
-      this.#frameStage();
       this.#stale = true;
     }
     if (playing && !this.#playing) this.#restartClock();
@@ -76,6 +78,7 @@ export class Player {
     return this.command(() => {
       this.simulation.reset();
       this.#restartClock();
+      this.#stale = true;
       return this.draw();
     });
   }
@@ -100,14 +103,20 @@ export class Player {
   /** Draws the safe state as of the work submitted so far, and resolves when that is done. */
   async draw(): Promise<void> {
     if (this.#stopped) return;
-    const { screen, size, report } = this.around;
-    const { step, time } = this.simulation;
+    const { screen, textures, size, report } = this.around;
+    const { step, time, settings } = this.simulation;
+    if (this.#stale) {
+      this.#drawable.dress(settings, textures());
+      this.#frameStage();
+    }
     this.#stale = false;
     await Promise.all([
-      checked(screen.device, () => screen.draw(size(), { cloth: this.#cloth, stage: this.#stage })),
+      checked(screen.device, () =>
+        screen.draw(size(), { drawable: this.#drawable, stage: this.#stage }),
+      ),
       screen.device.queue.onSubmittedWorkDone(),
     ]);
-    report('frame', { frame: this.#frame++, step, time });
+    report('frame', { frame: this.frame++, step, time });
   }
 
   /** Frees the cloth once the work that still uses it has ended. */
@@ -117,8 +126,14 @@ export class Player {
   }
 
   #frameStage(): void {
-    const { gpuCloth, pinned, settings, floor } = this.simulation;
-    this.#stage = stageFor(gpuCloth.cloth, pinned, settings.gravity, floor);
+    const { gpuCloth, world, settings } = this.simulation;
+    const { gravity, wind, colliders } = settings;
+    const obstacles = this.simulation.obstacles.filter((_, c) => !colliders[c].invisible);
+    const [holders, floor] = [world.pins.holders, world.floor];
+    const framedFor = [holders, JSON.stringify([obstacles, gravity, wind, floor])];
+    if (framedFor.every((value, n) => value === this.#framedFor[n])) return;
+    this.#framedFor = framedFor;
+    this.#stage = stageFor({ cloth: gpuCloth.cloth, holders, obstacles, gravity, wind, floor });
   }
 
   #restartClock(): void {

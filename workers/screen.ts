@@ -1,5 +1,5 @@
 import { requestDevice } from '../src/gpu/device.ts';
-import { Renderer } from '../src/render/renderer.ts';
+import { Renderer, type Sight } from '../src/render/renderer.ts';
 import { ClothError } from '../src/scene/errors.ts';
 
 /** A device, and the canvas that it draws on. */
@@ -21,11 +21,11 @@ export class Screen {
   ) {}
 
   /** Resizing clears a canvas, so it waits until there is a picture to replace the old one. */
-  draw(size: readonly [number, number], scene?: Parameters<Renderer['draw']>[1]): void {
+  draw(size: readonly [number, number], sight?: Sight): void {
     const shrink = Math.min(1, this.device.limits.maxTextureDimension2D / Math.max(...size));
     const [width, height] = size.map((side) => Math.max(1, Math.floor(side * shrink)));
     if (this.canvas.width !== width) this.canvas.width = width;
     if (this.canvas.height !== height) this.canvas.height = height;
-    this.renderer.draw(this.context.getCurrentTexture(), scene);
+    this.renderer.draw(this.context.getCurrentTexture(), sight);
   }
 }

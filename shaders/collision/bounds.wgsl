@@ -1,9 +1,9 @@
 // Distance bounds: when two primitives touch, a vertex of one is within the local bound of a
 // vertex of the other.
 
-import package::gpu::numeric::{TINY, lengthSquared};
+import package::gpu::numeric::{TINY, lengthSquared, roundoff};
 import package::mesh::cloth::positions;
-import package::collision::state::{LENGTH_MARGIN, moves, roundoff};
+import package::collision::state::{LENGTH_MARGIN, moves};
 
 /**
  * ρ² for a triangle whose squared edge lengths are at most `squares`: the squared radius of the

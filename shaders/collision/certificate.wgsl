@@ -1,22 +1,19 @@
-// The certificate: `measure`, `guard` and `check` prove what fraction of the move from the safe
-// state to the candidate is free of intersections. `turn` numbers the certificate within its
-// collision step. The proof is in `docs/method.md`.
+// The certificate: `measure`, `guard` and then `verdict.wgsl` prove what fraction of the move from
+// the safe state to the candidate is free of intersections. `turn` numbers the certificate within
+// its collision step. The proof is in `docs/method.md`.
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
-import package::gpu::numeric::{HUGE, isFinite, lengthSquared};
-import package::mesh::cloth::{PARTS, fanOf, neighbourOf, positions, vertices, world};
+import package::gpu::numeric::{HUGE, isFinite, lengthSquared, roundoff};
+import package::mesh::cloth::{fanOf, neighbourOf, positions, vertices, world};
 import package::collision::bounds::{clearance, enclosingRadiusSquared};
-import package::collision::separation::{crossPair, crossPairCount};
-import package::collision::separation::{separatingPlane, separationAlong};
+import package::collision::separation::{crossPair, crossPairCount, separatingPlane};
 import package::collision::state::{Guard, PAIR_IS_GUARDED, control, guards, isDue, moves, pairs};
-import package::collision::state::{pairIs, roundoff, storedGuards, storedPairs, tallies, toCut};
+import package::collision::state::{ISLANDS, pairIs, storedPairs, tallies};
 
 /** A guard's thickness over the least spacing of its corners. */
 const THICKNESS_OVER_SPACING = 0.25;
 /** It is at most this much of the separation at rest, so that cloth at rest feels nothing. */
 const THICKNESS_OVER_REST = 0.5;
-/** The soft phase has failed where it squeezed a guard below this much of its thickness. */
-const SQUEEZED = 0.25;
 
 fn longerSquared(a: u32, b: u32, endA: vec3f, endB: vec3f) -> f32 {
   return max(lengthSquared(positions[a] - positions[b]), lengthSquared(endA - endB));
@@ -61,8 +58,11 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
   if !isDue(turn) {
     return;
   }
-  if id.x < PARTS {
+  if id.x < ISLANDS {
     atomicStore(&control.islands[id.x].cut, 0u);
+  }
+  if id.x < world.colliderCount {
+    atomicStore(&control.colliderCuts[id.x], 0u);
   }
   if id.x < world.vertexCount {
     measureVertex(id.x, false);
@@ -168,48 +168,5 @@ fn guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
   }
   if added > 0u && control.stepsTaken == 1u {
     atomicAdd(&control.counters.guards, added);
-  }
-}
-
-fn isStill(c: vec4u, ends: mat4x3f) -> bool {
-  return all(ends[0] == positions[c.x]) && all(ends[1] == positions[c.y]) &&
-    all(ends[2] == positions[c.z]) && all(ends[3] == positions[c.w]);
-}
-
-/** A fraction of the move for which the guard holds. Its separation is concave along the move. */
-fn safeFraction(g: Guard, ends: mat4x3f, separation: f32) -> f32 {
-  if separation >= g.least || isStill(g.corners, ends) {
-    return 1.0;
-  }
-  if g.start <= g.least {
-    return 0.0;
-  }
-  // Stop short of the floor, so that the pair can still slide in the next step.
-  return 0.8 * (g.start - g.least) / (g.start - separation);
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn check(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  if !isDue(turn) {
-    return;
-  }
-  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
-    let g = guards[n];
-    let c = g.corners;
-    let ends = mat4x3f(
-      moves[c.x].examined, moves[c.y].examined, moves[c.z].examined, moves[c.w].examined,
-    );
-    let separation = separationAlong(g.normal, ends, g.split);
-    let fraction = safeFraction(g, ends, separation);
-    let squeezed = turn == 0u && separation < min(SQUEEZED * g.thickness, 0.99 * g.start);
-    if fraction == 1.0 && !squeezed {
-      continue;
-    }
-    for (var k = 0u; k < 4u; k++) {
-      atomicMax(&tallies[c[k]].cut, toCut(fraction));
-      atomicStore(&tallies[c[k]].failed, 1u);
-    }
-    atomicMax(&control.islands[moves[c.x].island].cut, toCut(fraction));
-    atomicStore(&control.due[turn + 1u], 1u);
   }
 }

@@ -1,25 +1,42 @@
 // Ends a collision step: local shortening, then the one write to the safe state.
 
 import package::gpu::dispatch::{WORKGROUP, turn};
-import package::mesh::cloth::{positions, world};
-import package::collision::state::{control, fromCut, guards, isDue, moves, pairs};
+import package::mesh::cloth::{isPinned, positions, world};
+import package::mesh::pose::movePartly;
+import package::colliders::state::{endPose, placements};
+import package::collision::state::{control, fences, fromCut, guards, isDue, moves, pairs};
 import package::collision::state::{tallies, toCut};
 
 /** Shortening goes to the safe fraction before certificates up to this one, and then to nothing. */
 const LAST_GENTLE_CERTIFICATE = 3u;
 
-/** Shortens the moves of the vertices that still fail, before certificate `turn`. */
+fn keptAfter(cut: u32) -> f32 {
+  return select(0.0, fromCut(cut), turn <= LAST_GENTLE_CERTIFICATE || cut == 0u);
+}
+
+/** Shortens the moves of the vertices and colliders that still fail, before certificate `turn`. */
 @compute @workgroup_size(WORKGROUP)
 fn shorten(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || !isDue(turn) {
+  if !isDue(turn) {
+    return;
+  }
+  if i < world.colliderCount {
+    placements[i].kept *= keptAfter(atomicLoad(&control.colliderCuts[i]));
+  }
+  if i >= world.vertexCount {
     return;
   }
   let cut = atomicLoad(&tallies[i].cut);
   if cut != 0u {
-    let kept = select(0.0, fromCut(cut), turn <= LAST_GENTLE_CERTIFICATE);
-    moves[i].candidate = moves[i].anchor + kept * (moves[i].examined - moves[i].anchor);
+    moves[i].candidate = moves[i].anchor + keptAfter(cut) * (moves[i].examined - moves[i].anchor);
   }
+}
+
+fn commitCollider(c: u32, overflowed: bool) {
+  let cut = atomicLoad(&control.islands[control.islandOf[world.partCount + c]].cut);
+  placements[c].pose = movePartly(placements[c].pose, endPose(c), select(fromCut(cut), 0.0, overflowed));
+  placements[c].stopped |= u32(!overflowed && (cut != 0u || placements[c].kept < 1.0));
 }
 
 /**
@@ -33,13 +50,19 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
   }
   let pairCount = atomicLoad(&control.pairCount);
   let guardCount = atomicLoad(&control.guardCount);
-  let overflowed = pairCount > arrayLength(&pairs) || guardCount > arrayLength(&guards);
+  let fenceCount = atomicLoad(&control.fenceCount);
+  let overflowed = pairCount > arrayLength(&pairs) || guardCount > arrayLength(&guards) ||
+    fenceCount > arrayLength(&fences);
   let i = id.x;
   if i == 0u {
     atomicAdd(&control.counters.collisionSteps, 1u);
     atomicAdd(&control.counters.overflows, u32(overflowed));
     atomicMax(&control.counters.mostPairs, pairCount);
     atomicMax(&control.counters.mostGuards, guardCount);
+    atomicMax(&control.counters.mostFences, fenceCount);
+  }
+  if i < world.colliderCount {
+    commitCollider(i, overflowed);
   }
   if i >= world.vertexCount {
     return;
@@ -54,6 +77,12 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
     reached = select(positions[i] + fromCut(cut) * (end - positions[i]), positions[i], fromCut(cut) == 0.0);
   }
   positions[i] = reached;
-  moves[i].remaining += end - reached;
-  moves[i].correction += end - moves[i].proposal;
+  if isPinned(i) {
+    // Contact does not change a pin's mind, so it tries again in the next collision step.
+    moves[i].remaining += moves[i].proposal - reached;
+    moves[i].stopped |= u32(!overflowed && any(reached != moves[i].proposal));
+  } else {
+    moves[i].remaining += end - reached;
+    moves[i].correction += end - moves[i].proposal;
+  }
 }

@@ -2,11 +2,13 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{TINY, capped, isFinite, largest};
-import package::mesh::cloth::{motions, neighbourOf, positions, vertices, world};
+import package::mesh::cloth::{isPinned, motions, neighbourOf, positions, vertices, world};
 import package::collision::state::{control, moves};
 
 /** A time step follows its target for this many strides at most. It keeps all arithmetic finite. */
 const FARTHEST_TARGET = 1000.0;
+/** A pin that was held back, and ends more than this many strides behind, has been stopped. */
+const STOPPED = 0.05;
 
 /** Takes the solver's target, which may be anything. One that is not finite means "stay". */
 @compute @workgroup_size(WORKGROUP)
@@ -19,6 +21,8 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&control.counters.guards, 0u);
     atomicStore(&control.counters.maxStretch, 0u);
     atomicStore(&control.counters.lag, 0u);
+    atomicStore(&control.counters.stoppedPins, 0u);
+    atomicStore(&control.counters.stoppedColliders, 0u);
   }
   if i >= world.vertexCount {
     return;
@@ -37,6 +41,7 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
   motions[i].displacement = displacement;
   moves[i].remaining = capped((motions[i].position - positions[i]) + displacement, 2.0 * farthest);
   moves[i].correction = vec3f();
+  moves[i].stopped = 0u;
 }
 
 /** Pulls the dynamics state towards the safe one, and measures the step. */
@@ -55,6 +60,15 @@ fn couple(@builtin(global_invocation_id) id: vec3u) {
   let velocity = mix(displacement / world.timestep, motions[i].velocity, lost);
   motions[i].velocity = velocity + world.coupling * correction / world.timestep;
   motions[i].position = positions[i] + (1.0 - world.coupling) * (moves[i].remaining - correction);
+  let stopped = moves[i].stopped != 0u && lag > STOPPED * vertices[i].stride;
+  motions[i].stopped = u32(stopped);
+  if isPinned(i) {
+    motions[i].velocity = (displacement - moves[i].remaining) / world.timestep;
+    motions[i].position = positions[i];
+  }
+  if stopped {
+    atomicStore(&control.counters.stoppedPins, 1u);
+  }
 
   var stretch = 0.0;
   for (var n = 0u; n < vertices[i].edgeCount; n++) {

@@ -10,9 +10,10 @@ import package::gpu::numeric::{HUGE, IDENTITY, direction, inverseOfPositive};
 import package::mesh::cloth::{inverseMassOf, neighbourOf, positions, vertices, world};
 import package::collision::barrier::barrierSlopes;
 import package::collision::separation::{crossPair, crossPairCount};
-import package::collision::state::{control, fromCut, guards, isDue, moves, pairs};
-import package::collision::state::{storedGuards, storedPairs, tallies, toCut};
+import package::collision::state::{control, fenceSeparation, fences, fromCut, guards, isDue, moves, pairs};
+import package::collision::state::{storedFences, storedGuards, storedPairs, tallies, toCut};
 import package::collision::trust::confine;
+import package::collision::verdict::CRUSHED;
 
 /** μ, over the product of the constraint's mass, its ε and its radius. */
 const BARRIER_WEIGHT = 0.1;
@@ -20,6 +21,8 @@ const BARRIER_WEIGHT = 0.1;
 const PAIR_EPSILON = 0.3;
 /** The stiffness, over the mass, of the penalty on a constraint that is violated already. */
 const VIOLATION_STIFFNESS = 8.0;
+/** It is this much stiffer where a collider has moved over the vertex's anchor. */
+const OVERRUN = 16.0;
 /** The share of a slack that one iteration may use up. */
 const LINE_SEARCH_SHARE = 0.8;
 /** One constraint's stiffness over the vertex's mass, at most. It keeps the sums within 32 bits. */
@@ -77,17 +80,21 @@ fn addToVertex(i: u32, normal: vec3f, force: f32, stiffness: f32) {
   }
 }
 
+/** The first and second derivatives of a constraint's energy, per unit of mass. */
+fn slopesAt(slack: f32, epsilon: f32, radius: f32) -> vec2f {
+  if slack <= 0.0 {
+    return VIOLATION_STIFFNESS * vec2f(slack - epsilon, 1.0);
+  }
+  return BARRIER_WEIGHT * epsilon * radius * barrierSlopes(max(slack, 1e-3 * epsilon), epsilon);
+}
+
 fn accumulateHalfSpace(h: HalfSpace) {
   let slack = slackOf(h);
   let weights = vec2f(inverseMassOf(h.ends.x), inverseMassOf(h.ends.y));
   if slack >= h.epsilon || h.epsilon <= 0.0 || weights.x + weights.y == 0.0 {
     return;
   }
-  var slopes = VIOLATION_STIFFNESS * vec2f(slack - h.epsilon, 1.0);
-  if slack > 0.0 {
-    let radius = max(moves[h.ends.x].radius, moves[h.ends.y].radius);
-    slopes = BARRIER_WEIGHT * h.epsilon * radius * barrierSlopes(max(slack, 1e-3 * h.epsilon), h.epsilon);
-  }
+  let slopes = slopesAt(slack, h.epsilon, max(moves[h.ends.x].radius, moves[h.ends.y].radius));
   // Both ends step at once, so each counts the stiffness twice.
   let shares = weights / (weights.x + weights.y);
   addToVertex(h.ends.x, h.normal, -slopes.x * shares.x, 2.0 * slopes.y * shares.x);
@@ -120,6 +127,26 @@ fn visit(h: HalfSpace, limiting: bool) {
   }
 }
 
+/** A fence is a half space with one end. Its barrier sits where a collider would be held back. */
+fn visitFence(n: u32, k: u32, limiting: bool) {
+  let i = fences[n].corners[k];
+  if moves[i].hard == 0u || inverseMassOf(i) == 0.0 || fences[n].least == HUGE {
+    return;
+  }
+  let offset = min(max(CRUSHED * fences[n].thickness, fences[n].least), 0.99 * fences[n].start);
+  let epsilon = fences[n].thickness - offset;
+  let slack = fenceSeparation(n, k) - offset;
+  if limiting {
+    let approach = -dot(fences[n].facing, moves[i].descent);
+    if slack > 0.0 && approach > LINE_SEARCH_SHARE * slack {
+      atomicMax(&tallies[i].cut, toCut(LINE_SEARCH_SHARE * slack / approach));
+    }
+  } else if slack < epsilon && epsilon > 0.0 {
+    let slopes = slopesAt(slack, epsilon, moves[i].radius) * select(1.0, OVERRUN, slack <= 0.0);
+    addToVertex(i, fences[n].facing, -slopes.x, slopes.y);
+  }
+}
+
 /** Visits each constraint that touches the hard region. */
 fn visitConstraints(first: u32, stride: u32, limiting: bool) {
   if !isDue(1u) {
@@ -136,6 +163,11 @@ fn visitConstraints(first: u32, stride: u32, limiting: bool) {
       for (var k = 0u; k < crossPairCount(guards[n].split); k++) {
         visit(guardHalfSpace(n, k), limiting);
       }
+    }
+  }
+  for (var n = first; n < storedFences(); n += stride) {
+    for (var k = 0u; k < 3u; k++) {
+      visitFence(n, k, limiting);
     }
   }
 }

@@ -5,11 +5,10 @@
 // each search. A poor order costs time and never a pair.
 
 import package::gpu::dispatch::{WORKGROUP, turn};
-import package::gpu::numeric::{HUGE, lengthSquared};
+import package::gpu::numeric::{HUGE, lengthSquared, roundoff};
 import package::mesh::cloth::{fanOf, neighbourOf, positions, vertices, world};
 import package::collision::bounds::{boundSquared, boundsWithin};
 import package::collision::state::{PAIR_IS_EDGE, Pair, control, isDue, moves, pairs};
-import package::collision::state::roundoff;
 
 /** Children of a node. */
 const BRANCHES = 8u;
@@ -19,6 +18,8 @@ const SEARCH_MARGIN = 1.01;
 const REPULSION_OVER_BOUND = 1.13;
 /** R is at most this much of the pair's rest distance, so that cloth at rest feels nothing. */
 const REPULSION_OVER_REST = 0.8;
+/** A pair within this much of R is crowded, and a collider stops pressing on it. */
+const CROWDED = 0.9;
 
 struct Node {
   low: vec3f,
@@ -107,6 +108,10 @@ fn addPair(a: u32, b: u32, flags: u32) {
     // Inside a tangle, repulsion would hold the layers on their wrong sides.
     let tangled = vertices[a].tangled != 0u && vertices[b].tangled != 0u;
     repulsion = select(min(repulsion, REPULSION_OVER_BOUND * bound), 0.0, tangled);
+    if distance(positions[a], positions[b]) < CROWDED * repulsion {
+      moves[a].crowded = 1u;
+      moves[b].crowded = 1u;
+    }
   }
   pairs[slot] = Pair(a, b, flags, repulsion, vec3f(), 0.0);
 }

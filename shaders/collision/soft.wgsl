@@ -7,11 +7,11 @@
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{capped, direction, tangential};
-import package::mesh::cloth::{floorFor, inverseMassOf, positions, world};
+import package::mesh::cloth::{fabricOf, floorFor, frictionBetween, inverseMassOf, positions, world};
 import package::collision::search::REPULSION_OVER_REST;
 import package::collision::separation::{crossPair, crossPairCount};
-import package::collision::state::{PAIR_IS_EDGE, guards, isDue, moves, pairs};
-import package::collision::state::{pairIs, storedGuards, storedPairs, tallies};
+import package::collision::state::{PAIR_IS_EDGE, fenceSeparation, fences, guards, isDue, moves, pairs};
+import package::collision::state::{pairIs, storedFences, storedGuards, storedPairs, tallies};
 import package::collision::trust::confine;
 
 /** w: one constraint may shift its vertices by this many radii. */
@@ -22,14 +22,16 @@ const SHARE_RAMP = 0.05;
 const SHIFT_UNITS = 262144.0;
 const LOAD_UNITS = 256.0;
 
-/** Moves `ends.x` by `impulse` over its mass, and `ends.y` the other way. */
-fn exchange(ends: vec2u, impulse: vec3f) {
-  let a = vec3i(round(impulse * (inverseMassOf(ends.x) * SHIFT_UNITS / moves[ends.x].radius)));
-  let b = vec3i(round(impulse * (inverseMassOf(ends.y) * SHIFT_UNITS / moves[ends.y].radius)));
+fn addImpulse(i: u32, impulse: vec3f) {
+  let shift = vec3i(round(impulse * (inverseMassOf(i) * SHIFT_UNITS / moves[i].radius)));
   for (var k = 0u; k < 3u; k++) {
-    atomicAdd(&tallies[ends.x].shift[k], a[k]);
-    atomicSub(&tallies[ends.y].shift[k], b[k]);
+    atomicAdd(&tallies[i].shift[k], shift[k]);
   }
+}
+
+fn exchange(ends: vec2u, impulse: vec3f) {
+  addImpulse(ends.x, impulse);
+  addImpulse(ends.y, -impulse);
 }
 
 /** How far a unit impulse moves the two ends apart, with their masses split. */
@@ -38,13 +40,23 @@ fn compliance(ends: vec2u) -> f32 {
 }
 
 /**
- * The new impulse of a constraint that is `short` of its target. The share that it claims rises
- * smoothly as it comes into play: a count that flickered would make resting cloth tremble.
+ * The share that a constraint claims rises smoothly as it comes into play: a count that flickered
+ * would make resting cloth tremble.
  */
+fn loadOf(wanted: f32, ramp: f32) -> u32 {
+  return u32(LOAD_UNITS * saturate(1.0 + wanted / ramp));
+}
+
+/** The first pass only counts the shares. */
+fn impulseFor(wanted: f32, give: f32, most: f32) -> f32 {
+  return select(clamp(wanted / give, 0.0, most), 0.0, turn == 0u);
+}
+
+/** The new impulse of a constraint that is `short` of its target. */
 fn relax(ends: vec2u, push: f32, short: f32, ramp: f32) -> f32 {
   let give = compliance(ends);
   let wanted = short + push * give;
-  let load = u32(LOAD_UNITS * saturate(1.0 + wanted / ramp));
+  let load = loadOf(wanted, ramp);
   if load == 0u || give == 0.0 {
     return 0.0;
   }
@@ -52,8 +64,7 @@ fn relax(ends: vec2u, push: f32, short: f32, ramp: f32) -> f32 {
   atomicAdd(&tallies[ends.y].load, load);
   let most = PENALTY_WEIGHT * (moves[ends.x].radius + moves[ends.y].radius) /
     (inverseMassOf(ends.x) + inverseMassOf(ends.y));
-  // The first pass only counts the shares.
-  return select(clamp(wanted / give, 0.0, most), 0.0, turn == 0u);
+  return impulseFor(wanted, give, most);
 }
 
 fn relaxPair(n: u32) {
@@ -70,7 +81,7 @@ fn relaxPair(n: u32) {
   var sense = 1.0;
   if isEdge && (push < 0.0 || (push == 0.0 && short < -ramp)) {
     normal = direction(after);
-    short = length(after) - world.stretchLimit * repulsion / REPULSION_OVER_REST;
+    short = length(after) - fabricOf(ends.x).stretchLimit * repulsion / REPULSION_OVER_REST;
     sense = -1.0;
   }
   if repulsion == 0.0 || (push == 0.0 && short < -ramp) {
@@ -80,7 +91,7 @@ fn relaxPair(n: u32) {
   var friction = vec3f();
   if !isEdge && next > 0.0 {
     let slip = tangential(after - before, normal);
-    friction = capped(pairs[n].friction - slip / compliance(ends), world.friction * next);
+    friction = capped(pairs[n].friction - slip / compliance(ends), frictionBetween(ends.x, ends.y) * next);
   }
   if next != 0.0 || push != 0.0 {
     exchange(ends, (next - push) * normal + friction - pairs[n].friction);
@@ -106,6 +117,23 @@ fn relaxGuard(n: u32) {
   }
 }
 
+/** A collider does not yield, so each corner answers its fence alone. */
+fn relaxFence(n: u32) {
+  let ramp = SHARE_RAMP * fences[n].thickness;
+  for (var k = 0u; k < 3u; k++) {
+    let i = fences[n].corners[k];
+    let push = fences[n].push[k];
+    let give = inverseMassOf(i) * moves[i].share;
+    let wanted = fences[n].thickness - fenceSeparation(n, k) + push * give;
+    if give > 0.0 && (push > 0.0 || wanted > -ramp) {
+      atomicAdd(&tallies[i].load, loadOf(wanted, ramp));
+      let next = impulseFor(wanted, give, PENALTY_WEIGHT * moves[i].radius / inverseMassOf(i));
+      addImpulse(i, (next - push) * fences[n].facing);
+      fences[n].push[k] = next;
+    }
+  }
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   if !isDue(0u) {
@@ -116,6 +144,9 @@ fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
   }
   for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
     relaxGuard(n);
+  }
+  for (var n = id.x; n < storedFences(); n += threadCount(groups)) {
+    relaxFence(n);
   }
 }
 
@@ -134,7 +165,7 @@ fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
   var point = moves[i].proposal + vec3f(shift) * (moves[i].radius / SHIFT_UNITS);
   let depth = floorFor(positions[i].y) - point.y;
   if depth > 0.0 && inverseMassOf(i) > 0.0 {
-    point -= capped((point - positions[i]) * vec3f(1, 0, 1), world.friction * depth);
+    point -= capped((point - positions[i]) * vec3f(1, 0, 1), fabricOf(i).friction * depth);
   }
   moves[i].candidate = confine(i, point);
   moves[i].share = max(1.0, f32(atomicExchange(&tallies[i].load, 0u)) / LOAD_UNITS);

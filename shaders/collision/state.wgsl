@@ -1,21 +1,15 @@
 // What the collision kernels share. `docs/method.md` explains the words.
 
-import package::gpu::numeric::largest;
-import package::mesh::cloth::PARTS;
+import package::colliders::state::COLLIDERS;
+
+/** Room for the PARTS of the cloth and the COLLIDERS. */
+const ISLANDS = 64u;
 
 /** The most certificates in one collision step. */
 const CERTIFICATES = 8u;
 
 /** The relative margin on every comparison of lengths. They are computed to about 1e-6. */
 const LENGTH_MARGIN = 1.001;
-
-/**
- * The absolute margin near `point`: 2⁻¹⁸ of its largest coordinate, at least 32 ulp. It covers a
- * dot product with a unit vector in any order of evaluation, and the rounding of a scaled move.
- */
-fn roundoff(point: vec3f) -> f32 {
-  return largest(abs(point)) * 3.8147e-6;
-}
 
 /** One vertex's way from the safe state to the solver's target. */
 struct Move {
@@ -40,10 +34,14 @@ struct Move {
   hard: u32,
   /** The soft phase's result, which the hard phase descends towards. */
   wish: vec3f,
+  /** 1 if it is pinned, and has been held back in this time step. */
+  stopped: u32,
   /** The hard phase's step, before its line search. */
   descent: vec3f,
   /** (e, t) of the local bound, over the move to `examined`. */
   bounds: vec2f,
+  /** 1 if it starts this collision step pressed far into the repulsion of another layer. */
+  crowded: u32,
 }
 
 /** Sums that constraints scatter to a vertex. They are integers, so order does not matter. */
@@ -89,6 +87,27 @@ struct Guard {
   least: f32,
 }
 
+/** A plane that is fixed to a collider, with a triangle of the cloth in front of it. */
+struct Fence {
+  corners: vec3u,
+  collider: u32,
+  /** In the collider's frame, a point's separation is normal·x − offset. */
+  normal: vec3f,
+  offset: f32,
+  /** The normal in the world, once the collider has made all its move. */
+  facing: vec3f,
+  /** The separation that the certificate demands. HUGE if nothing may move at all. */
+  least: f32,
+  /** The corners' separations by then, were they at their anchors. */
+  atAnchors: vec3f,
+  /** The separation that the phases aim for. */
+  thickness: f32,
+  /** The soft phase's impulse on each corner. */
+  push: vec3f,
+  /** The separation in the safe state. */
+  start: f32,
+}
+
 /** Parts of the cloth that may meet in this collision step, and so move as one. */
 struct Island {
   /** The motion that all its vertices have in common. */
@@ -97,6 +116,8 @@ struct Island {
   pace: f32,
   /** The bits of 1 − f, where f is the fraction of its move that the last certificate proved. */
   cut: atomic<u32>,
+  /** A bit for each collider that it may meet. */
+  colliders: u32,
 }
 
 /** Totals since the CPU last read them, and the figures of the latest step. */
@@ -109,6 +130,7 @@ struct Counters {
   overflows: atomic<u32>,
   mostPairs: atomic<u32>,
   mostGuards: atomic<u32>,
+  mostFences: atomic<u32>,
   /** The bits of a float: the most strides that a time step had to go, or soon may. */
   strides: atomic<u32>,
   contacts: atomic<u32>,
@@ -117,6 +139,9 @@ struct Counters {
   maxStretch: atomic<u32>,
   /** The bits of a float. */
   lag: atomic<u32>,
+  /** 1 if something in the way left a pin, or a collider, behind. */
+  stoppedPins: atomic<u32>,
+  stoppedColliders: atomic<u32>,
 }
 
 /** The GPU's own decisions. A kernel with nothing to do reads that here and returns. */
@@ -127,12 +152,15 @@ struct Control {
   /** How many were asked for, which is more than the buffer holds if it is full. */
   pairCount: atomic<u32>,
   guardCount: atomic<u32>,
+  fenceCount: atomic<u32>,
   contactCount: atomic<u32>,
   /** Whether certificate n has to run. The first is whether the collision step runs at all. */
   due: array<atomic<u32>, CERTIFICATES>,
-  /** The island of each part. */
-  islandOf: array<u32, PARTS>,
-  islands: array<Island, PARTS>,
+  /** Like a vertex's `cut`, for each collider's own move. */
+  colliderCuts: array<atomic<u32>, COLLIDERS>,
+  /** The island of each part, then of each collider. */
+  islandOf: array<u32, ISLANDS>,
+  islands: array<Island, ISLANDS>,
 }
 
 @group(0) @binding(20) var<storage, read_write> control: Control;
@@ -140,6 +168,7 @@ struct Control {
 @group(0) @binding(22) var<storage, read_write> tallies: array<Tally>;
 @group(0) @binding(23) var<storage, read_write> pairs: array<Pair>;
 @group(0) @binding(24) var<storage, read_write> guards: array<Guard>;
+@group(0) @binding(28) var<storage, read_write> fences: array<Fence>;
 
 fn isDue(certificate: u32) -> bool {
   return atomicLoad(&control.due[certificate]) != 0u;
@@ -155,6 +184,16 @@ fn storedPairs() -> u32 {
 
 fn storedGuards() -> u32 {
   return min(atomicLoad(&control.guardCount), arrayLength(&guards));
+}
+
+fn storedFences() -> u32 {
+  return min(atomicLoad(&control.fenceCount), arrayLength(&fences));
+}
+
+/** The separation of corner `k` of fence `n` at its candidate, if the collider makes all its move. */
+fn fenceSeparation(n: u32, k: u32) -> f32 {
+  let i = fences[n].corners[k];
+  return fences[n].atAnchors[k] + dot(fences[n].facing, moves[i].candidate - moves[i].anchor);
 }
 
 /**

@@ -1,9 +1,9 @@
 // Each vertex may end a collision step anywhere in a ball around its anchor. The neighbour search
 // is complete for all such moves, so the phases are free inside the ball and never leave it.
 
-import package::gpu::numeric::{capped, isFinite};
-import package::mesh::cloth::{floorFor, positions, vertices};
-import package::collision::state::{moves, roundoff};
+import package::gpu::numeric::{capped, isFinite, roundoff};
+import package::mesh::cloth::{floorFor, isPinned, positions, vertices};
+import package::collision::state::moves;
 
 /** A vertex at rest can still be pushed this many times its spacing in one collision step. */
 const LEAST_RADIUS = 0.25;
@@ -22,7 +22,7 @@ fn confine(i: u32, point: vec3f) -> vec3f {
   if !isFinite(point) {
     return anchor;
   }
-  let lowest = select(floorFor(positions[i].y), point.y, vertices[i].pinned != 0u);
+  let lowest = select(floorFor(positions[i].y), point.y, isPinned(i));
   let lifted = vec3f(point.x, max(point.y, lowest), point.z);
   let limit = 0.98 * (moves[i].radius - roundoff(anchor));
   if distance(lifted, anchor) <= limit {

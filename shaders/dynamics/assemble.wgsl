@@ -1,14 +1,19 @@
 // Builds the Newton system. Each vertex gathers its own row, so nothing is scattered.
 
-import package::gpu::dispatch::{WORKGROUP, turn};
+import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{direction, inverseOfPositive, outer};
-import package::mesh::cloth::{hinges, links, neighbourOf, triangles, vertices, world};
+import package::mesh::cloth::{fabricOf, hinges, isPinned, links, neighbourOf, triangles, vertices, world};
 import package::mesh::contacts::{contacts, otherEnd, touches};
-import package::dynamics::bending::evaluateBend;
+import package::dynamics::air::airLoad;
+import package::dynamics::bending::{Bend, evaluateBend};
 import package::dynamics::contact::{contactHessian, evaluateContact};
-import package::dynamics::membrane::evaluateMembrane;
-import package::dynamics::state::{Krylov, krylov, loadBlock, rows, span, storeBlock};
-import package::dynamics::surroundings::{Load, airLoad, bodyLoad, floorLoad};
+import package::dynamics::membrane::{evaluateLimit, evaluateMembrane};
+import package::dynamics::state::{Krylov, Load, addOffDiagonal, firstGuess, krylov};
+import package::dynamics::state::{loadBlock, rows, span, storeBlock};
+import package::dynamics::surroundings::{bodyLoad, floorLoad};
+
+/** θ − θ_rest of each hinge, at the current iterate. */
+@group(0) @binding(14) var<storage, read_write> angles: array<f32>;
 
 var<private> force: vec3f;
 var<private> diagonal: mat3x3f;
@@ -22,14 +27,9 @@ fn addLoad(load: Load) {
 fn addBlock(i: u32, k: u32, term: mat3x3f) {
   if k == i {
     diagonal += term;
-    return;
+  } else {
+    addOffDiagonal(i, k, term);
   }
-  var slot = vertices[i].neighbours;
-  let last = slot + vertices[i].neighbourCount - 1u;
-  while slot < last && links[slot] != k {
-    slot++;
-  }
-  storeBlock(slot, loadBlock(slot) + term);
 }
 
 /** Returns the triangle's normal, of twice its area. */
@@ -40,7 +40,7 @@ fn addTriangle(i: u32, t: u32) -> vec3f {
   let m = evaluateMembrane(
     triangle.warp.y * first + triangle.warp.z * second,
     triangle.weft.y * first + triangle.weft.z * second,
-    world.stretchStiffness * triangle.area,
+    fabricOf(i).stretchStiffness * triangle.area,
   );
   let own = vec3f(triangle.corners == vec3u(i));
   let u = dot(own, triangle.warp);
@@ -54,14 +54,37 @@ fn addTriangle(i: u32, t: u32) -> vec3f {
   return cross(first, second);
 }
 
+fn addEdge(i: u32, k: u32) {
+  let rest = distance(vertices[i].rest, vertices[k].rest);
+  let load = evaluateLimit(span(i, k), rest, fabricOf(i));
+  if any(load.force != vec3f()) {
+    addLoad(load);
+    addOffDiagonal(i, k, -1.0 * load.stiffness);
+  }
+}
+
+fn bendOf(h: u32) -> Bend {
+  let c = hinges[h].corners;
+  return evaluateBend(span(c.x, c.y), span(c.x, c.z), span(c.x, c.w), hinges[h].restAngle);
+}
+
+/** The Hessian leaves the couplings out, so that it stays among the neighbours across a hinge. */
 fn addHinge(i: u32, h: u32) {
   let hinge = hinges[h];
-  let c = hinge.corners;
-  let bend = evaluateBend(span(c.x, c.y), span(c.x, c.z), span(c.x, c.w), hinge.restAngle);
-  let own = world.bendStiffness * hinge.weight * (bend.gradient * vec4f(c == vec4u(i)));
-  force -= bend.angle * own;
+  let bend = bendOf(h);
+  let p = hinge.partners;
+  let coupled = dot(hinge.couplings, vec4f(angles[p.x], angles[p.y], angles[p.z], angles[p.w]));
+  let own = fabricOf(i).bendStiffness * (bend.gradient * vec4f(hinge.corners == vec4u(i)));
+  force -= (hinge.weight * angles[h] + coupled) * own;
   for (var k = 0u; k < 4u; k++) {
-    addBlock(i, c[k], outer(own, bend.gradient[k]));
+    addBlock(i, hinge.corners[k], outer(hinge.bound * own, bend.gradient[k]));
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measureHinges(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < world.hingeCount {
+    angles[id.x] = bendOf(id.x).angle;
   }
 }
 
@@ -81,6 +104,9 @@ fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
     let facet = addTriangle(i, links[vertex.fan + n]);
     normal += select(facet, -facet, dot(facet, normal) < 0.0);
   }
+  for (var n = 0u; n < vertex.edgeCount; n++) {
+    addEdge(i, neighbourOf(i, n));
+  }
   for (var n = 0u; n < vertex.hingeCount; n++) {
     addHinge(i, links[vertex.hinges + n]);
   }
@@ -88,11 +114,6 @@ fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
   addLoad(airLoad(i, direction(normal)));
   rows[i].residual = force;
   rows[i].diagonal = diagonal;
-}
-
-/** Where the solve of Newton iteration `turn` starts. */
-fn firstGuess(i: u32) -> vec3f {
-  return select(vec3f(), rows[i].guess, turn == 0u);
 }
 
 /** Adds the floor and the contacts, and readies the row for conjugate gradients. */
@@ -121,7 +142,7 @@ fn assembleContacts(@builtin(global_invocation_id) id: vec3u) {
   for (var n = 0u; n < vertices[i].neighbourCount; n++) {
     residual -= loadBlock(vertices[i].neighbours + n) * firstGuess(neighbourOf(i, n));
   }
-  let preconditioner = inverseOfPositive(diagonal) * f32(vertices[i].pinned == 0u);
+  let preconditioner = inverseOfPositive(diagonal) * f32(!isPinned(i));
   rows[i].diagonal = diagonal;
   rows[i].preconditioner = preconditioner;
   rows[i].residual = residual;

@@ -1,4 +1,4 @@
-// Bending of a hinge about its rest shape: energy = D · weight · (θ − θ_rest)² / 2.
+// The angle of a hinge about its rest shape. `src/mesh/hinges.ts` turns angles into an energy.
 
 import package::gpu::numeric::{TINY, direction, lengthSquared};
 

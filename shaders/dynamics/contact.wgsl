@@ -1,7 +1,7 @@
 // Cloth resting on cloth: a spring along each contact's normal, and Coulomb friction across it.
 
 import package::gpu::numeric::{IDENTITY, TINY, capped, outer, tangential};
-import package::mesh::cloth::{inverseMassOf, motions, world};
+import package::mesh::cloth::{frictionBetween, inverseMassOf, motions, world};
 import package::mesh::contacts::contacts;
 import package::dynamics::surroundings::GRIP_STIFFNESS;
 
@@ -35,7 +35,7 @@ fn evaluateContact(c: u32) -> ContactLoad {
   let spring = CONTACT_STIFFNESS * inertia * springAt(depth - dot(normal, moved), ramp);
 
   // Friction takes the push at the start of the step, which keeps the system symmetric.
-  let limit = world.friction * CONTACT_STIFFNESS * inertia * springAt(min(depth, ramp), ramp).x;
+  let limit = frictionBetween(a, b) * CONTACT_STIFFNESS * inertia * springAt(min(depth, ramp), ramp).x;
   let holding = tangential(contacts[c].grip - GRIP_STIFFNESS * inertia * moved, normal);
   let held = min(1.0, limit / max(length(holding), TINY));
   return ContactLoad(spring.x * normal, held * holding, vec2f(spring.y, GRIP_STIFFNESS * inertia * held));

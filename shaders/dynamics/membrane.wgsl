@@ -5,6 +5,9 @@
 // where the first two terms count for less when the thread is compressed.
 
 import package::gpu::numeric::{IDENTITY, direction, outer};
+import package::mesh::cloth::Fabric;
+import package::dynamics::contact::springAt;
+import package::dynamics::state::Load;
 
 /** Derivatives of the energy per area with respect to u and v. */
 struct Membrane {
@@ -50,5 +53,22 @@ fn evaluateMembrane(u: vec3f, v: vec3f, stiffness: vec3f) -> Membrane {
     stiffness.x * threadHessian(u) + stiffness.z * (outer(v, v) + twist),
     stiffness.y * threadHessian(v) + stiffness.z * (outer(u, u) + twist),
     stiffness.z * outer(v, u),
+  );
+}
+
+/** An edge stiffens over this last share of the strain that its stretch limit allows. */
+const LIMIT_RAMP = 0.25;
+/** The width of cloth that an edge of an even mesh stands for, over its length. */
+const EDGE_WIDTH = 0.58;
+
+/** The stretch limit's pull on the start of an edge. */
+fn evaluateLimit(edge: vec3f, rest: f32, fabric: Fabric) -> Load {
+  let ramp = LIMIT_RAMP * (fabric.stretchLimit - 1.0);
+  let stretch = length(edge) / rest;
+  let spring = EDGE_WIDTH * fabric.limitStiffness * springAt(stretch - fabric.stretchLimit + ramp, ramp);
+  let along = outer(direction(edge), direction(edge));
+  return Load(
+    spring.x * rest * direction(edge),
+    spring.y * along + spring.x / max(stretch, 1.0) * (IDENTITY - along),
   );
 }

@@ -1,9 +1,10 @@
 // The per-vertex bookkeeping around the linear solves.
 
-import package::gpu::dispatch::WORKGROUP;
+import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{TINY, capped, isFinite};
-import package::mesh::cloth::{motions, vertices, world};
+import package::mesh::cloth::{MOST_AUTO_STEPS, isPinned, motions, vertices, world};
 import package::mesh::contacts::{contacts, touches};
+import package::mesh::pins::pinGoal;
 import package::dynamics::contact::evaluateContact;
 import package::dynamics::state::{GRIPS, Grip, Row, rows};
 import package::dynamics::surroundings::{floorFriction, floorPush};
@@ -40,6 +41,14 @@ fn recallGrips(i: u32) {
   }
 }
 
+/** A pin that was stopped presses on gently. Asking for all its move would drag the cloth ahead of it. */
+fn pinDisplacement(i: u32) -> vec3f {
+  let stride = vertices[i].stride;
+  let gentle = max(2.0 * world.timestep * length(motions[i].velocity), 0.5 * stride);
+  let most = select(MOST_AUTO_STEPS * stride, gentle, motions[i].stopped != 0u);
+  return capped(pinGoal(i) - motions[i].position, most);
+}
+
 /** Newton starts from where the cloth would coast to. */
 @compute @workgroup_size(WORKGROUP)
 fn predict(@builtin(global_invocation_id) id: vec3u) {
@@ -47,8 +56,8 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   if i >= world.vertexCount {
     return;
   }
-  if vertices[i].pinned != 0u {
-    motions[i].displacement = vertices[i].rest - motions[i].position;
+  if isPinned(i) {
+    motions[i].displacement = pinDisplacement(i);
     rows[i].guess = vec3f();
   } else {
     motions[i].displacement = world.timestep * motions[i].velocity;
@@ -60,12 +69,12 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   recallGrips(i);
 }
 
-/** Gives the first solve free fall to start from, and forgets the floor. */
+/** Forgets the floor. `turn` is 1 if the first solve is to start from free fall. */
 @compute @workgroup_size(WORKGROUP)
 fn restart(@builtin(global_invocation_id) id: vec3u) {
   if id.x < world.vertexCount {
     rows[id.x] = Row();
-    rows[id.x].falling = 1.0;
+    rows[id.x].falling = f32(turn);
   }
 }
 

@@ -1,11 +1,15 @@
 // One backward Euler step minimises, over the displacement d,
 //
-//   Σ m |d − h v|² / 2h²  −  Σ m g·d  +  membrane  +  bending  +  air  +  floor  +  contacts.
+//   Σ m |d − h v|² / 2h²  −  Σ m g·d  +  membrane  +  bending  +  air  +  floor  +  contacts
+//   +  supports.
 //
 // Each Newton iteration assembles H Δ = r (`assemble`), solves it by conjugate gradients
 // (`iterate`) and adds Δ to d (`update`).
 
-import package::mesh::cloth::motions;
+import package::gpu::dispatch::turn;
+import package::mesh::cloth::{links, motions, vertices};
+
+const NEWTON_ITERATIONS = 2u;
 
 /** The most workgroups of `iterate`. Each adds up the partial sums of all, so they must stay few. */
 const SOLVER_GROUPS = 512u;
@@ -18,6 +22,12 @@ const SYSTEMS = 4u;
 
 /** How many contacts' friction a vertex remembers. It is the first vertex of about half of its own. */
 const GRIPS = 6u;
+
+/** A force, and minus its derivative with respect to the vertex's own displacement. */
+struct Load {
+  force: vec3f,
+  stiffness: mat3x3f,
+}
 
 struct Grip {
   force: vec3f,
@@ -69,6 +79,21 @@ fn loadBlock(slot: u32) -> mat3x3f {
 
 fn storeBlock(slot: u32, m: mat3x3f) {
   blocks[slot] = array(m[0].x, m[0].y, m[0].z, m[1].x, m[1].y, m[1].z, m[2].x, m[2].y, m[2].z);
+}
+
+/** Adds `term` to the row of vertex `i`, in the column of its neighbour `k`. */
+fn addOffDiagonal(i: u32, k: u32, term: mat3x3f) {
+  var slot = vertices[i].neighbours;
+  let last = slot + vertices[i].neighbourCount - 1u;
+  while slot < last && links[slot] != k {
+    slot++;
+  }
+  storeBlock(slot, loadBlock(slot) + term);
+}
+
+/** Where the solve of Newton iteration `turn` starts. */
+fn firstGuess(i: u32) -> vec3f {
+  return select(vec3f(), rows[i].guess, turn == 0u);
 }
 
 /** From vertex `i` to vertex `k` at the current iterate. Differences come first, to keep digits. */

@@ -1,11 +1,9 @@
-// Forces on a single vertex: inertia, gravity, air and the floor.
+// Forces on a single vertex: inertia, gravity and the floor.
 
-import package::gpu::numeric::{IDENTITY, TINY, capped, noise, outer};
-import package::mesh::cloth::{floorFor, massOf, motions, vertices, world};
-import package::dynamics::state::rows;
+import package::gpu::numeric::{IDENTITY, TINY, capped, noise};
+import package::mesh::cloth::{fabricOf, floorFor, massOf, motions, world};
+import package::dynamics::state::{Load, rows};
 
-/** The normal force coefficient of a flat plate. */
-const DRAG_COEFFICIENT = 1.2;
 /** The floor's stiffness over the vertex's m/h². Cloth at rest sinks g h² / 1000: a micrometre. */
 const FLOOR_STIFFNESS = 1000.0;
 /** The same for static friction, which is a spring that lets go at the Coulomb limit. */
@@ -13,32 +11,18 @@ const GRIP_STIFFNESS = 10.0;
 /** The floor's slope under a vertex, in radians at most. */
 const FLOOR_ROUGHNESS = 0.02;
 
-/** A force, and minus its derivative with respect to the vertex's own displacement. */
-struct Load {
-  force: vec3f,
-  stiffness: mat3x3f,
-}
-
 fn inertiaOf(i: u32) -> f32 {
   return massOf(i) / (world.timestep * world.timestep);
 }
 
 fn bodyLoad(i: u32) -> Load {
   let d = motions[i].displacement;
-  let drag = world.damping * world.timestep;
+  let drag = fabricOf(i).damping * world.timestep;
   let lead = world.timestep * motions[i].velocity - d - drag * d;
   return Load(
     massOf(i) * world.gravity + inertiaOf(i) * lead,
     inertiaOf(i) * (1.0 + drag) * IDENTITY,
   );
-}
-
-/** Air resists motion across the cloth with ½ ρ C A |v| (v·n), linearised at this iterate. */
-fn airLoad(i: u32, normal: vec3f) -> Load {
-  let d = motions[i].displacement;
-  let speed = length(d) / world.timestep;
-  let rate = 0.5 * world.airDensity * DRAG_COEFFICIENT * vertices[i].area * speed / world.timestep;
-  return Load(-rate * dot(d, normal) * normal, rate * outer(normal, normal));
 }
 
 /** How far the current iterate is under the floor. */
@@ -57,7 +41,7 @@ fn holdingForce(i: u32) -> vec3f {
 }
 
 fn floorFriction(i: u32) -> vec3f {
-  return capped(holdingForce(i), world.friction * rows[i].floorForce);
+  return capped(holdingForce(i), fabricOf(i).friction * rows[i].floorForce);
 }
 
 /** `guess` is where the solve will start, relative to the current iterate. */
@@ -67,7 +51,7 @@ fn floorLoad(i: u32, guess: vec3f) -> Load {
     return Load();
   }
   let normal = FLOOR_STIFFNESS * inertiaOf(i);
-  let held = min(1.0, world.friction * pressed / max(length(holdingForce(i)), TINY));
+  let held = min(1.0, fabricOf(i).friction * pressed / max(length(holdingForce(i)), TINY));
   let along = GRIP_STIFFNESS * inertiaOf(i) * held;
   // A perfectly upright sheet on a perfectly level floor would stand for ever. So a vertex that
   // carries more than itself stands on a slight slope.

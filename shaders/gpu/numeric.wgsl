@@ -19,6 +19,18 @@ fn largest(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));
 }
 
+fn smallest(v: vec3f) -> f32 {
+  return min(v.x, min(v.y, v.z));
+}
+
+/**
+ * The absolute margin near `point`: 2⁻¹⁸ of its largest coordinate, at least 32 ulp. It covers a
+ * dot product with a unit vector in any order of evaluation, and the rounding of a scaled move.
+ */
+fn roundoff(point: vec3f) -> f32 {
+  return largest(abs(point)) * 3.8147e-6;
+}
+
 /** Like `normalize`, but no longer than 1 for a vector that is zero or nearly so. */
 fn direction(v: vec3f) -> vec3f {
   return v * inverseSqrt(max(dot(v, v), TINY));

@@ -2,18 +2,26 @@
 
 /** Connected parts of the cloth are numbered modulo this. */
 const PARTS = 32u;
+/** The most pieces in a scene. */
+const PIECES = 256u;
 
-/** m/s */
+/** `auto` never takes more collision steps than this: 16 m/s of contact at 10 mm edges. */
+const MOST_AUTO_STEPS = 32.0;
+
+/** m/s, at which cloth is taken out of the floor or a collider. */
 const LIFTING_SPEED = 0.5;
 
 struct Vertex {
   rest: vec3f,
   /** A third of the rest area of its triangles. */
   area: f32,
-  /** 1 if a pin holds it. */
-  pinned: u32,
+  /** One more than the number of the pin that holds it, or 0. */
+  pin: u32,
   /** 1 inside the ring around a spot where the input already intersects. */
   tangled: u32,
+  /** A bit for each collider that it came in inside of, or in the ring around such a spot. */
+  buried: u32,
+  piece: u32,
   part: u32,
   /** The mean rest length of its edges. */
   spacing: f32,
@@ -47,13 +55,17 @@ struct Hinge {
   corners: vec4u,
   /** The cosine and sine of its angle at rest. */
   restAngle: vec2f,
-  /** Edge length squared over the area that bends. */
+  /** Its moment is D (weight · its own angle + Σ couplings · the angles of its partners). */
   weight: f32,
+  /** With this weight and no couplings, it would be at least as stiff in every mode. */
+  bound: f32,
+  /** The other hinges of its two triangles. */
+  partners: vec4u,
+  couplings: vec4f,
 }
 
-struct World {
-  gravity: vec3f,
-  timestep: f32,
+/** What one piece is made of. */
+struct Fabric {
   /** N/m along the warp, along the weft, and in shear. */
   stretchStiffness: vec3f,
   /** N·m */
@@ -62,9 +74,19 @@ struct World {
   density: f32,
   /** The longest an edge should get, over its rest length. */
   stretchLimit: f32,
+  /** N/m that an edge has gained when it gets there. */
+  limitStiffness: f32,
   friction: f32,
   /** 1/s */
   damping: f32,
+}
+
+struct World {
+  gravity: vec3f,
+  timestep: f32,
+  /** The mean wind, and how many metres it has blown. */
+  wind: vec3f,
+  windRun: f32,
   airDensity: f32,
   /** The lowest height of a vertex; -HUGE without a floor. */
   floorHeight: f32,
@@ -72,7 +94,10 @@ struct World {
   gapFloor: f32,
   coupling: f32,
   vertexCount: u32,
+  triangleCount: u32,
+  hingeCount: u32,
   partCount: u32,
+  colliderCount: u32,
 }
 
 /** What the dynamics solver and the collision steps hand to one another. */
@@ -80,6 +105,8 @@ struct Motion {
   /** The dynamics state. The solver only reads it; coupling writes it. */
   position: vec3f,
   velocity: vec3f,
+  /** 1 if something in the way kept it from its pin in the last time step. */
+  stopped: u32,
   /** The solver's target for this time step, as a move from `position`. Any bits may be here. */
   displacement: vec3f,
 }
@@ -92,6 +119,19 @@ struct Motion {
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
 /** The safe state. Only `collision/commit.wgsl` writes it. */
 @group(0) @binding(7) var<storage, read_write> positions: array<vec3f>;
+@group(0) @binding(15) var<uniform> fabrics: array<Fabric, PIECES>;
+
+fn fabricOf(i: u32) -> Fabric {
+  return fabrics[vertices[i].piece];
+}
+
+fn frictionBetween(a: u32, b: u32) -> f32 {
+  return sqrt(fabricOf(a).friction * fabricOf(b).friction);
+}
+
+fn isPinned(i: u32) -> bool {
+  return vertices[i].pin != 0u;
+}
 
 /** The floor for a vertex that starts at `height`. One that starts under it is lifted, not thrown. */
 fn floorFor(height: f32) -> f32 {
@@ -99,12 +139,12 @@ fn floorFor(height: f32) -> f32 {
 }
 
 fn massOf(i: u32) -> f32 {
-  return world.density * vertices[i].area;
+  return fabricOf(i).density * vertices[i].area;
 }
 
 /** Zero for a pinned vertex, which does not yield. */
 fn inverseMassOf(i: u32) -> f32 {
-  return select(1.0 / massOf(i), 0.0, vertices[i].pinned != 0u);
+  return select(1.0 / massOf(i), 0.0, isPinned(i));
 }
 
 /** The vertex at the other end of edge `n` of vertex `i`. */

@@ -1,14 +1,14 @@
-// Draws the cloth and the floor, under a sky and one light that casts soft shadows.
+// Draws the cloth, the colliders and the floor, under a sky and one light that casts soft shadows.
 
 import package::gpu::numeric::direction;
+import package::mesh::pose::{rotate, toWorld};
+import package::colliders::state::Placement;
 
 const SHADOW_TEXELS = 1024u;
 const SHADOW_TAPS = 12u;
 const GOLDEN_ANGLE = 2.3999632;
 
 // Linear colours.
-const OUTSIDE = vec3f(0.50, 0.085, 0.06);
-const INSIDE = vec3f(0.62, 0.20, 0.14);
 const FLOOR = vec3f(0.70, 0.68, 0.65);
 const SUN = vec3f(0.85, 0.80, 0.72);
 const SKY = vec3f(0.52, 0.55, 0.60);
@@ -25,31 +25,57 @@ struct View {
   floorRadius: f32,
 }
 
+/** One piece or collider. */
+struct Look {
+  /** Linear colours, which multiply the texture. */
+  outside: vec3f,
+  sheen: f32,
+  inside: vec3f,
+  collider: u32,
+}
+
 @group(0) @binding(0) var<uniform> view: View;
-@group(1) @binding(0) var shadowMap: texture_depth_2d;
-@group(1) @binding(1) var shadowSampler: sampler_comparison;
+@group(0) @binding(1) var<storage, read> safePositions: array<vec3f>;
+@group(0) @binding(2) var<storage, read> smoothedNormals: array<vec3f>;
+@group(0) @binding(3) var<storage, read> safePlacements: array<Placement>;
+@group(1) @binding(0) var<uniform> look: Look;
+@group(1) @binding(1) var picture: texture_2d<f32>;
+@group(1) @binding(2) var pictureSampler: sampler;
+@group(2) @binding(0) var shadowMap: texture_depth_2d;
+@group(2) @binding(1) var shadowSampler: sampler_comparison;
 
 struct Point {
   @builtin(position) screen: vec4f,
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
+  @location(2) uv: vec2f,
+}
+
+/** Whether this pipeline draws the shadow map. */
+override fromLight = false;
+
+fn project(position: vec3f) -> vec4f {
+  return select(view.toScreen * vec4f(position, 1), view.toShadow * vec4f(position, 1), fromLight);
+}
+
+/** Each corner has its own UVs, so a seam needs no second vertex in the simulation. */
+@vertex
+fn placeCloth(@location(0) vertex: u32, @location(1) uv: vec2f) -> Point {
+  return Point(project(safePositions[vertex]), safePositions[vertex], smoothedNormals[vertex], uv);
 }
 
 @vertex
-fn castShadow(@location(0) position: vec3f) -> @builtin(position) vec4f {
-  return view.toShadow * vec4f(position, 1);
-}
-
-@vertex
-fn placeCloth(@location(0) position: vec3f, @location(1) normal: vec3f) -> Point {
-  return Point(view.toScreen * vec4f(position, 1), position, normal);
+fn placeCollider(@location(0) local: vec3f, @location(1) normal: vec3f) -> Point {
+  let pose = safePlacements[look.collider].pose;
+  let position = toWorld(pose, local);
+  return Point(project(position), position, rotate(pose.rotation, normal), vec2f());
 }
 
 @vertex
 fn placeFloor(@builtin(vertex_index) corner: u32) -> Point {
   let offset = vec3f(f32(corner & 1u), 0.5, f32(corner >> 1u)) * 2.0 - 1.0;
   let position = view.floorCentre + view.floorRadius * offset;
-  return Point(view.toScreen * vec4f(position, 1), position, vec3f(0, 1, 0));
+  return Point(view.toScreen * vec4f(position, 1), position, vec3f(0, 1, 0), vec2f());
 }
 
 /** How much of the light reaches a point, over a disc of `blur` texels. */
@@ -73,13 +99,14 @@ fn toSrgb(linear: vec3f) -> vec3f {
 }
 
 @fragment
-fn shadeCloth(point: Point, @builtin(front_facing) outside: bool) -> @location(0) vec4f {
+fn shadeSurface(point: Point, @builtin(front_facing) outside: bool) -> @location(0) vec4f {
   let normal = direction(point.normal) * select(-1.0, 1.0, outside);
-  let colour = select(INSIDE, OUTSIDE, outside);
+  let texel = textureSample(picture, pictureSampler, vec2f(point.uv.x, 1.0 - point.uv.y));
+  let colour = select(look.inside, look.outside, outside) * mix(vec3f(1), texel.rgb, texel.a);
   // Light wraps a little way round a fold, and fibres catch it at grazing angles.
   let facing = saturate((dot(normal, view.toLight) + 0.15) / 1.15);
   let grazing = 1.0 - abs(dot(normal, direction(view.eye - point.position)));
-  let sheen = 0.3 * grazing * grazing * grazing * sqrt(colour);
+  let sheen = look.sheen * grazing * grazing * grazing * sqrt(colour);
   let light = mix(GROUND, SKY, 0.5 + 0.5 * normal.y) +
     SUN * facing * sunlight(point.position, normal, 4.0);
   return vec4f(toSrgb((colour + sheen) * light), 1);

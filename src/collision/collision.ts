@@ -1,17 +1,21 @@
+import type { Colliders } from '../colliders/colliders.ts';
 import {
   BRANCHES,
   collisionCertificateShader,
   collisionCommitShader,
   collisionCouplingShader,
+  collisionFencesShader,
   collisionForecastShader,
   collisionHardShader,
   collisionPlanShader,
   collisionSearchShader,
   collisionSoftShader,
+  collisionVerdictShader,
   CERTIFICATES,
 } from '../generated/shaders.ts';
-import { compile } from '../gpu/kernel.ts';
-import type { Recorder } from '../gpu/recorder.ts';
+import { checked } from '../gpu/device.ts';
+import { compile, type Kernel } from '../gpu/kernel.ts';
+import { Recorder } from '../gpu/recorder.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Settings } from '../scene/scene.ts';
 import { Workspace, type Capacity } from './workspace.ts';
@@ -21,6 +25,7 @@ const shaders = {
   plan: collisionPlanShader,
   search: collisionSearchShader,
   certificate: collisionCertificateShader,
+  verdict: collisionVerdictShader,
   soft: collisionSoftShader,
   hard: collisionHardShader,
   commit: collisionCommitShader,
@@ -31,8 +36,8 @@ type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
 
 /** Knobs for tests. None of them can break the promise. */
 export interface CollisionOptions {
-  /** How many pairs and guards the buffers hold at first. */
-  capacity?: Capacity;
+  /** How many pairs, guards and fences the buffers hold at first. */
+  capacity?: Partial<Capacity>;
   shorteningRounds?: number;
 }
 
@@ -44,26 +49,35 @@ const SHORTENING_ROUNDS = CERTIFICATES - 3;
  * or not it will have work: the GPU decides that, so no step waits for a read-back.
  */
 export class Collision {
-  static async create(cloth: GpuCloth, options: CollisionOptions = {}): Promise<Collision> {
-    const kernels = await compile(cloth.memory.device, shaders);
-    const workspace = new Workspace(cloth, options.capacity);
+  static async create(
+    cloth: GpuCloth,
+    colliders: Colliders,
+    options: CollisionOptions = {},
+  ): Promise<Collision> {
+    const { device } = cloth.memory;
+    const [kernels, fencing] = await Promise.all([
+      compile(device, shaders),
+      colliders.shapes.length > 0 ? compile(device, { fences: collisionFencesShader }) : undefined,
+    ]);
+    const workspace = new Workspace(cloth, colliders, options.capacity);
     const rounds = Math.min(options.shorteningRounds ?? Infinity, SHORTENING_ROUNDS);
-    return new Collision(kernels, workspace, cloth.vertexCount, rounds);
+    return new Collision(kernels, fencing?.fences.fence, workspace, cloth, rounds);
   }
 
   private constructor(
     private readonly kernels: Kernels,
+    private readonly fence: Kernel<keyof Workspace['buffers']> | undefined,
     readonly workspace: Workspace,
-    private readonly vertexCount: number,
+    private readonly cloth: GpuCloth,
     private readonly shorteningRounds: number,
   ) {}
 
   /** Follows the target in up to `steps` collision steps, then couples the two states. */
   follow(recorder: Recorder, settings: Settings, steps: number): void {
-    const { coupling, commit, forecast } = this.kernels;
+    const { coupling, commit } = this.kernels;
     const { buffers } = this.workspace;
     recorder.stage('coupling');
-    recorder.run(coupling.receive, buffers, this.vertexCount);
+    recorder.run(coupling.receive, buffers, this.cloth.vertexCount);
     for (let left = steps; left > 0; left--) {
       this.#findConstraints(recorder, left);
       this.#softPhase(recorder, settings.softIterations);
@@ -75,39 +89,73 @@ export class Collision {
       }
       for (let round = 0; round < this.shorteningRounds; round++) {
         recorder.stage('shortening');
-        recorder.run(commit.shorten, buffers, this.vertexCount, certificate);
+        recorder.run(commit.shorten, buffers, this.cloth.vertexCount, certificate);
         this.#certify(recorder, certificate++, 'shortening');
       }
-      recorder.run(commit.commit, buffers, this.vertexCount);
+      recorder.run(commit.commit, buffers, this.cloth.vertexCount);
     }
     recorder.stage('coupling');
-    recorder.run(coupling.couple, buffers, this.vertexCount);
-    recorder.run(forecast.listContacts, buffers, this.workspace.listThreads, 0);
-    recorder.run(forecast.listContacts, buffers, this.workspace.listThreads, 1);
-    recorder.run(forecast.sortContacts, buffers, this.vertexCount);
+    recorder.run(coupling.couple, buffers, this.cloth.vertexCount);
+    this.#listContacts(recorder);
   }
 
-  /** Lists the pairs and guards of the first collision step, and moves nothing. */
-  rehearse(recorder: Recorder): void {
-    recorder.run(this.kernels.coupling.receive, this.workspace.buffers, this.vertexCount);
+  /** Lists the contacts of cloth that starts where it already rests on itself. */
+  recallContacts(recorder: Recorder): void {
+    this.#rehearse(recorder);
+    this.#listContacts(recorder);
+  }
+
+  /** Grows the lists to fit the starting state, so that the first steps are not rejected. */
+  async sizeLists(): Promise<void> {
+    const { device } = this.cloth.memory;
+    for (let grew = true; grew;) {
+      await checked(device, () => {
+        const recorder = new Recorder(device);
+        this.#rehearse(recorder);
+        recorder.submit();
+      });
+      const counters = await this.workspace.takeCounters();
+      grew = await checked(device, () => this.workspace.grow(counters));
+    }
+  }
+
+  /** Lists the constraints of a collision step, and moves nothing. */
+  #rehearse(recorder: Recorder): void {
+    recorder.run(this.kernels.coupling.receive, this.workspace.buffers, this.cloth.vertexCount);
     this.#findConstraints(recorder, 1);
+  }
+
+  #listContacts(recorder: Recorder): void {
+    const { forecast } = this.kernels;
+    const { buffers, listThreads } = this.workspace;
+    recorder.run(forecast.listContacts, buffers, listThreads, 0);
+    recorder.run(forecast.listContacts, buffers, listThreads, 1);
+    recorder.run(forecast.sortContacts, buffers, this.cloth.vertexCount);
   }
 
   #findConstraints(recorder: Recorder, stepsLeft: number): void {
     const { plan, search, certificate } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage('neighbour search');
-    recorder.run(plan.survey, buffers, this.vertexCount);
+    recorder.run(plan.survey, buffers, this.cloth.vertexCount);
     recorder.run(plan.plan, buffers, 1, stepsLeft);
-    recorder.run(plan.propose, buffers, this.vertexCount);
-    recorder.run(search.fitLeaves, buffers, this.vertexCount);
-    for (let level = 0; BRANCHES ** (level + 1) < this.vertexCount; level++) {
-      recorder.run(search.fitParents, buffers, this.vertexCount / BRANCHES ** (level + 1), level);
+    recorder.run(plan.propose, buffers, this.cloth.vertexCount);
+    recorder.run(search.fitLeaves, buffers, this.cloth.vertexCount);
+    for (let level = 0; BRANCHES ** (level + 1) < this.cloth.vertexCount; level++) {
+      recorder.run(
+        search.fitParents,
+        buffers,
+        this.cloth.vertexCount / BRANCHES ** (level + 1),
+        level,
+      );
     }
-    recorder.run(search.search, buffers, this.vertexCount);
+    recorder.run(search.search, buffers, this.cloth.vertexCount);
     recorder.stage('guards');
-    recorder.run(certificate.measureAnchors, buffers, this.vertexCount);
+    recorder.run(certificate.measureAnchors, buffers, this.cloth.vertexCount);
     recorder.run(certificate.guard, buffers, listThreads);
+    if (!this.fence) return;
+    recorder.stage('fences');
+    recorder.run(this.fence, buffers, this.cloth.triangleCount);
   }
 
   #softPhase(recorder: Recorder, iterations: number): void {
@@ -117,7 +165,7 @@ export class Collision {
     // Pass 0 only counts each vertex's constraints.
     for (let pass = 0; iterations > 0 && pass <= iterations; pass++) {
       recorder.run(soft.relaxConstraints, buffers, listThreads, pass);
-      recorder.run(soft.applyImpulses, buffers, this.vertexCount);
+      recorder.run(soft.applyImpulses, buffers, this.cloth.vertexCount);
     }
   }
 
@@ -125,21 +173,21 @@ export class Collision {
     const { hard } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage('hard phase');
-    recorder.run(hard.enter, buffers, this.vertexCount);
+    recorder.run(hard.enter, buffers, this.cloth.vertexCount);
     for (let n = 0; n < iterations; n++) {
       recorder.run(hard.accumulate, buffers, listThreads);
-      recorder.run(hard.aim, buffers, this.vertexCount);
+      recorder.run(hard.aim, buffers, this.cloth.vertexCount);
       recorder.run(hard.limit, buffers, listThreads);
-      recorder.run(hard.advance, buffers, this.vertexCount);
+      recorder.run(hard.advance, buffers, this.cloth.vertexCount);
     }
   }
 
   #certify(recorder: Recorder, number: number, stage = 'certificate'): void {
-    const { certificate } = this.kernels;
+    const { certificate, verdict } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage(stage);
-    recorder.run(certificate.measure, buffers, this.vertexCount, number);
+    recorder.run(certificate.measure, buffers, this.cloth.vertexCount, number);
     recorder.run(certificate.guard, buffers, listThreads, number);
-    recorder.run(certificate.check, buffers, listThreads, number);
+    recorder.run(verdict.check, buffers, listThreads, number);
   }
 }

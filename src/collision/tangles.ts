@@ -1,64 +1,109 @@
+import { countColliderCrossings, findBurial } from '../colliders/burial.ts';
+import type { ColliderShape } from '../colliders/shape.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { findCrossings } from '../mesh/intersections.ts';
-import { findTouchingVertices } from '../mesh/proximity.ts';
+import type { Pose } from '../mesh/pose.ts';
+import { findTouches } from '../mesh/proximity.ts';
 import { pointAt } from '../mesh/vector.ts';
+import { Rings } from './rings.ts';
+
+/** The safe state, on the CPU. */
+export interface SafeState {
+  positions: Float32Array;
+  poses: readonly Pose[];
+}
+
+/** What has no history of being safe. Cloth that has may lie at the gap floor, and is not tangled. */
+export interface Suspects {
+  vertex: (i: number) => boolean;
+  collider: (c: number) => boolean;
+}
 
 /**
- * The spots where the input already crosses itself, or touches within the gap floor. No guard can
- * separate those, so primitives that lie wholly in the ring around a spot may pass through one
- * another. All else is guarded as usual, so no crossing can get clear of the rings.
+ * The spots where the input already crosses itself or a collider, or touches within the gap floor.
+ * No plane can separate those, so primitives that lie wholly in the ring around a spot may pass
+ * through one another. All else is guarded as usual, so no crossing can get clear of the rings.
  */
 export class Tangles {
-  /** 1 for each vertex in a ring. */
-  flags: Uint8Array;
-  /** Crossing edge-triangle pairs, when last looked at. */
-  crossings = 0;
-  #size: number;
+  /** Crossing edge-triangle pairs at the start: of the cloth with itself, and with colliders. */
+  readonly crossings: number;
+  readonly colliderCrossings: number;
+  /** For each collider, how deep inside it the cloth is. */
+  depths: number[] = [];
+  readonly self: Rings;
+  readonly buried: readonly Rings[];
 
   constructor(
     private readonly cloth: Cloth,
+    private readonly shapes: readonly ColliderShape[],
     private readonly gapFloor: number,
+    state: SafeState,
+    suspects: Suspects,
   ) {
-    const ring = this.#ringAround(this.#findSpots(cloth.positions, cloth.indices));
-    this.flags = this.#toFlags(ring);
-    this.#size = ring.size;
+    const { crossings, spots } = this.#findSpots(state.positions, cloth.indices);
+    this.crossings = crossings;
+    this.self = new Rings(cloth.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
+    this.buried = shapes.map((_, c) => {
+      const suspect = suspects.collider(c) ? () => true : suspects.vertex;
+      return new Rings(cloth.topology, this.#findBuried(state, c, suspect));
+    });
+    const surface = { positions: state.positions, indices: cloth.indices };
+    this.colliderCrossings = shapes.reduce(
+      (sum, shape, c) =>
+        sum + (this.buried[c].size && countColliderCrossings(surface, shape, state.poses[c])),
+      0,
+    );
   }
 
   get any(): boolean {
-    return this.#size > 0;
+    return [this.self, ...this.buried].some(({ size }) => size > 0);
   }
 
-  /** Moves the rings to where their spots are now, and ends those that are free. They never grow. */
-  follow(positions: Float32Array): void {
+  /** For the `intersections` warning. */
+  get description(): string {
+    const faults = [
+      this.self.size > 0 && `itself (${this.crossings} crossings)`,
+      this.buried.some(({ size }) => size > 0) &&
+        `a collider (${this.colliderCrossings} crossings)`,
+    ];
+    return (
+      `The cloth already touches or crosses ${faults.filter(Boolean).join(' and ')}. ` +
+      'Around those spots it may pass through until it is free.'
+    );
+  }
+
+  /** For each vertex, a bit for each collider in whose rings it is. */
+  get buriedMasks(): Uint32Array {
+    return Uint32Array.from(this.self.flags, (_, i) =>
+      this.buried.reduce((mask, { flags }, c) => mask | (flags[i] << c), 0),
+    );
+  }
+
+  /** Moves the rings to where their spots are now, and ends those that are free. */
+  follow(state: SafeState): void {
     const { indices } = this.cloth;
     const nearRing = indices.filter((_, corner) =>
-      pointAt(indices, Math.floor(corner / 3)).some((i) => this.flags[i]),
+      pointAt(indices, Math.floor(corner / 3)).some((i) => this.self.flags[i]),
     );
-    const spots = this.#findSpots(positions, nearRing);
-    const ring = this.#ringAround(spots.filter((i) => this.flags[i]));
-    // First what is still needed of the old rings, then as much new ground as that leaves room for.
-    const kept = [...ring].sort((a, b) => this.flags[b] - this.flags[a]).slice(0, this.#size);
-    this.flags = this.#toFlags(kept);
-    this.#size = kept.length;
+    this.self.follow(this.#findSpots(state.positions, nearRing).spots.flat());
+    this.buried.forEach((rings, c) => {
+      if (rings.size > 0) rings.follow(this.#findBuried(state, c, (i) => rings.flags[i] === 1));
+    });
   }
 
-  #findSpots(positions: Float32Array, indices: Uint32Array): number[] {
-    const surface = { positions, indices };
-    const crossings = findCrossings(surface);
-    this.crossings = crossings.length;
-    return [
-      ...crossings.flatMap(({ edge, triangle }) => [...edge, ...pointAt(indices, triangle)]),
-      ...findTouchingVertices(surface, this.gapFloor),
-    ];
+  #findSpots(positions: Float32Array, indices: Uint32Array) {
+    const crossings = findCrossings({ positions, indices });
+    const spots = crossings.map(({ edge, triangle }) => [...edge, ...pointAt(indices, triangle)]);
+    return {
+      crossings: crossings.length,
+      spots: spots.concat(findTouches({ positions, indices }, this.gapFloor)),
+    };
   }
 
-  #ringAround(spots: number[]): Set<number> {
-    return new Set([...spots, ...spots.flatMap((i) => this.cloth.topology.rings[i])]);
-  }
-
-  #toFlags(vertices: Iterable<number>): Uint8Array {
-    const flags = new Uint8Array(this.cloth.positions.length / 3);
-    for (const i of vertices) flags[i] = 1;
-    return flags;
+  #findBuried({ positions, poses }: SafeState, c: number, suspect: Suspects['vertex']): number[] {
+    const collider = { shape: this.shapes[c], pose: poses[c] };
+    const { vertices, depth } = findBurial(this.cloth, positions, collider, this.gapFloor, suspect);
+    this.depths[c] = depth;
+    return vertices;
   }
 }

@@ -3,6 +3,7 @@ import {
   ControlLayout,
   CountersLayout,
   ExtentLayout,
+  FenceLayout,
   GuardLayout,
   MoveLayout,
   NodeLayout,
@@ -10,6 +11,7 @@ import {
   PARTS,
   TallyLayout,
 } from '../generated/shaders.ts';
+import type { Colliders } from '../colliders/colliders.ts';
 import { readBuffer, type Memory } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
@@ -18,16 +20,17 @@ import { spatialOrder } from '../mesh/order.ts';
 export interface Capacity {
   pairs: number;
   guards: number;
+  fences: number;
 }
 
 /** The fields of WGSL's `Counters`. */
 export type Counters = Record<keyof typeof CountersLayout.fields, number>;
 
-const FIRST_CAPACITY_PER_VERTEX: Capacity = { pairs: 16, guards: 4 };
+const FIRST_CAPACITY_PER_VERTEX: Capacity = { pairs: 16, guards: 4, fences: 3 };
 /** A list grows once it is this full, so that it seldom overflows, and then to this much room. */
 const GROW_AT = 0.6;
 const HEADROOM = 2.5;
-const LISTS = { pairs: PairLayout.size, guards: GuardLayout.size };
+const LISTS = { pairs: PairLayout.size, guards: GuardLayout.size, fences: FenceLayout.size };
 const FLOAT_COUNTERS = ['deepestCut', 'strides', 'maxStretch', 'lag'];
 
 function nodeCount(leaves: number): number {
@@ -46,22 +49,25 @@ function allocate({ memory, buffers, cloth, vertexCount }: GpuCloth, capacity: C
     nodes: memory.storage('search tree', nodeCount(vertexCount) * NodeLayout.size),
     pairs: memory.storage('pairs', capacity.pairs * LISTS.pairs),
     guards: memory.storage('guards', capacity.guards * LISTS.guards),
+    fences: memory.storage('fences', capacity.fences * LISTS.fences),
   };
 }
 
-/** The collision kernels' buffers. The two lists grow when the counters say so. */
+/** The collision kernels' buffers. The lists grow when the counters say so. */
 export class Workspace {
-  buffers: ReturnType<typeof allocate>;
+  buffers: ReturnType<typeof allocate> & Colliders['buffers'];
   /** Threads for a kernel that walks a list. */
   readonly listThreads: number;
   readonly #memory: Memory;
 
-  constructor(cloth: GpuCloth, capacity?: Capacity) {
+  constructor(cloth: GpuCloth, colliders: Colliders, capacity?: Partial<Capacity>) {
     const { memory, vertexCount } = cloth;
     this.#memory = memory;
     const first = (list: keyof Capacity) =>
       Math.min(FIRST_CAPACITY_PER_VERTEX[list] * vertexCount, this.#most(list));
-    this.buffers = allocate(cloth, capacity ?? { pairs: first('pairs'), guards: first('guards') });
+    const fences = colliders.shapes.length > 0 ? first('fences') : 0;
+    const sizes = { pairs: first('pairs'), guards: first('guards'), fences, ...capacity };
+    this.buffers = { ...allocate(cloth, sizes), ...colliders.buffers };
     this.listThreads = 2 * vertexCount;
   }
 
@@ -83,6 +89,7 @@ export class Workspace {
     const latest = new StructArray(ControlLayout, bytes);
     counters.mostPairs = Math.max(counters.mostPairs, latest.get(0, 'pairCount'));
     counters.mostGuards = Math.max(counters.mostGuards, latest.get(0, 'guardCount'));
+    counters.mostFences = Math.max(counters.mostFences, latest.get(0, 'fenceCount'));
     return counters;
   }
 
@@ -90,9 +97,12 @@ export class Workspace {
    * Makes room for what was asked, and returns whether a list grew. If the device cannot hold
    * that much, this throws `too-large`, because the cloth would otherwise stand still for ever.
    */
-  grow({ mostPairs, mostGuards }: Counters): boolean {
-    const pairsGrew = this.#growList('pairs', mostPairs);
-    return this.#growList('guards', mostGuards) || pairsGrew;
+  grow({ mostPairs, mostGuards, mostFences }: Counters): boolean {
+    return [
+      this.#growList('pairs', mostPairs),
+      this.#growList('guards', mostGuards),
+      this.#growList('fences', mostFences),
+    ].includes(true);
   }
 
   #growList(list: keyof Capacity, asked: number): boolean {

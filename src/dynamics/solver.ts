@@ -7,8 +7,8 @@ import type { Settings } from '../scene/scene.ts';
  * and velocity, and writes its displacement. Nothing that it writes there can break the promise.
  */
 export interface Solver {
-  /** Records one time step. `first` is true for the first after a load or a reset. */
-  step(recorder: Recorder, settings: Settings, first: boolean): void;
+  /** Records one time step. The first after a load or a reset has a `start`. */
+  step(recorder: Recorder, settings: Settings, start?: 'new' | 'resumed'): void;
 }
 
 export type SolverFactory = (cloth: GpuCloth) => Solver | Promise<Solver>;

@@ -1,11 +1,13 @@
-import { css, LitElement, type PropertyDeclarations } from 'lit';
+import { css } from 'lit';
 import { ClothError } from '../scene/errors.ts';
 import type { EventDetails, Report } from '../scene/protocol.ts';
 import type { LoadDetail, Snapshot, Statistics } from '../scene/reports.ts';
-import { attributeName, Attributes, NAMES, toText } from './attributes.ts';
 import type { Connection } from './connection.ts';
+import { describe } from './describe.ts';
 import { Loader } from './loader.ts';
 import type { ClothSimProperties } from './properties.ts';
+import { SceneElement, toFlag } from './scene-element.ts';
+import { SIM } from './tables.ts';
 
 export type ClothSimEventMap = Omit<HTMLElementEventMap, keyof EventDetails> & {
   [Type in keyof EventDetails]: CustomEvent<EventDetails[Type]>;
@@ -29,7 +31,7 @@ export interface ClothSim extends ClothSimProperties {
 }
 
 /** Cloth that never passes through itself. Attributes go in, and events come out. */
-export class ClothSim extends LitElement {
+export class ClothSim extends SceneElement<typeof SIM> {
   static override styles = css`
     :host {
       display: block;
@@ -49,43 +51,30 @@ export class ClothSim extends LitElement {
     }
   `;
 
-  static override properties: PropertyDeclarations = {
-    ...Object.fromEntries(NAMES.map((name) => [name, { attribute: attributeName(name) }])),
-    paused: { type: Boolean, reflect: true },
-  };
-
-  // Lit wraps these accessors, and adds the attributes and the change tracking.
   static {
-    for (const name of NAMES) {
-      Object.defineProperty(this.prototype, name, {
-        configurable: true,
-        get(this: ClothSim) {
-          return this.#attributes.property(name);
-        },
-        set(this: ClothSim, value: unknown) {
-          const complaint = this.#attributes.set(name, toText(value));
-          if (complaint) this.#complain(complaint);
-        },
-      });
-    }
+    this.declare(SIM, 'paused');
   }
 
   readonly #report: Report = (type, detail) => {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   };
-  readonly #attributes = new Attributes();
   readonly #loader = new Loader(this.#report);
   #complaints: string[] = [];
+  #faults: string[] = [];
+  #hasCloth = false;
   #paused = false;
+
+  constructor() {
+    super(SIM);
+  }
 
   /** Load and draw, but step only on `step()`. */
   get paused(): boolean {
     return this.#paused;
   }
 
-  /** Any string counts as present, as it does in an attribute. */
   set paused(value: boolean | string | null | undefined) {
-    this.#paused = typeof value === 'string' || Boolean(value);
+    this.#paused = toFlag(value);
   }
 
   /** The current load's `load` detail. It rejects with an error that has `code` and `message`. */
@@ -121,7 +110,7 @@ export class ClothSim extends LitElement {
     return this.#whenLoaded((api) => api.snapshot());
   }
 
-  /** The number of crossing edge-triangle pairs, by an exact test. */
+  /** The number of crossing edge-triangle pairs, those with colliders included, by an exact test. */
   countIntersections(): Promise<number> {
     return this.#whenLoaded((api) => api.countIntersections());
   }
@@ -146,28 +135,34 @@ export class ClothSim extends LitElement {
     }
   }
 
-  #complain(message: string): void {
-    this.#complaints.push(message);
-    this.requestUpdate();
-  }
-
+  /** Brings the worker up to date with this element and its children. */
   #apply(): void {
-    if (!this.isConnected || !this.renderRoot) return;
-    const piece = this.#attributes.piece(this.baseURI);
-    const settings = this.#attributes.settings();
-    const loading = this.#loader.update(this.renderRoot, piece, settings, !this.paused);
-    if (loading && this.#attributes.asksToResample) {
-      this.#complain('edge-length is ignored. It applies to sheets; a file keeps its triangles.');
+    const { scene, settings, faults, complaints } = describe(this);
+    const news = [
+      ...complaints,
+      ...new Set(faults.filter((fault) => !this.#faults.includes(fault))),
+    ];
+    this.#faults = faults;
+    this.#hasCloth = scene.pieces.length > 0;
+    // Events never fire from inside a getter, so they wait for the update.
+    if (this.#complaints.push(...news) > 0) this.requestUpdate();
+    if (this.isConnected && this.renderRoot) {
+      this.#loader.update(this.renderRoot, scene, settings, !this.paused);
     }
   }
 
   async #whenLoaded<T>(request: Parameters<typeof Connection.prototype.call<T>>[0]): Promise<T> {
     await this.updateComplete;
-    if (!this.#attributes.piece(this.baseURI)) {
-      throw new ClothError('empty', 'There is no cloth. Set the src or the shape attribute.');
-    }
     // The page may ask for another load while this waits for one.
-    for (let awaited; awaited !== this.ready;) await (awaited = this.ready);
+    for (let awaited, { ready } = this; awaited !== ready; { ready } = this) {
+      if (!this.#hasCloth) {
+        throw new ClothError(
+          'empty',
+          'There is no cloth. Set src or shape, or add a <cloth-piece>.',
+        );
+      }
+      await (awaited = ready);
+    }
     const { connection } = this.#loader;
     if (!connection) throw new ClothError('worker', 'The element was removed from the page.');
     return connection.call(request);

@@ -1,7 +1,7 @@
 import { ClothError, describeError, type ErrorDetail } from '../scene/errors.ts';
 import type { Message, Report } from '../scene/protocol.ts';
 import type { LoadDetail } from '../scene/reports.ts';
-import type { Piece, Settings } from '../scene/scene.ts';
+import type { Scene, Settings } from '../scene/scene.ts';
 import { Connection } from './connection.ts';
 
 /** The promise of a load. Nobody need wait for it, so it is never an unhandled rejection. */
@@ -23,7 +23,7 @@ class Outcome {
 export class Loader {
   connection?: Connection;
   #outcome = new Outcome();
-  /** The piece that was last asked for, as JSON. */
+  /** The scene that was last asked for, as JSON. */
   #asked?: string;
   #loadNumber = 0;
 
@@ -34,17 +34,15 @@ export class Loader {
     return this.#outcome.promise;
   }
 
-  /** Loads `piece` if it is new, and applies the rest. Returns whether it began a load. */
-  update(parent: Node, piece: Piece | undefined, settings: Settings, playing: boolean): boolean {
-    const asked = JSON.stringify(piece) as string | undefined;
-    const changed = asked !== this.#asked;
-    if (changed) {
+  /** Loads `scene` if it is new, and applies the rest. */
+  update(parent: Node, scene: Scene, settings: Settings, playing: boolean): void {
+    const asked = scene.pieces.length > 0 ? JSON.stringify(scene) : undefined;
+    if (asked !== this.#asked) {
       this.#begin(asked);
-      if (piece) this.#connect(parent);
-      void this.connection?.api.load(this.#loadNumber, piece, settings);
+      if (asked) this.#connect(parent);
+      void this.connection?.api.load(this.#loadNumber, scene, settings);
     }
     void this.connection?.api.configure(settings, playing);
-    return changed;
   }
 
   /** Frees the worker. The next `update` loads from the start. */

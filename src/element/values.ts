@@ -67,5 +67,25 @@ function tuple(count: number, parse: Parser<number>, repeat: boolean): Parser<re
 export const vector = (parse: Parser<number>, repeat = false) =>
   tuple(3, parse, repeat) as Parser<Vector>;
 
+/** Three extents. One stands for all, and two for a width and a height, as of an upright capsule. */
+export const extents = (parse: Parser<number>): Parser<Vector> =>
+  either(vector(parse, true), (text) => {
+    const sides = pair(parse)(text);
+    return sides && [sides[0], sides[1], sides[0]];
+  });
+
+/** A share, written as `10%` or as `0.1`. */
+export const share: Parser<number> = (text) => {
+  const value = number(text.replace(/%\s*$/, ''));
+  return value !== undefined && text.includes('%') ? value / 100 : value;
+};
+
+/** Names separated by commas. */
+export const names: Parser<string[]> = (text) =>
+  text
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);
+
 export const pair = (parse: Parser<number>) =>
   tuple(2, parse, true) as Parser<readonly [number, number]>;

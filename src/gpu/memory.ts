@@ -24,6 +24,10 @@ export class Memory {
     return this.#create(label, contents, GPUBufferUsage.UNIFORM);
   }
 
+  vertices(label: string, contents: Contents): GPUBuffer {
+    return this.#create(label, contents, GPUBufferUsage.VERTEX, this.device.limits.maxBufferSize);
+  }
+
   free(buffer: GPUBuffer): void {
     this.#buffers.delete(buffer);
     buffer.destroy();
@@ -33,14 +37,18 @@ export class Memory {
     for (const buffer of this.#buffers) this.free(buffer);
   }
 
-  #create(label: string, contents: Contents, usage: number): GPUBuffer {
+  #create(
+    label: string,
+    contents: Contents,
+    usage: number,
+    limit = this.device.limits.maxStorageBufferBindingSize,
+  ): GPUBuffer {
     const needed = typeof contents === 'number' ? contents : contents.byteLength;
-    const limit = this.device.limits.maxStorageBufferBindingSize;
     if (needed > limit) {
       const mebibytes = (bytes: number) => Math.ceil(bytes / 2 ** 20);
       throw new ClothError(
         'too-large',
-        `The cloth's ${label} need ${mebibytes(needed)} MiB, and one GPU buffer holds ` +
+        `The scene's ${label} need ${mebibytes(needed)} MiB, and one GPU buffer holds ` +
           `${mebibytes(limit)} MiB. Use a mesh with fewer or more even triangles.`,
       );
     }

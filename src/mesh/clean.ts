@@ -7,6 +7,8 @@ const FLATTEST = 1e-5;
 export interface CleanSurface extends Surface<Float32Array> {
   /** The new number of each input vertex, or -1 if no triangle uses it. */
   renumbered: Int32Array;
+  /** The input's number for each triangle that is left. */
+  kept: number[];
 }
 
 /** Maps each vertex to the first one at the same position. */
@@ -32,16 +34,18 @@ function isDegenerate(surface: Surface, t: number): boolean {
 export function clean(surface: Surface<Float32Array>): CleanSurface {
   const welded = weld(surface.positions);
   const kept: number[] = [];
+  const keptCorners: number[] = [];
   const seen = new Set<string>();
   for (let t = 0; t < surface.indices.length / 3; t++) {
     const corners = pointAt(surface.indices, t).map((i) => welded[i]);
     const key = corners.toSorted((a, b) => a - b).join();
     if (seen.has(key) || isDegenerate(surface, t)) continue;
     seen.add(key);
-    kept.push(...corners);
+    kept.push(t);
+    keptCorners.push(...corners);
   }
 
-  const used = new Set(kept);
+  const used = new Set(keptCorners);
   const renumbered = new Int32Array(welded.length).fill(-1);
   const positions = new Float32Array(3 * used.size);
   let count = 0;
@@ -50,5 +54,10 @@ export function clean(surface: Surface<Float32Array>): CleanSurface {
     else if (used.has(i))
       positions.set(pointAt(surface.positions, i), 3 * (renumbered[i] = count++));
   });
-  return { positions, indices: Uint32Array.from(kept, (i) => renumbered[i]), renumbered };
+  return {
+    positions,
+    indices: Uint32Array.from(keptCorners, (i) => renumbered[i]),
+    renumbered,
+    kept,
+  };
 }

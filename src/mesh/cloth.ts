@@ -1,90 +1,100 @@
+import { PIECES } from '../generated/shaders.ts';
 import { ClothError } from '../scene/errors.ts';
-import type { Transform, Vector } from '../scene/scene.ts';
-import { clean } from './clean.ts';
+import type { Vector } from '../scene/scene.ts';
+import { boxOfPiece, cleanPiece, type CleanPiece, type PieceInput } from './piece.ts';
 import { boxAround, type Surface } from './surface.ts';
 import { buildTopology, type Topology } from './topology.ts';
 import { addScaled, distance, length, pointAt, scaled, subtract } from './vector.ts';
 
 /** Cloth this many of its own sizes from the world's origin is simulated about an origin of its own. */
 const FAR = 4;
-/** Squares of areas must stay well inside the range of f32. */
-const SIZES = { least: 1e-4, most: 1e5 };
 
-/** A surface made ready to simulate. Its positions are its rest shape, relative to `origin`. */
+/** From `start` up to, but not including, `end`. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface ClothPiece extends Pick<CleanPiece, 'axes' | 'source'> {
+  vertices: Range;
+  triangles: Range;
+  medianEdge: number;
+}
+
+/** All the pieces of a scene as one surface. Its positions are its rest shape, relative to `origin`. */
 export interface Cloth extends Surface<Float32Array> {
   origin: Vector;
+  uvs: Float32Array;
   topology: Topology;
+  pieces: ClothPiece[];
+  /** The piece of each vertex. */
+  pieceOf: Uint16Array;
+  /** That of the finest piece. */
   medianEdge: number;
-  /** The piece's own Y and X axes. Threads run along the first, where a triangle allows. */
-  grain: readonly [Vector, Vector];
-  /** The input, in the piece's own coordinates, and the cloth's vertex for each of its vertices. */
-  source: Surface & { renumbered: Int32Array };
 }
 
-function rotated(point: Vector, degrees: Vector): Vector {
-  const result: [number, number, number] = [...point];
-  degrees.forEach((angle, axis) => {
-    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
-    [result[u], result[v]] = [cos * result[u] - sin * result[v], sin * result[u] + cos * result[v]];
-  });
-  return result;
-}
-
-function transformed(positions: ArrayLike<number>, transform: Transform): Float64Array {
-  const { scale, rotation, position } = transform;
-  const x = rotated([scale[0], 0, 0], rotation);
-  const y = rotated([0, scale[1], 0], rotation);
-  const z = rotated([0, 0, scale[2]], rotation);
-  return Float64Array.from({ length: positions.length }, (_, n) => {
-    const [k, first] = [n % 3, n - (n % 3)];
-    return (
-      position[k] +
-      positions[first] * x[k] +
-      positions[first + 1] * y[k] +
-      positions[first + 2] * z[k]
-    );
-  });
-}
-
-/** The box around the vertices that triangles use. Files often hold strays far away. */
-export function usedBox({ positions, indices }: Surface): ReturnType<typeof boxAround> {
-  return boxAround([...new Set(indices)].flatMap((i) => pointAt(positions, i)));
-}
-
-export function medianEdgeLength(positions: ArrayLike<number>, edges: Uint32Array): number {
+export function medianEdgeLength(positions: ArrayLike<number>, edges: ArrayLike<number>): number {
   const lengths = Float64Array.from({ length: edges.length / 2 }, (_, e) =>
     distance(pointAt(positions, edges[2 * e]), pointAt(positions, edges[2 * e + 1])),
   );
   return lengths.sort()[lengths.length >> 1];
 }
 
-export function prepareCloth(source: Surface, transform: Transform): Cloth {
-  const world = transformed(source.positions, transform);
-  const { low, high } = usedBox({ positions: world, indices: source.indices });
-  const size = distance(low, high);
-  if (!(size <= SIZES.most)) {
-    throw new ClothError('too-large', `The cloth is ${size} m across. Check its units and scale.`);
-  }
+/** No edge joins two pieces, so both ends of an edge pass the filter or neither does. */
+export const edgesWithin = ({ edges }: Topology, { start, end }: Range): Uint32Array =>
+  edges.filter((i) => i >= start && i < end);
+
+function originFor(inputs: readonly PieceInput[]): Vector {
+  const { low, high } = boxAround(
+    inputs.map(boxOfPiece).flatMap((box) => [...box.low, ...box.high]),
+  );
   const centre = addScaled(low, subtract(high, low), 0.5);
-  const origin = scaled(centre, length(centre) > FAR * size ? 1 : 0);
-  const { positions, indices, renumbered } = clean({
-    positions: Float32Array.from(world, (value, n) => value - origin[n % 3]),
-    indices: source.indices,
-  });
-  if (indices.length === 0) throw new ClothError('empty', 'No triangle of the mesh has any area.');
-  if (size < SIZES.least) {
-    throw new ClothError('empty', `The cloth is only ${size} m across. Check its units and scale.`);
+  return scaled(centre, length(centre) > FAR * distance(low, high) ? 1 : 0);
+}
+
+function concatenated(arrays: ArrayLike<number>[]): Float64Array {
+  const all = new Float64Array(arrays.reduce((sum, array) => sum + array.length, 0));
+  arrays.reduce((offset, array) => (all.set(array, offset), offset + array.length), 0);
+  return all;
+}
+
+/**
+ * Pieces are never welded to one another. About the same origin, a piece always gets the same
+ * vertices, which lets it carry on from one load to the next.
+ */
+export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector): Cloth {
+  if (inputs.length > PIECES) {
+    throw new ClothError('too-large', `A scene holds ${PIECES} pieces, not ${inputs.length}.`);
   }
-  const topology = buildTopology(indices, positions.length / 3);
+  const ownOrigin = originFor(inputs);
+  const origin = keptOrigin ?? ownOrigin;
+  const cleaned = inputs.map((input) => cleanPiece(input, origin));
+  let [vertexCount, triangleCount] = [0, 0];
+  const ranges = cleaned.map((piece) => ({
+    vertices: { start: vertexCount, end: (vertexCount += piece.positions.length / 3) },
+    triangles: { start: triangleCount, end: (triangleCount += piece.indices.length / 3) },
+  }));
+  const positions = Float32Array.from(concatenated(cleaned.map((piece) => piece.positions)));
+  const indices = Uint32Array.from(
+    concatenated(cleaned.map((piece, p) => piece.indices.map((i) => i + ranges[p].vertices.start))),
+  );
+  const topology = buildTopology(indices, vertexCount);
+  const pieceOf = new Uint16Array(vertexCount);
+  const pieces = cleaned.map(({ axes, source }, p) => {
+    const { vertices } = ranges[p];
+    pieceOf.fill(p, vertices.start, vertices.end);
+    const medianEdge = medianEdgeLength(positions, edgesWithin(topology, vertices));
+    return { ...ranges[p], axes, source, medianEdge };
+  });
   return {
     positions,
     indices,
     origin,
+    uvs: Float32Array.from(concatenated(cleaned.map((piece) => piece.uvs))),
     topology,
-    medianEdge: medianEdgeLength(positions, topology.edges),
-    grain: [rotated([0, 1, 0], transform.rotation), rotated([1, 0, 0], transform.rotation)],
-    source: { ...source, renumbered },
+    pieces,
+    pieceOf,
+    medianEdge: Math.min(...pieces.map((piece) => piece.medianEdge)),
   };
 }
 

@@ -8,7 +8,7 @@ import { cornersOf, type Surface } from './surface.ts';
 import { TriangleTree } from './triangle-tree.ts';
 import { pointAt } from './vector.ts';
 
-type Triangle = readonly [Vector, Vector, Vector];
+export type Triangle = readonly [Vector, Vector, Vector];
 
 const side = (a: Vector, b: Vector, c: Vector, d: Vector): number =>
   Math.sign(orient3d(a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2], d[0], d[1], d[2]));
@@ -57,13 +57,16 @@ export interface Crossing {
   triangle: number;
 }
 
-/** Every edge and triangle that meet and share no vertex. */
-export function findCrossings(surface: Surface): Crossing[] {
-  const { positions, indices } = surface;
-  for (let i = 0; i < positions.length; i++) {
-    if (!Number.isFinite(positions[i])) throw new RangeError('A position is not finite.');
-  }
-  const tree = new TriangleTree(surface);
+/** Whether an edge of one closed triangle meets the other. */
+export function trianglesMeet(a: Triangle, b: Triangle): boolean {
+  const pierces = (edges: Triangle, face: Triangle) =>
+    edges.some((p, k) => segmentMeetsTriangle(p, edges[(k + 1) % 3], face));
+  return pierces(a, b) || pierces(b, a);
+}
+
+/** Each edge of `edged` and triangle of `faced` that meet. Within one surface they share no vertex. */
+function crossingsOf(edged: Surface, faced: Surface, tree = new TriangleTree(faced)): Crossing[] {
+  const { positions, indices } = edged;
   const crossings: Crossing[] = [];
   const seen = new Set<number>();
   indices.forEach((a, corner) => {
@@ -72,10 +75,10 @@ export function findCrossings(surface: Surface): Crossing[] {
     if (seen.has(key)) return;
     seen.add(key);
     const [p, q] = [pointAt(positions, a), pointAt(positions, b)];
-    tree.near([a, b], 0, (triangle) => {
-      const corners = pointAt(indices, triangle);
-      if (corners.includes(a) || corners.includes(b)) return;
-      if (segmentMeetsTriangle(p, q, cornersOf(surface, triangle))) {
+    tree.near([p, q], 0, (triangle) => {
+      const corners = pointAt(faced.indices, triangle);
+      if (edged === faced && (corners.includes(a) || corners.includes(b))) return;
+      if (segmentMeetsTriangle(p, q, cornersOf(faced, triangle))) {
         crossings.push({ edge: [a, b], triangle });
       }
     });
@@ -83,4 +86,17 @@ export function findCrossings(surface: Surface): Crossing[] {
   return crossings;
 }
 
+/** Every edge and triangle that meet and share no vertex. */
+export function findCrossings(surface: Surface): Crossing[] {
+  const { positions } = surface;
+  for (let i = 0; i < positions.length; i++) {
+    if (!Number.isFinite(positions[i])) throw new RangeError('A position is not finite.');
+  }
+  return crossingsOf(surface, surface);
+}
+
 export const countIntersections = (surface: Surface): number => findCrossings(surface).length;
+
+/** The edges of either surface that meet triangles of the other. `tree` is over `b`. */
+export const countCrossingsBetween = (a: Surface, b: Surface, tree?: TriangleTree): number =>
+  crossingsOf(a, b, tree).length + crossingsOf(b, a).length;

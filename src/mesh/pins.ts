@@ -1,63 +1,85 @@
-import type { Warn } from '../scene/errors.ts';
-import type { Selector, Side } from '../scene/scene.ts';
-import { medianEdgeLength, type Cloth } from './cloth.ts';
+import { PinLayout, PINS } from '../generated/shaders.ts';
+import { StructArray } from '../gpu/struct.ts';
+import { ClothError, type Warn } from '../scene/errors.ts';
+import type { PieceSettings, Vector } from '../scene/scene.ts';
+import type { Cloth } from './cloth.ts';
+import { quaternionOf, travelBetween, type Pose } from './pose.ts';
+import { selectVertices } from './selection.ts';
 import { boxAround } from './surface.ts';
-import { pointAt } from './vector.ts';
+import { addScaled, distance, pointAt, subtract } from './vector.ts';
 
-/** A side takes the vertices within this many edge lengths of the extreme. */
-const SIDE_DEPTH = 0.25;
-/** A box takes those within this many, so that rounding cannot drop a vertex on its face. */
-const BOX_SLACK = 1e-4;
-
-/** The cloth's vertices in the piece's own coordinates. */
-function ownPositions({ positions, source }: Cloth): Float64Array {
-  const own = new Float64Array(positions.length);
-  source.renumbered.forEach((i, n) => {
-    if (i >= 0) own.set(pointAt(source.positions, n), 3 * i);
-  });
-  return own;
+/** The vertices that one pin's selectors pick. */
+interface Hold {
+  vertices: number[];
+  /** The middle of their box at rest, and how far they are from it at most. */
+  centre: Vector;
+  size: number;
+  pose: Pose;
 }
 
-function select(cloth: Cloth, selector: Selector): number[] {
-  if (selector.kind === 'vertices') {
-    return selector.indices.map((n) => cloth.source.renumbered.at(n) ?? -1);
-  }
-  const own = ownPositions(cloth);
-  const all = Array.from({ length: own.length / 3 }, (_, i) => i);
-  const edge = medianEdgeLength(own, cloth.topology.edges);
-  const { low, high } = boxAround(own);
-  const depth = (i: number, side: Side): number => {
-    const [x, y] = pointAt(own, i);
-    return { left: x - low[0], right: high[0] - x, bottom: y - low[1], top: high[1] - y }[side];
-  };
-  switch (selector.kind) {
-    case 'side':
-      return all.filter((i) => depth(i, selector.side) <= SIDE_DEPTH * edge);
-    case 'corner': {
-      const away = (i: number) => Math.hypot(...selector.sides.map((side) => depth(i, side)));
-      return [all.reduce((best, i) => (away(i) < away(best) ? i : best))];
-    }
-    case 'box': {
-      const { from, to } = selector;
-      const inside = (value: number, k: number) =>
-        value >= Math.min(from[k], to[k]) - BOX_SLACK * edge &&
-        value <= Math.max(from[k], to[k]) + BOX_SLACK * edge;
-      return all.filter((i) => pointAt(own, i).every(inside));
-    }
-  }
-}
+const AT_REST: Pose = { rotation: quaternionOf([0, 0, 0]), position: [0, 0, 0] };
 
-/** 1 for each vertex that a selector picks. */
-export function selectPins(cloth: Cloth, selectors: readonly Selector[], warn: Warn): Uint8Array {
-  const pinned = new Uint8Array(cloth.positions.length / 3);
-  for (const selector of selectors) {
-    const picked = select(cloth, selector);
-    const found = picked.filter((i) => i >= 0);
-    if (found.length === 0 || found.length < picked.length) {
-      const fault = found.length ? 'names vertices that no triangle has' : 'matches no vertex';
-      warn({ code: 'attribute', message: `The pin selector "${selector.text}" ${fault}.` });
-    }
-    for (const i of found) pinned[i] = 1;
+/** The scene's pins, as the GPU needs them. */
+export class Pins {
+  /** For each vertex, one more than the number of its pin, or 0. The last pin to pick it wins. */
+  holders: Uint16Array;
+  /** The array of WGSL's `Pin`. */
+  table = new ArrayBuffer(0);
+  /** By piece and selectors, so that a pin that only moves selects nothing and warns of nothing. */
+  #holds = new Map<string, Hold>();
+  #keys = '';
+
+  constructor(
+    private readonly cloth: Cloth,
+    private readonly warn: Warn,
+  ) {
+    this.holders = new Uint16Array(cloth.pieceOf.length);
   }
-  return pinned;
+
+  /** Returns how far a pinned vertex's goal has moved at most. `holders` is new if it has changed. */
+  update(pieces: readonly PieceSettings[]): number {
+    const pins = pieces.flatMap((settings, piece) => settings.pins.map((pin) => ({ piece, pin })));
+    if (pins.length > PINS) {
+      throw new ClothError('too-large', `A scene holds ${PINS} pins, not ${pins.length}.`);
+    }
+    const keys = pins.map(({ piece, pin }) => JSON.stringify([piece, pin.at]));
+    const table = new StructArray(PinLayout, pins.length);
+    let travel = 0;
+    const holds = pins.map(({ piece, pin }, n) => {
+      const hold =
+        this.#holds.get(keys[n]) ??
+        this.#hold(selectVertices(this.cloth, piece, pin.at, this.warn));
+      const pose = { rotation: quaternionOf(pin.rotation), position: pin.offset };
+      travel = Math.max(travel, travelBetween(hold.pose, pose, hold.size));
+      table.set(n, { rotation: pose.rotation, centre: hold.centre, offset: pin.offset });
+      return { ...hold, pose };
+    });
+    this.#holds = new Map(holds.map((hold, n) => [keys[n], hold]));
+    this.table = table.bytes;
+    if (keys.join() !== this.#keys) {
+      this.#keys = keys.join();
+      this.holders = new Uint16Array(this.holders.length);
+      holds.forEach(({ vertices }, n) => vertices.forEach((i) => (this.holders[i] = n + 1)));
+    }
+    return travel;
+  }
+
+  /** How far from its rest position a pinned vertex's goal is, at most. */
+  get farthest(): number {
+    const travels = [...this.#holds.values()].map(({ pose, size }) =>
+      travelBetween(AT_REST, pose, size),
+    );
+    return Math.max(0, ...travels);
+  }
+
+  #hold(vertices: number[]): Hold {
+    const points = vertices.flatMap((i) => pointAt(this.cloth.positions, i));
+    const { low, high } = boxAround(points.length > 0 ? points : [0, 0, 0]);
+    return {
+      vertices,
+      centre: addScaled(low, subtract(high, low), 0.5),
+      size: distance(low, high) / 2,
+      pose: AT_REST,
+    };
+  }
 }

@@ -1,5 +1,6 @@
 /** Finds primitives that nearly touch, in double precision. */
 import type { Vector } from '../scene/scene.ts';
+import type { Triangle } from './intersections.ts';
 import { cornersOf, type Surface } from './surface.ts';
 import { TriangleTree } from './triangle-tree.ts';
 import {
@@ -13,7 +14,7 @@ import {
   subtract,
 } from './vector.ts';
 
-function pointToSegment(p: Vector, a: Vector, b: Vector): number {
+export function pointToSegment(p: Vector, a: Vector, b: Vector): number {
   const edge = subtract(b, a);
   const along = dot(subtract(p, a), edge) / dot(edge, edge) || 0;
   return distance(p, addScaled(a, edge, Math.min(Math.max(along, 0), 1)));
@@ -41,16 +42,32 @@ export function segmentToSegment(a: Vector, b: Vector, c: Vector, d: Vector): nu
   );
 }
 
-/** The vertices of every vertex-triangle and edge-edge pair that is nearer than `gap`. */
-export function findTouchingVertices(surface: Surface, gap: number): Set<number> {
+/** Whether two triangles that do not cross are nearer than `gap`. */
+export function trianglesWithin(a: Triangle, b: Triangle, gap: number): boolean {
+  const clearOf = (face: Triangle, points: Triangle) => {
+    const normal = areaNormal(...face);
+    const heights = points.map((p) => dot(subtract(p, face[0]), normal) / length(normal));
+    return Math.min(...heights) >= gap || Math.max(...heights) <= -gap;
+  };
+  if (clearOf(a, b) || clearOf(b, a)) return false;
+  return [0, 1, 2].some(
+    (j) =>
+      pointToTriangle(a[j], ...b) < gap ||
+      pointToTriangle(b[j], ...a) < gap ||
+      b.some((c, k) => segmentToSegment(a[j], a[(j + 1) % 3], c, b[(k + 1) % 3]) < gap),
+  );
+}
+
+/** The four vertices of every vertex-triangle and edge-edge pair that is nearer than `gap`. */
+export function findTouches(surface: Surface, gap: number): number[][] {
   const { positions, indices } = surface;
   const tree = new TriangleTree(surface);
-  const touching = new Set<number>();
-  const add = (vertices: number[]) => vertices.forEach((i) => touching.add(i));
+  const touches: number[][] = [];
+  const add = (vertices: number[]) => touches.push(vertices);
   indices.forEach((a, corner) => {
     const b = indices[corner % 3 === 2 ? corner - 2 : corner + 1];
     const [p, q] = [pointAt(positions, a), pointAt(positions, b)];
-    tree.near([a, b], gap, (triangle) => {
+    tree.near([p, q], gap, (triangle) => {
       const corners = pointAt(indices, triangle);
       const points = cornersOf(surface, triangle);
       if (!corners.includes(a) && pointToTriangle(p, ...points) < gap) add([a, ...corners]);
@@ -61,5 +78,5 @@ export function findTouchingVertices(surface: Surface, gap: number): Set<number>
       });
     });
   });
-  return touching;
+  return touches;
 }

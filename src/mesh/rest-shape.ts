@@ -1,9 +1,11 @@
 /** Packs a cloth's rest shape and adjacency into the structs of `shaders/mesh/cloth.wgsl`. */
-import { HingeLayout, PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
+import { PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
 import { StructArray } from '../gpu/struct.ts';
+import type { Vector } from '../scene/scene.ts';
 import type { Cloth } from './cloth.ts';
 import { cornersOf, triangleArea } from './surface.ts';
 import {
+  addScaled,
   areaNormal,
   cross,
   distance,
@@ -11,11 +13,12 @@ import {
   length,
   normalize,
   pointAt,
+  scaled,
   subtract,
 } from './vector.ts';
 
-/** A collision step's cap, over the median edge length of the cloth. */
-const STRIDE_OVER_EDGE = 0.5;
+/** A collision step's cap, for a piece or for the finest of a cloth. */
+export const strideOf = ({ medianEdge }: { medianEdge: number }): number => 0.5 * medianEdge;
 
 export interface PackedVertices {
   vertices: StructArray<typeof VertexLayout>;
@@ -51,7 +54,8 @@ export function packVertices(cloth: Cloth): PackedVertices {
       part: parts[i] % PARTS,
       spacing: lengths.reduce((sum, value) => sum + value) / ring.length,
       longestEdge: lengths.reduce((most, value) => Math.max(most, value)),
-      stride: STRIDE_OVER_EDGE * cloth.medianEdge,
+      stride: strideOf(cloth.pieces[cloth.pieceOf[i]]),
+      piece: cloth.pieceOf[i],
       neighbours: firstNeighbours[i],
       edgeCount: ring.length,
       neighbourCount: neighbours[i].length,
@@ -64,6 +68,17 @@ export function packVertices(cloth: Cloth): PackedVertices {
   return { vertices, links: Uint32Array.from(links), neighbourLinks };
 }
 
+/** The way that the warp runs in triangle `t`: where v grows and u does not, if it has usable UVs. */
+function grainOf(cloth: Cloth, t: number, normal: Vector): Vector {
+  const [a, b, c] = cornersOf(cloth, t);
+  const [u0, v0, u1, v1, u2, v2] = cloth.uvs.subarray(6 * t, 6 * t + 6);
+  const uvArea = (u1 - u0) * (v2 - v0) - (u2 - u0) * (v1 - v0);
+  const along = addScaled(scaled(subtract(c, a), u1 - u0), subtract(b, a), u0 - u2);
+  if (uvArea !== 0 && length(along) > 0) return along;
+  const [first, second] = cloth.pieces[cloth.pieceOf[cloth.indices[3 * t]]].axes;
+  return Math.abs(dot(normal, first)) < 0.99 ? first : second;
+}
+
 export function packTriangles(cloth: Cloth): ArrayBuffer {
   const count = cloth.indices.length / 3;
   const triangles = new StructArray(TriangleLayout, count);
@@ -71,8 +86,7 @@ export function packTriangles(cloth: Cloth): ArrayBuffer {
     const corners = cornersOf(cloth, t);
     const normal = normalize(areaNormal(...corners));
     const area = triangleArea(cloth, t);
-    const axis = Math.abs(dot(normal, cloth.grain[0])) < 0.99 ? cloth.grain[0] : cloth.grain[1];
-    const weft = normalize(cross(axis, normal));
+    const weft = normalize(cross(grainOf(cloth, t, normal), normal));
     const warp = cross(normal, weft);
     // Twice the area times the gradient of each corner's barycentric coordinate.
     const slopes = [0, 1, 2].map((k) =>
@@ -86,27 +100,4 @@ export function packTriangles(cloth: Cloth): ArrayBuffer {
     });
   }
   return triangles.bytes;
-}
-
-export function packHinges(cloth: Cloth, pinned: Uint8Array): ArrayBuffer {
-  const count = cloth.topology.hinges.length / 4;
-  const hinges = new StructArray(HingeLayout, count);
-  for (let h = 0; h < count; h++) {
-    const corners = [...cloth.topology.hinges.subarray(4 * h, 4 * h + 4)];
-    const [a, b, left, right] = corners.map((i) => pointAt(cloth.positions, i));
-    const normals = [areaNormal(a, b, left), areaNormal(a, right, b)];
-    const [n, m] = normals.map(normalize);
-    // A triangle that pins hold flat does not bend, so a hinge at a clamp has half the area.
-    const bends = (wing: number) => !(pinned[corners[0]] && pinned[corners[1]] && pinned[wing]);
-    const area = normals.reduce(
-      (sum, v, k) => sum + (bends(corners[k + 2]) ? length(v) / 2 : 0),
-      0,
-    );
-    hinges.set(h, {
-      corners,
-      restAngle: [dot(n, m), dot(cross(n, m), normalize(subtract(b, a)))],
-      weight: area > 0 ? distance(a, b) ** 2 / area : 0,
-    });
-  }
-  return hinges.bytes;
 }

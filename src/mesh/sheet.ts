@@ -1,5 +1,5 @@
 import { ClothError } from '../scene/errors.ts';
-import type { Surface } from './surface.ts';
+import type { Mesh } from './surface.ts';
 
 /** `auto` puts this many edges along the side of a square sheet, and as many vertices in any. */
 const AUTO_EDGES = 40;
@@ -13,7 +13,7 @@ const MOST_VERTICES = 2_000_000;
 export function makeSheet(
   [width, height]: readonly [number, number],
   edgeLength: number | 'auto',
-): Surface<Float64Array> {
+): Mesh {
   const edge = edgeLength === 'auto' ? Math.sqrt(width * height) / AUTO_EDGES : edgeLength;
   const columns = Math.max(1, Math.round(width / edge));
   const rows = Math.max(1, Math.round(height / (edge * Math.sqrt(0.75))));
@@ -47,5 +47,8 @@ export function makeSheet(
     }
     above = start;
   }
-  return { positions: Float64Array.from(positions), indices: Uint32Array.from(indices) };
+  const uvs = Float32Array.from({ length: 2 * indices.length }, (_, n) => {
+    return positions[3 * indices[n >> 1] + (n % 2)] / (n % 2 ? height : width) + 0.5;
+  });
+  return { positions: Float64Array.from(positions), indices: Uint32Array.from(indices), uvs };
 }

@@ -7,6 +7,12 @@ export interface Surface<Coordinates extends ArrayLike<number> = ArrayLike<numbe
   indices: Uint32Array;
 }
 
+/** A surface as a file or a generator gives it. */
+export interface Mesh extends Surface<Float64Array> {
+  /** u and v for each corner of each triangle. v points up the picture. */
+  uvs?: Float32Array;
+}
+
 export interface Box {
   low: Vector;
   high: Vector;
@@ -20,6 +26,20 @@ export function boxAround(positions: ArrayLike<number>): Box {
     high[i % 3] = Math.max(high[i % 3], positions[i]);
   }
   return { low, high };
+}
+
+/** The box around the vertices that triangles use. Files often hold strays far away. */
+export function usedBox({ positions, indices }: Surface): Box {
+  return boxAround([...new Set(indices)].flatMap((i) => pointAt(positions, i)));
+}
+
+/** Three times the centre of each triangle, which orders them just as well. */
+export function triangleCentres({ positions, indices }: Surface): Float64Array {
+  const centres = new Float64Array(indices.length);
+  indices.forEach((i, corner) => {
+    for (let k = 0; k < 3; k++) centres[corner - (corner % 3) + k] += positions[3 * i + k];
+  });
+  return centres;
 }
 
 export function cornersOf({ positions, indices }: Surface, t: number): [Vector, Vector, Vector] {

@@ -1,5 +1,18 @@
+import type { Vector } from '../scene/scene.ts';
 import { spatialOrder } from './order.ts';
-import type { Surface } from './surface.ts';
+import { cornersOf, triangleCentres, type Surface } from './surface.ts';
+
+/** Low xyz and high xyz. */
+function boxOf(points: readonly Vector[]): number[] {
+  const box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (const point of points) {
+    for (let k = 0; k < 3; k++) {
+      box[k] = Math.min(box[k], point[k]);
+      box[k + 3] = Math.max(box[k + 3], point[k]);
+    }
+  }
+  return box;
+}
 
 /** A box tree over triangles, for the tests that run on the CPU. */
 export class TriangleTree {
@@ -8,20 +21,14 @@ export class TriangleTree {
   /** Low xyz and high xyz of each node. Node n has the children 2n and 2n + 1. */
   readonly #boxes: Float64Array;
 
-  constructor(private readonly surface: Surface) {
-    const { positions, indices } = surface;
-    const centres = new Float64Array(indices.length);
-    for (let n = 0; n < 3 * indices.length; n++) {
-      centres[3 * Math.floor(n / 9) + (n % 3)] +=
-        positions[3 * indices[Math.floor(n / 3)] + (n % 3)];
-    }
-    this.#order = spatialOrder(centres);
+  constructor(surface: Surface) {
+    this.#order = spatialOrder(triangleCentres(surface));
     this.#firstLeaf = 2 ** Math.ceil(Math.log2(Math.max(this.#order.length, 1)));
     const boxes = (this.#boxes = new Float64Array(12 * this.#firstLeaf));
     for (let node = 2 * this.#firstLeaf - 1; node >= 1; node--) {
       if (node >= this.#firstLeaf) {
         const t = this.#order.at(node - this.#firstLeaf);
-        boxes.set(this.#boxOf(t === undefined ? [] : indices.subarray(3 * t, 3 * t + 3)), 6 * node);
+        boxes.set(boxOf(t === undefined ? [] : cornersOf(surface, t)), 6 * node);
         continue;
       }
       for (let k = 0; k < 6; k++) {
@@ -31,9 +38,9 @@ export class TriangleTree {
     }
   }
 
-  /** Visits every triangle whose box comes within `margin` of the box around `vertices`. */
-  near(vertices: Iterable<number>, margin: number, visit: (triangle: number) => void): void {
-    const box = this.#boxOf(vertices).map((side, k) => side + (k < 3 ? -margin : margin));
+  /** Visits every triangle whose box comes within `margin` of the box around `points`. */
+  near(points: readonly Vector[], margin: number, visit: (triangle: number) => void): void {
+    const box = boxOf(points).map((side, k) => side + (k < 3 ? -margin : margin));
     const boxes = this.#boxes;
     const stack = [1];
     for (let node = stack.pop(); node; node = stack.pop()) {
@@ -45,16 +52,5 @@ export class TriangleTree {
       if (node < this.#firstLeaf) stack.push(2 * node, 2 * node + 1);
       else visit(this.#order[node - this.#firstLeaf]);
     }
-  }
-
-  #boxOf(vertices: Iterable<number>): number[] {
-    const box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-    for (const i of vertices) {
-      for (let k = 0; k < 3; k++) {
-        box[k] = Math.min(box[k], this.surface.positions[3 * i + k]);
-        box[k + 3] = Math.max(box[k + 3], this.surface.positions[3 * i + k]);
-      }
-    }
-    return box;
   }
 }

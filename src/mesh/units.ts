@@ -1,7 +1,8 @@
 import type { Warn } from '../scene/errors.ts';
 import { METRES_PER_UNIT, type Unit, type Vector } from '../scene/scene.ts';
-import { usedBox } from './cloth.ts';
-import type { Surface } from './surface.ts';
+import { mapPoints } from './pose.ts';
+import { usedBox, type Mesh, type Surface } from './surface.ts';
+import { scaled } from './vector.ts';
 
 /** Cloth longer than this many metres is taken to be in some other unit. */
 const LONGEST_PLAUSIBLE = 8;
@@ -10,7 +11,8 @@ const GUESSES = ['dm', 'cm', 'mm'] as const;
 const LONGEST_GUESSED = 2.5;
 
 /** `scale` counts, since a page that scales a file to a sensible size has chosen its unit. */
-function guessUnit(surface: Surface, scale: Vector, warn: Warn): Unit {
+export function unitOf(surface: Surface, units: Unit | 'auto', scale: Vector, warn: Warn): Unit {
+  if (units !== 'auto') return units;
   const { low, high } = usedBox(surface);
   const size = Math.max(...scale.map((factor, k) => Math.abs(factor) * (high[k] - low[k])));
   if (size <= LONGEST_PLAUSIBLE) return 'm';
@@ -25,12 +27,10 @@ function guessUnit(surface: Surface, scale: Vector, warn: Warn): Unit {
   return unit;
 }
 
-export function inMetres(
-  surface: Surface<Float64Array>,
-  units: Unit | 'auto',
-  scale: Vector,
-  warn: Warn,
-): Surface<Float64Array> {
-  const metres = METRES_PER_UNIT[units === 'auto' ? guessUnit(surface, scale, warn) : units];
-  return { ...surface, positions: surface.positions.map((value) => value * metres) };
+/** The mesh in metres, with +Y up. */
+export function inMetres(mesh: Mesh, unit: Unit, up: 'y' | 'z' = 'y'): Mesh {
+  const positions = mapPoints(mesh.positions, ([x, y, z]) =>
+    scaled(up === 'z' ? [x, z, -y] : [x, y, z], METRES_PER_UNIT[unit]),
+  );
+  return { ...mesh, positions };
 }

@@ -13,6 +13,7 @@ export const addScaled = (a: Vector, b: Vector, s: number): Vector => [
   a[1] + b[1] * s,
   a[2] + b[2] * s,
 ];
+export const multiply = (a: Vector, b: Vector): Vector => [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const cross = (a: Vector, b: Vector): Vector => [
   a[1] * b[2] - a[2] * b[1],

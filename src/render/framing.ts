@@ -19,27 +19,48 @@ export interface Stage {
   floor?: number;
 }
 
-/** The box that the cloth starts in, together with where gravity will take it. */
-export function stageFor(
-  cloth: Cloth,
-  pinned: Uint8Array,
-  gravity: Vector,
-  floor: number | undefined,
-): Stage {
+/** How far beyond the cloth colliders are shown, in its own sizes. A ground plane is not the subject. */
+const SURROUNDINGS = 1;
+
+/** What a stage depends on. */
+export interface Setting {
+  cloth: Cloth;
+  /** Not 0 at the pinned vertices. */
+  holders: Uint16Array;
+  /** The boxes of the colliders that are drawn. */
+  obstacles: readonly Box[];
+  gravity: Vector;
+  wind: Vector;
+  floor: number | undefined;
+}
+
+/** The box that the scene starts in, together with where gravity and wind will take the cloth. */
+export function stageFor({ cloth, holders, obstacles, gravity, wind, floor }: Setting): Stage {
   const { low, high } = boxAround(cloth.positions);
-  const points = [low, high];
-  const pins = [...pinned.keys()].filter((i) => pinned[i]).map((i) => pointAt(cloth.positions, i));
-  if (pins.length > 0 && length(gravity) > 0) {
+  const margin = SURROUNDINGS * distance(low, high);
+  const nearCloth = (point: Vector) =>
+    pointAt(
+      point.map((x, k) => Math.min(Math.max(x, low[k] - margin), high[k] + margin)),
+      0,
+    );
+  const points = [low, high, ...obstacles.flatMap((box) => [box.low, box.high].map(nearCloth))];
+  const pins = [...holders.keys()]
+    .filter((i) => holders[i])
+    .map((i) => pointAt(cloth.positions, i));
+  if (pins.length > 0) {
     const held = boxAround(pins.flat());
     let reach = 0;
-    for (let i = 0; i < pinned.length; i++) {
+    for (let i = 0; i < holders.length; i++) {
       const outside = pointAt(cloth.positions, i).map((value, k) =>
         Math.max(held.low[k] - value, value - held.high[k], 0),
       );
       reach = Math.max(reach, Math.hypot(...outside));
     }
-    const down = normalize(gravity);
-    points.push(addScaled(held.low, down, reach), addScaled(held.high, down, reach));
+    // Cloth flies out in a wind that presses about as hard as it weighs.
+    const pulls = [addScaled(gravity, wind, length(wind)), wind].filter((pull) => length(pull) > 0);
+    for (const way of pulls.map(normalize)) {
+      points.push(addScaled(held.low, way, reach), addScaled(held.high, way, reach));
+    }
   } else if (floor !== undefined) {
     // Tall cloth spreads out as it lands.
     const [width, height, depth] = subtract(high, low);

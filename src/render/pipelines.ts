@@ -5,50 +5,87 @@ export const DEPTH_FORMAT = 'depth32float';
 
 export type Pipelines = Awaited<ReturnType<typeof createPipelines>>;
 
-/** The simulation's `array<vec3f>` buffers are the vertex buffers, as they are. */
-const vectors = (shaderLocation: number): GPUVertexBufferLayout => ({
-  arrayStride: 16,
-  attributes: [{ shaderLocation, offset: 0, format: 'float32x3' }],
-});
+/** The vertex buffers of `corners.ts`. */
+const CORNERS = {
+  placeCloth: {
+    arrayStride: 12,
+    attributes: [
+      { shaderLocation: 0, offset: 0, format: 'uint32' },
+      { shaderLocation: 1, offset: 4, format: 'float32x2' },
+    ],
+  },
+  placeCollider: {
+    arrayStride: 24,
+    attributes: [
+      { shaderLocation: 0, offset: 0, format: 'float32x3' },
+      { shaderLocation: 1, offset: 12, format: 'float32x3' },
+    ],
+  },
+} satisfies Record<string, GPUVertexBufferLayout>;
+
+function createLayouts(device: GPUDevice) {
+  const { VERTEX, FRAGMENT } = GPUShaderStage;
+  const layout = (label: string, ...entries: Omit<GPUBindGroupLayoutEntry, 'binding'>[]) =>
+    device.createBindGroupLayout({
+      label,
+      entries: entries.map((entry, binding) => ({ ...entry, binding })),
+    });
+  const uniform = { visibility: VERTEX | FRAGMENT, buffer: {} };
+  const storage = { visibility: VERTEX, buffer: { type: 'read-only-storage' } } as const;
+  return {
+    scene: layout('scene', uniform, storage, storage, storage),
+    look: layout(
+      'look',
+      uniform,
+      { visibility: FRAGMENT, texture: {} },
+      { visibility: FRAGMENT, sampler: {} },
+    ),
+    shadow: layout(
+      'shadow map',
+      { visibility: FRAGMENT, texture: { sampleType: 'depth' } },
+      { visibility: FRAGMENT, sampler: { type: 'comparison' } },
+    ),
+  };
+}
 
 export async function createPipelines(device: GPUDevice, format: GPUTextureFormat) {
   const { name: label, code } = renderSceneShader;
   const module = device.createShaderModule({ label, code });
-  const { VERTEX, FRAGMENT } = GPUShaderStage;
-  const viewLayout = device.createBindGroupLayout({
-    label: 'view',
-    entries: [{ binding: 0, visibility: VERTEX | FRAGMENT, buffer: {} }],
-  });
-  const shadowLayout = device.createBindGroupLayout({
-    label: 'shadow map',
-    entries: [
-      { binding: 0, visibility: FRAGMENT, texture: { sampleType: 'depth' } },
-      { binding: 1, visibility: FRAGMENT, sampler: { type: 'comparison' } },
-    ],
-  });
+  const layouts = createLayouts(device);
+  const layoutOf = (...bindGroupLayouts: GPUBindGroupLayout[]) =>
+    device.createPipelineLayout({ label, bindGroupLayouts });
   const depthStencil = {
     format: DEPTH_FORMAT,
     depthWriteEnabled: true,
     depthCompare: 'less',
   } as const;
   const shaded = {
-    layout: device.createPipelineLayout({ label, bindGroupLayouts: [viewLayout, shadowLayout] }),
+    layout: layoutOf(layouts.scene, layouts.look, layouts.shadow),
     multisample: { count: SAMPLES },
     depthStencil,
   };
-  const [shadow, cloth, floor] = await Promise.all([
-    device.createRenderPipelineAsync({
-      label: 'shadow',
-      layout: device.createPipelineLayout({ label, bindGroupLayouts: [viewLayout] }),
-      vertex: { module, entryPoint: 'castShadow', buffers: [vectors(0)] },
-      depthStencil,
-    }),
-    device.createRenderPipelineAsync({
-      ...shaded,
-      label: 'cloth',
-      vertex: { module, entryPoint: 'placeCloth', buffers: [vectors(0), vectors(1)] },
-      fragment: { module, entryPoint: 'shadeCloth', targets: [{ format }] },
-    }),
+
+  const surface = async (entryPoint: keyof typeof CORNERS) => {
+    const vertex = { module, entryPoint, buffers: [CORNERS[entryPoint]] };
+    const [shadow, picture] = await Promise.all([
+      device.createRenderPipelineAsync({
+        label: `${entryPoint} shadow`,
+        layout: layoutOf(layouts.scene, layouts.look),
+        vertex: { ...vertex, constants: { fromLight: 1 } },
+        depthStencil,
+      }),
+      device.createRenderPipelineAsync({
+        ...shaded,
+        label: entryPoint,
+        vertex,
+        fragment: { module, entryPoint: 'shadeSurface', targets: [{ format }] },
+      }),
+    ]);
+    return { shadow, picture };
+  };
+  const [cloth, collider, floor] = await Promise.all([
+    surface('placeCloth'),
+    surface('placeCollider'),
     device.createRenderPipelineAsync({
       ...shaded,
       label: 'floor',
@@ -58,5 +95,5 @@ export async function createPipelines(device: GPUDevice, format: GPUTextureForma
       fragment: { module, entryPoint: 'shadeFloor', targets: [{ format }] },
     }),
   ]);
-  return { viewLayout, shadowLayout, shadow, cloth, floor };
+  return { layouts, cloth, collider, floor };
 }

@@ -3,24 +3,14 @@ import { compile, type Kernels } from '../gpu/kernel.ts';
 import { Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import { packStruct } from '../gpu/struct.ts';
-import type { GpuCloth } from '../mesh/gpu-cloth.ts';
+import type { Drawable, Item } from './drawable.ts';
 import { viewOf, type Stage } from './framing.ts';
 import { createPipelines, DEPTH_FORMAT, SAMPLES, type Pipelines } from './pipelines.ts';
 
-/** A cloth with what it takes to draw it. The extra buffers are freed with the cloth. */
-export function drawable({ memory, buffers, cloth, vertexCount }: GpuCloth) {
-  return {
-    vertexCount,
-    indexCount: cloth.indices.length,
-    buffers: {
-      ...buffers,
-      normals: memory.storage('normals', vertexCount * 16, GPUBufferUsage.VERTEX),
-      indices: memory.storage('indices', Uint32Array.from(cloth.indices), GPUBufferUsage.INDEX),
-    },
-  };
+export interface Sight {
+  drawable: Drawable;
+  stage: Stage;
 }
-
-export type Drawable = ReturnType<typeof drawable>;
 
 const clearedDepth = (texture: GPUTexture, depthStoreOp: GPUStoreOp) =>
   ({ view: texture.createView(), depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp }) as const;
@@ -29,7 +19,10 @@ const clearedDepth = (texture: GPUTexture, depthStoreOp: GPUStoreOp) =>
 export class Renderer {
   readonly #view: GPUBuffer;
   readonly #shadowMap: GPUTexture;
-  readonly #groups: GPUBindGroup[];
+  readonly #shadowGroup: GPUBindGroup;
+  /** Transparent, which leaves a surface its own colour. */
+  readonly #noTexture: GPUTexture;
+  readonly #sampler: GPUSampler;
   #targets?: { colour: GPUTexture; depth: GPUTexture };
 
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<Renderer> {
@@ -45,6 +38,7 @@ export class Renderer {
     private readonly pipelines: Pipelines,
     private readonly normals: Kernels<typeof renderNormalsShader>,
   ) {
+    const linear = { minFilter: 'linear', magFilter: 'linear' } as const;
     this.#view = new Memory(device).uniform('view', ViewLayout.size);
     this.#shadowMap = device.createTexture({
       label: 'shadow map',
@@ -52,34 +46,31 @@ export class Renderer {
       format: DEPTH_FORMAT,
       usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
     });
-    const sampler = device.createSampler({
-      label: 'shadow map',
-      compare: 'less-equal',
-      minFilter: 'linear',
-      magFilter: 'linear',
+    this.#shadowGroup = this.#group(
+      pipelines.layouts.shadow,
+      this.#shadowMap.createView(),
+      device.createSampler({ label: 'shadow map', compare: 'less-equal', ...linear }),
+    );
+    this.#noTexture = device.createTexture({
+      label: 'no texture',
+      size: [1, 1],
+      format: 'rgba8unorm',
+      usage: GPUTextureUsage.TEXTURE_BINDING,
     });
-    const group = (layout: GPUBindGroupLayout, ...resources: GPUBindingResource[]) => {
-      const entries = resources.map((resource, binding) => ({ binding, resource }));
-      return device.createBindGroup({ label: layout.label, layout, entries });
-    };
-    this.#groups = [
-      group(pipelines.viewLayout, { buffer: this.#view }),
-      group(pipelines.shadowLayout, this.#shadowMap.createView(), sampler),
-    ];
+    this.#sampler = device.createSampler({
+      label: 'texture',
+      ...linear,
+      mipmapFilter: 'linear',
+      addressModeU: 'repeat',
+      addressModeV: 'repeat',
+      maxAnisotropy: 8,
+    });
   }
 
-  /** Draws the scene into `target`. Without a scene, the picture is cleared. */
-  draw(target: GPUTexture, scene?: { cloth: Drawable; stage: Stage }): void {
+  /** Draws into `target`. With nothing in sight, the picture is cleared. */
+  draw(target: GPUTexture, sight?: Sight): void {
     const encoder = this.device.createCommandEncoder({ label: 'picture' });
-    if (scene) {
-      const view = viewOf(scene.stage, target.width / target.height);
-      this.device.queue.writeBuffer(this.#view, 0, packStruct(ViewLayout, view));
-      const recorder = new Recorder(this.device);
-      recorder.run(this.normals.smoothNormals, scene.cloth.buffers, scene.cloth.vertexCount);
-      recorder.submit();
-      this.#drawShadowMap(encoder, scene.cloth);
-    }
-
+    const drawSight = sight && this.#prepare(encoder, sight, target.width / target.height);
     const { colour, depth } = this.#targetsLike(target);
     const resolveTarget = target.createView();
     const pass = encoder.beginRenderPass({
@@ -89,33 +80,56 @@ export class Renderer {
       ],
       depthStencilAttachment: clearedDepth(depth, 'discard'),
     });
-    this.#groups.forEach((group, n) => pass.setBindGroup(n, group));
-    if (scene?.stage.floor !== undefined) {
-      pass.setPipeline(this.pipelines.floor);
-      pass.draw(4);
-    }
-    if (scene) this.#drawCloth(pass, this.pipelines.cloth, scene.cloth);
+    drawSight?.(pass);
     pass.end();
     this.device.queue.submit([encoder.finish()]);
   }
 
-  #drawShadowMap(encoder: GPUCommandEncoder, cloth: Drawable): void {
-    const pass = encoder.beginRenderPass({
+  /** Makes the normals and the shadow map, and returns what draws the picture. */
+  #prepare(encoder: GPUCommandEncoder, { drawable, stage }: Sight, aspect: number) {
+    const { buffers, vertexCount, pieces, colliders } = drawable;
+    const { layouts, floor } = this.pipelines;
+    this.device.queue.writeBuffer(this.#view, 0, packStruct(ViewLayout, viewOf(stage, aspect)));
+    const recorder = new Recorder(this.device);
+    recorder.run(this.normals.smoothNormals, buffers, vertexCount);
+    recorder.submit();
+
+    const shared = [this.#view, buffers.positions, buffers.normals, buffers.placements];
+    const scene = this.#group(layouts.scene, ...shared.map((buffer) => ({ buffer })));
+    const items = [...pieces, ...colliders].filter(({ visible }) => visible);
+    const looks = items.map(({ look, texture = this.#noTexture }) =>
+      this.#group(layouts.look, { buffer: look }, texture.createView(), this.#sampler),
+    );
+    const drawItems = (pass: GPURenderPassEncoder, purpose: 'shadow' | 'picture') =>
+      items.forEach(({ kind, corners, triangles: { start, end } }: Item, n) => {
+        pass.setPipeline(this.pipelines[kind][purpose]);
+        pass.setBindGroup(1, looks[n]);
+        pass.setVertexBuffer(0, corners);
+        pass.draw(3 * (end - start), 1, 3 * start);
+      });
+
+    const shadows = encoder.beginRenderPass({
       label: 'shadow map',
       colorAttachments: [],
       depthStencilAttachment: clearedDepth(this.#shadowMap, 'store'),
     });
-    pass.setBindGroup(0, this.#groups[0]);
-    this.#drawCloth(pass, this.pipelines.shadow, cloth);
-    pass.end();
+    shadows.setBindGroup(0, scene);
+    drawItems(shadows, 'shadow');
+    shadows.end();
+
+    return (pass: GPURenderPassEncoder) => {
+      [scene, looks[0], this.#shadowGroup].forEach((group, n) => pass.setBindGroup(n, group));
+      if (stage.floor !== undefined) {
+        pass.setPipeline(floor);
+        pass.draw(4);
+      }
+      drawItems(pass, 'picture');
+    };
   }
 
-  #drawCloth(pass: GPURenderPassEncoder, pipeline: GPURenderPipeline, cloth: Drawable): void {
-    pass.setPipeline(pipeline);
-    pass.setVertexBuffer(0, cloth.buffers.positions);
-    pass.setVertexBuffer(1, cloth.buffers.normals);
-    pass.setIndexBuffer(cloth.buffers.indices, 'uint32');
-    pass.drawIndexed(cloth.indexCount);
+  #group(layout: GPUBindGroupLayout, ...resources: GPUBindingResource[]): GPUBindGroup {
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    return this.device.createBindGroup({ label: layout.label, layout, entries });
   }
 
   #targetsLike({ width, height, format }: GPUTexture) {

@@ -1,7 +1,7 @@
 /** What the element and its worker say to one another. */
 import type { ErrorDetail, WarningDetail } from './errors.ts';
 import type { FrameDetail, LoadDetail, ProgressDetail, Snapshot, Statistics } from './reports.ts';
-import type { Piece, Settings } from './scene.ts';
+import type { Scene, Settings } from './scene.ts';
 
 /** The element's events, by name, with their details. */
 export interface EventDetails {
@@ -33,8 +33,8 @@ export interface WorkerApi {
   attach(canvas: OffscreenCanvas): void;
   resize(width: number, height: number): void;
   configure(settings: Settings, playing: boolean): void;
-  /** Replaces the cloth. It ends in a `load` or an `error` event, unless another load comes first. */
-  load(number: number, piece: Piece | undefined, settings: Settings): void;
+  /** Replaces the scene. It ends in a `load` or an `error` event, unless another load comes first. */
+  load(number: number, scene: Scene, settings: Settings): void;
   reset(): Promise<Result<void>>;
   step(count: number): Promise<Result<Statistics>>;
   snapshot(): Promise<Result<Snapshot>>;

@@ -11,7 +11,7 @@ export interface LoadDetail {
   triangles: number;
   /** As read, before any clean-up. */
   sourceTriangles: number;
-  /** Crossing edge-triangle pairs in the input. */
+  /** Crossing edge-triangle pairs in the input, those with colliders included. */
   intersections: number;
 }
 
@@ -32,7 +32,7 @@ export interface Statistics {
   guards: number;
   /** The largest edge length over its rest length. */
   maxStretch: number;
-  /** Metres by which the drawn cloth is behind the solver's target, contact aside. */
+  /** Metres by which the drawn cloth is behind the solver's target, contact aside, or a collider behind its place. */
   lag: number;
   gpuBytes: number;
 

@@ -1,4 +1,5 @@
 /** The plain data that describes a scene. Everything is in metres, seconds and kilograms. */
+import { FABRICS, type Fabric } from './fabrics.ts';
 
 export type Vector = readonly [x: number, y: number, z: number];
 
@@ -15,42 +16,86 @@ export type Selector = { text: string } & (
   | { kind: 'vertices'; indices: readonly number[] }
 );
 
-export type Source =
-  | { kind: 'file'; url: string; units: Unit | 'auto' }
-  | { kind: 'sheet'; size: readonly [width: number, height: number]; edgeLength: number | 'auto' };
+export interface FileSource {
+  kind: 'file';
+  url: string;
+  /** The objects to take from the file. None means all. */
+  names: readonly string[];
+  units: Unit | 'auto';
+  up: 'y' | 'z';
+}
 
-/** Scale, then rotate (degrees about the fixed X, Y and Z axes), then move. */
-export interface Transform {
-  scale: Vector;
+export interface SheetSource {
+  kind: 'sheet';
+  size: readonly [width: number, height: number];
+  edgeLength: number | 'auto';
+}
+
+export interface SolidSource {
+  kind: 'sphere' | 'box' | 'capsule';
+  /** Full extents. */
+  size: Vector;
+}
+
+/** Rotate (degrees about the fixed X, Y and Z axes), then move. */
+export interface Placement {
   rotation: Vector;
   position: Vector;
 }
 
-/** What a load builds. A change to any of it is a new load. */
+/** Scale first. */
+export interface Transform extends Placement {
+  scale: Vector;
+}
+
 export interface Piece {
-  source: Source;
+  /** It stays the same for as long as the page keeps the element. */
+  id: number;
+  source: FileSource | SheetSource;
   transform: Transform;
 }
 
-export interface Fabric {
-  /** kg/m² */
-  density: number;
-  /** N/m along the warp, along the weft, and in shear. */
-  stretchStiffness: Vector;
-  /** The longest an edge should get, over its rest length. */
-  stretchLimit: number;
-  /** N·m */
-  bendStiffness: number;
+export interface Collider {
+  id: number;
+  source: FileSource | SolidSource;
+  scale: Vector;
+}
+
+/** What a load builds. A change is a new load, in which what has not changed carries on. */
+export interface Scene {
+  pieces: readonly Piece[];
+  colliders: readonly Collider[];
+}
+
+/** Turns its vertices about their centre at rest, and then moves them. */
+export interface Pin {
+  at: readonly Selector[];
+  rotation: Vector;
+  offset: Vector;
+}
+
+export interface PieceSettings {
+  fabric: Fabric;
+  pins: readonly Pin[];
+  /** Linear RGB. */
+  color?: Vector;
+  /** The address of an image. */
+  texture?: string;
+}
+
+export interface ColliderSettings extends Placement {
   friction: number;
-  /** 1/s */
-  damping: number;
+  color?: Vector;
+  invisible: boolean;
 }
 
 /** What can change while the cloth runs. */
 export interface Settings {
-  pins: readonly Selector[];
-  fabric: Fabric;
+  /** One for each of the scene's. */
+  pieces: readonly PieceSettings[];
+  colliders: readonly ColliderSettings[];
   gravity: Vector;
+  wind: Vector;
   /** kg/m³ */
   airDensity: number;
   floor: number | 'auto' | 'none';
@@ -63,20 +108,13 @@ export interface Settings {
 
 export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], position: [0, 0, 0] };
 
-/** `docs/dynamics.md` says which values are measured, and by whom. */
-export const COTTON: Fabric = {
-  density: 0.15,
-  stretchStiffness: [261, 261, 10],
-  stretchLimit: 1.1,
-  bendStiffness: 2.34e-6,
-  friction: 0.35,
-  damping: 0,
-};
+export const COLLIDER_FRICTION = 0.5;
 
 export const DEFAULT_SETTINGS: Settings = {
-  pins: [],
-  fabric: COTTON,
+  pieces: [{ fabric: FABRICS.cotton, pins: [] }],
+  colliders: [],
   gravity: [0, -9.81, 0],
+  wind: [0, 0, 0],
   airDensity: 1.2,
   floor: 'auto',
   timestep: 0.01,
@@ -88,3 +126,6 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** The most that `collisionSteps`, `softIterations` and `hardIterations` can be. */
 export const MOST_ITERATIONS = 100;
+
+/** Whether two pieces of plain data are equal. */
+export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { countIntersections } from '../../src/mesh/intersections.ts';
 import { pointToTriangle, segmentToSegment } from '../../src/mesh/proximity.ts';
-import { findTouchingVertices } from '../../src/mesh/proximity.ts';
+import { findTouches } from '../../src/mesh/proximity.ts';
 import { addScaled, distance, subtract } from '../../src/mesh/vector.ts';
 import { gapFloorOf } from '../../src/world.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
@@ -91,7 +91,7 @@ describe('the certificate', () => {
     script.move((i) => [0, i < LAYER ? 0 : -0.008, 0]);
     const pressed = await run(simulation, 25);
     expect(gapOf(pressed)).to.be.within(0.99 * floor, 1.1 * floor);
-    expect(findTouchingVertices(pressed, 0.99 * floor).size).to.equal(0);
+    expect(findTouches(pressed, 0.99 * floor)).to.deep.equal([]);
     script.move((i) => [0, i < LAYER ? 0 : 0.005, 0]);
     expect(gapOf(await run(simulation, 1))).to.be.above(0.005);
   });

@@ -25,7 +25,7 @@ async function spiked(tip) {
   return { simulation, push };
 }
 
-const ringSize = ({ tangles }) => tangles.flags.reduce((sum, flag) => sum + flag);
+const ringSize = ({ tangles }) => tangles.self.flags.reduce((sum, flag) => sum + flag);
 
 describe('input that already intersects', () => {
   it('is exempt only around the spot, until it is free, and never again', async () => {
@@ -48,18 +48,18 @@ describe('input that already intersects', () => {
 
   it('has a ring that follows a sliding spot and does not grow', async () => {
     const { simulation, push } = await spiked(-0.003);
-    const [first, size] = [simulation.tangles.flags, ringSize(simulation)];
+    const [first, size] = [simulation.tangles.self.flags, ringSize(simulation)];
     push([0.001, 0, 0]);
     const { positions } = await run(simulation, 40, (state) => {
       expect(ringSize(simulation)).to.be.at.most(size);
       for (const { edge, triangle } of findCrossings(state)) {
         for (const corners of [edge, pointAt(state.indices, triangle)]) {
-          expect(corners.some((i) => simulation.tangles.flags[i])).to.equal(true);
+          expect(corners.some((i) => simulation.tangles.self.flags[i])).to.equal(true);
         }
       }
     });
     expect(positions[3 * TABLE]).to.be.above(0.025);
-    expect(simulation.tangles.flags).to.not.deep.equal(first);
+    expect(simulation.tangles.self.flags).to.not.deep.equal(first);
   });
 
   it('does not freeze when it only touches', async () => {

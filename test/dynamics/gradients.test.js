@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { stretchLimitOf } from '../../src/dynamics/stretch-limit.ts';
 import * as gpu from '../../src/generated/shaders.ts';
 import { compile } from '../../src/gpu/kernel.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
@@ -35,25 +36,62 @@ function membraneEnergy(cloth, points, { stretchStiffness: [warp, weft, shear] }
   }, 0);
 }
 
+/** ½ D A tr(S²), with S built as a matrix, and the angle of a lone free edge chosen to cost least. */
 function bendingEnergy(cloth, points, { bendStiffness }) {
-  const { hinges } = cloth.topology;
-  const measure = (positions, h) => {
-    const [a, b, c, d] = [...hinges.subarray(h, h + 4)].map((i) => positions[i]);
-    const [n, m, edge] = [v.areaNormal(a, b, c), v.areaNormal(a, d, b), v.subtract(b, a)];
-    const angle = Math.atan2(v.dot(v.cross(n, m), v.normalize(edge)), v.dot(n, m));
-    return { angle, weight: (2 * v.dot(edge, edge)) / (v.length(n) + v.length(m)) };
-  };
+  const rest = pointsOf(cloth.positions);
+  const triangles = pointsOf(cloth.indices);
+  const inner = (a, b) => a.reduce((sum, x, n) => sum + x * b[n], 0);
+  return triangles.reduce((energy, corners) => {
+    const normal = v.areaNormal(...corners.map((i) => rest[i]));
+    let shape = Array(9).fill(0);
+    const free = [];
+    corners.forEach((wing, k) => {
+      const [a, b] = [corners[(k + 1) % 3], corners[(k + 2) % 3]];
+      const across = v.normalize(v.cross(v.subtract(rest[b], rest[a]), normal));
+      const dyad = across.flatMap((x) => across.map((y) => x * y));
+      const other = triangles.find((t) => t !== corners && t.includes(a) && t.includes(b));
+      if (!other) return free.push(dyad);
+      const measure = (p) => {
+        const far = p[other.find((i) => i !== a && i !== b)];
+        const [n, m] = [v.areaNormal(p[a], p[b], p[wing]), v.areaNormal(p[a], far, p[b])];
+        const edge = v.subtract(p[b], p[a]);
+        const angle = Math.atan2(v.dot(v.cross(n, m), v.normalize(edge)), v.dot(n, m));
+        return { angle, heights: (v.length(n) + v.length(m)) / v.length(edge) };
+      };
+      const curvature = (2 * (measure(points).angle - measure(rest).angle)) / measure(rest).heights;
+      shape = shape.map((x, n) => x + curvature * dyad[n]);
+    });
+    const relieved = free.length === 1 ? inner(shape, free[0]) ** 2 : 0;
+    return energy + (bendStiffness * v.length(normal) * (inner(shape, shape) - relieved)) / 4;
+  }, 0);
+}
+
+/** The spring that stiffens over the last quarter of the strain that the limit allows. */
+function limitEnergy(cloth, points, fabric) {
+  const { stretchLimit, limitStiffness } = stretchLimitOf(fabric);
+  const [rest, { edges }] = [pointsOf(cloth.positions), cloth.topology];
+  const ramp = gpu.LIMIT_RAMP * (stretchLimit - 1);
   let energy = 0;
-  for (let h = 0; h < hinges.length; h += 4) {
-    const rest = measure(pointsOf(cloth.positions), h);
-    energy += (bendStiffness * rest.weight * (measure(points, h).angle - rest.angle) ** 2) / 2;
+  for (let e = 0; e < edges.length; e += 2) {
+    const [now, before] = [points, rest].map((p) => v.distance(p[edges[e]], p[edges[e + 1]]));
+    const over = springEnergy(now / before - stretchLimit + ramp, ramp);
+    energy += gpu.EDGE_WIDTH * limitStiffness * before ** 2 * over;
   }
   return energy;
 }
 
+const springEnergy = (depth, ramp) =>
+  depth < ramp
+    ? Math.max(depth, 0) ** 3 / (6 * ramp)
+    : ramp ** 2 / 6 + (depth * (depth - ramp)) / 2;
+
 /** The GPU's rows of the Newton system with the cloth standing still at `points`. */
 async function assembleAt(points, fabric) {
-  const simulation = await simulate(REST, { gravity: [0, 0, 0], floor: 'none', fabric });
+  const simulation = await simulate(REST, {
+    gravity: [0, 0, 0],
+    floor: 'none',
+    fabric: { stretchLimit: Infinity, ...fabric },
+  });
   const { memory, buffers, cloth, neighbourLinks } = simulation.gpuCloth;
   const motions = new StructArray(gpu.MotionLayout, points.length);
   points.forEach((position, i) => motions.set(i, { position }));
@@ -63,11 +101,13 @@ async function assembleAt(points, fabric) {
   const rows = memory.storage('rows', points.length * gpu.RowLayout.size);
   const blocks = memory.storage('blocks', 36 * neighbourLinks);
   const recorder = new Recorder(device);
-  recorder.run(assemble.assembleElements, { ...buffers, rows, blocks }, points.length);
+  const angles = memory.storage('angles', cloth.topology.hinges.length);
+  recorder.run(assemble.measureHinges, { ...buffers, angles }, cloth.topology.hinges.length / 4);
+  recorder.run(assemble.assembleElements, { ...buffers, rows, blocks, angles }, points.length);
   recorder.submit();
   return {
     cloth,
-    fabric: simulation.settings.fabric,
+    fabric: simulation.settings.pieces[0].fabric,
     rows: await readStructs(gpu.RowLayout, rows),
   };
 }
@@ -78,6 +118,10 @@ describe('gradients match finite differences', () => {
   const terms = {
     'stretch and shear': [membraneEnergy, { stretchStiffness: [300, 120, 50], bendStiffness: 0 }],
     bending: [bendingEnergy, { stretchStiffness: [0, 0, 0], bendStiffness: 1e-4 }],
+    'the stretch limit': [
+      limitEnergy,
+      { stretchStiffness: [0, 0, 0], bendStiffness: 0, stretchLimit: 1.02 },
+    ],
   };
   for (const [name, [energyOf, chosen]] of Object.entries(terms)) {
     for (const amount of [0.0005, 0.007]) {
@@ -100,8 +144,7 @@ describe('gradients match finite differences', () => {
 
   it('for the contact spring', async () => {
     const ramp = 0.001;
-    const energy = (d) =>
-      d < ramp ? Math.max(d, 0) ** 3 / (6 * ramp) : ramp ** 2 / 6 + (d * (d - ramp)) / 2;
+    const energy = (depth) => springEnergy(depth, ramp);
     const depths = [-0.5, 0.1, 0.7, 1.5, 20].map((share) => share * ramp);
     const results = await evaluate(
       'spring',

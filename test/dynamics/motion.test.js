@@ -3,7 +3,7 @@ import { dressObj } from '../../demo/dress.js';
 import { parseObj } from '../../src/formats/obj.ts';
 import { countIntersections } from '../../src/mesh/intersections.ts';
 import { boxAround, surfaceArea } from '../../src/mesh/surface.ts';
-import { COTTON } from '../../src/scene/scene.ts';
+import { FABRICS } from '../../src/scene/fabrics.ts';
 import { run, simulate } from '../support/gpu.js';
 import {
   deformed,
@@ -16,6 +16,7 @@ import {
 } from '../support/meshes.js';
 
 const G = 9.81;
+const COTTON = FABRICS.cotton;
 const TOP = [{ kind: 'side', side: 'top', text: 'top' }];
 const dress = (edge) => parseObj(new TextEncoder().encode(dressObj(edge)));
 const noCrossing = (state) => expect(countIntersections(state)).to.equal(0);
@@ -109,7 +110,7 @@ describe('dropped cloth', () => {
     const simulation = await simulate(start);
     let { positions } = await run(simulation, 190, noCrossing);
     expect(heightOf(positions)).to.be.below(0.25 * heightOf(start.positions));
-    expect(boxAround(positions).low[1]).to.be.closeTo(simulation.floor, 1e-6);
+    expect(boxAround(positions).low[1]).to.be.closeTo(simulation.world.floor, 1e-6);
     expect(simulation.takeStatistics().contacts, 'layers rest on layers').to.be.above(10);
 
     await run(simulation, 20, (state) => {

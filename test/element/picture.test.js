@@ -25,7 +25,7 @@ describe('the picture', () => {
     }
     expect(new Set(cloth.map(({ r }) => r)).size, 'shades').to.be.above(50);
 
-    for (let n = 0; n < 6; n++) {
+    for (let n = 0; n < 9; n++) {
       await element.step(10);
       expect(await element.countIntersections()).to.equal(0);
     }

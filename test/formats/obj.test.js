@@ -98,3 +98,30 @@ describe('the OBJ reader', () => {
     fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 });
+
+describe('what the OBJ reader takes besides triangles', () => {
+  const UVS = 'vt 0 0\nvt 1 0 0\nvt 1,0 0.5\nvt 0.25\n';
+
+  it('gives each corner its texture coordinates', () => {
+    const { uvs } = parse(`${VERTICES}${UVS}f 1/1 2/2/1 3/-2 4/-1`);
+    expect([...uvs]).to.deep.equal([0, 0, 1, 0, 1, 0.5, 0, 0, 1, 0.5, 0.25, 0]);
+  });
+
+  it('gives none to a face that lacks some, and keeps the face', () => {
+    const { uvs, indices } = parse(
+      `${VERTICES}${UVS}vt nan 0\nf 1/2 2/3 3\nf 1/2 3/9 4/1\nf 1/2 2/3 4/5`,
+    );
+    expect([...uvs]).to.deep.equal(Array(18).fill(0));
+    expect(indices).to.have.length(9);
+  });
+
+  it('takes objects and groups by name, and lists the names when one is missing', () => {
+    const file = utf8(
+      `${VERTICES}o Left arm\ng cuff trim\nf 1 2 3\ng lining\nf 2 3 4\no body\nf 1 3 4`,
+    );
+    const faces = (...names) => [...parseObj(file, names).indices].join('');
+    expect(faces('Left arm')).to.equal('012123');
+    expect(faces('trim', 'body')).to.equal('012023');
+    expect(() => faces('body', 'skirt')).to.throw('no faces under "skirt". It has "Left arm"');
+  });
+});

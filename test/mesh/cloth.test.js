@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import { selectors } from '../../src/element/selectors.ts';
 import { toWorld } from '../../src/mesh/cloth.ts';
-import { selectPins } from '../../src/mesh/pins.ts';
+import { selectVertices } from '../../src/mesh/selection.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
 import { boxAround, cornersOf, surfaceArea } from '../../src/mesh/surface.ts';
-import { inMetres } from '../../src/mesh/units.ts';
+import { inMetres, unitOf } from '../../src/mesh/units.ts';
 import { areaNormal, distance, pointAt } from '../../src/mesh/vector.ts';
 import { clothOf, pointsOf, surfaceOf } from '../support/meshes.js';
 
@@ -79,7 +79,7 @@ describe('preparing cloth', () => {
       ]),
     );
     expect([...cloth.indices]).to.deep.equal([0, 1, 2, 1, 3, 2]);
-    expect([...cloth.source.renumbered]).to.deep.equal([-1, 0, 1, 2, 1, 3, -1]);
+    expect([...cloth.pieces[0].source.renumbered]).to.deep.equal([-1, 0, 1, 2, 1, 3, -1]);
     expect([...cloth.topology.hinges]).to.deep.equal([1, 2, 0, 3]);
   });
 
@@ -101,9 +101,8 @@ describe('units', () => {
   for (const [units, scale, height, warnings] of cases) {
     it(`reads 2 as ${height} m with units="${units}" and scale="${scale}"`, () => {
       const codes = [];
-      const { positions } = inMetres(TRIANGLE, units, Array(3).fill(scale), (w) =>
-        codes.push(w.code),
-      );
+      const unit = unitOf(TRIANGLE, units, Array(3).fill(scale), (w) => codes.push(w.code));
+      const { positions } = inMetres(TRIANGLE, unit);
       expect(positions[7]).to.be.closeTo(height, 1e-12);
       expect(codes).to.deep.equal(Array(warnings).fill('units'));
     });
@@ -115,10 +114,10 @@ describe('pin selectors', () => {
   const cloth = clothOf(own, { rotation: [0, 0, 90], scale: [3, 3, 3] });
   function pick(text) {
     const warnings = [];
-    const pinned = selectPins(cloth, selectors(text), ({ message }) => warnings.push(message));
-    const points = [...pinned.keys()]
-      .filter((i) => pinned[i])
-      .map((i) => pointAt(own.positions, i));
+    const pinned = selectVertices(cloth, 0, selectors(text), ({ message }) =>
+      warnings.push(message),
+    );
+    const points = pinned.sort((a, b) => a - b).map((i) => pointAt(own.positions, i));
     return { points, warnings };
   }
 

@@ -44,6 +44,11 @@ test('the bench command prints the time of a step and of its stages', () => {
   }
 });
 
+test('the validate command prints measured against theory', () => {
+  const table = tableFrom('bench/validate.mjs', 'pin');
+  assert.equal(table['Pin at 1 m/s: largest error after a step'].at(-1), 'yes');
+});
+
 test('the demo is served at the address that is printed', async (t) => {
   const server = spawn(process.execPath, ['scripts/serve.mjs']);
   t.after(() => server.kill());

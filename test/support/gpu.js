@@ -4,16 +4,23 @@ import { compile } from '../../src/gpu/kernel.ts';
 import { Memory, readBuffer } from '../../src/gpu/memory.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
-import { COTTON, DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
+import { FABRICS } from '../../src/scene/fabrics.ts';
+import { DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
 import { Simulation } from '../../src/simulation.ts';
 import { clothOf } from './meshes.js';
 
 export const device = await requestDevice(navigator.gpu);
 
-export const settingsWith = ({ fabric, ...rest } = {}) => ({
+/** For one piece, which is cotton but for `fabric`, and is held still at the selectors `pins`. */
+export const settingsWith = ({ fabric, pins = [], ...rest } = {}) => ({
   ...DEFAULT_SETTINGS,
   ...rest,
-  fabric: { ...COTTON, ...fabric },
+  pieces: [
+    {
+      fabric: { ...FABRICS.cotton, ...fabric },
+      pins: [{ at: pins, rotation: [0, 0, 0], offset: [0, 0, 0] }],
+    },
+  ],
 });
 
 export const simulate = (surface, settings, options) =>

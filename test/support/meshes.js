@@ -16,7 +16,8 @@ export const surfaceOf = (points, triangles) => ({
   indices: Uint32Array.from(triangles.flat()),
 });
 
-export const clothOf = (surface, transform) => prepareCloth(surface, { ...IDENTITY, ...transform });
+export const clothOf = (surface, transform) =>
+  prepareCloth([{ mesh: surface, transform: { ...IDENTITY, ...transform } }]);
 
 export const pointsOf = (positions) =>
   Array.from({ length: positions.length / 3 }, (_, i) => pointAt(positions, i));

@@ -1,0 +1,108 @@
+// Finds the supports of edges and faces, where a ridge or a point passes between the vertices.
+
+import package::gpu::dispatch::WORKGROUP;
+import package::gpu::numeric::{direction, largest, smallest};
+import package::mesh::cloth::{positions, triangles, vertices, world};
+import package::mesh::pose::toLocal;
+import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX};
+import package::mesh::supports::{firstSupportOfTriangle, supports};
+import package::colliders::closest::{faceNormal, nearestAlong, planeAcross, shadowWeights};
+import package::colliders::hit::{Hit, hitAlong, noHit, supportOn};
+import package::colliders::state::{colliders, placements};
+import package::colliders::tree::{advanceWalk, walkNear};
+import package::collision::separation::awayFromSegment;
+
+/** They rest at this share of the standoff, so that on a flat surface the vertices carry all. */
+const BETWEEN_VERTICES = 0.8;
+/** They look this many strides away at most. */
+const FARTHEST_RIDGE = 2.0;
+/** The slots are the three edges, then the face. */
+const FACE = 3u;
+
+var<private> hits: array<Hit, SUPPORTS_PER_TRIANGLE>;
+var<private> hitWeights: array<vec3f, SUPPORTS_PER_TRIANGLE>;
+/** A slot takes only what is nearer than this, and so nearer than the vertices around it. */
+var<private> limits: vec4f;
+
+fn offer(slot: u32, hit: Hit, weights: vec3f) {
+  if abs(hit.distance) < limits[slot] {
+    limits[slot] = abs(hit.distance);
+    hits[slot] = hit;
+    hitWeights[slot] = weights;
+  }
+}
+
+/**
+ * `away` leads from the element to the point at `weights`. Buried cloth may be on the wrong side,
+ * so it takes the direction `across` both features that the element's `face` calls outwards.
+ */
+fn offerPoint(slot: u32, c: u32, point: vec3f, weights: vec3f, away: vec3f, across: vec3f, face: vec3f) {
+  if all(face == vec3f()) {
+    offer(slot, hitAlong(c, point, direction(away), length(away)), weights);
+    return;
+  }
+  let normal = direction(across) * sign(dot(across, face));
+  let height = dot(normal, away);
+  if dot(normal, face) > 0.1 && length(away) < abs(height) + world.gapFloor {
+    offer(slot, hitAlong(c, point, normal, height), weights);
+  }
+}
+
+fn offerElement(c: u32, cloth: mat3x3f, element: mat3x3f, buried: bool) {
+  let normal = faceNormal(cloth);
+  let face = select(vec3f(), faceNormal(element), buried);
+  for (var m = 0u; m < 3u; m++) {
+    let start = element[m];
+    let end = element[(m + 1u) % 3u];
+    for (var k = 0u; k < 3u; k++) {
+      let next = (k + 1u) % 3u;
+      var weights = vec3f();
+      weights[next] = nearestAlong(cloth[k], cloth[next], start, end);
+      weights[k] = 1.0 - weights[next];
+      let point = cloth * weights;
+      let across = cross(cloth[next] - cloth[k], end - start);
+      offerPoint(k, c, point, weights, awayFromSegment(point, start, end), across, face);
+    }
+    let weights = shadowWeights(start, cloth, normal);
+    if smallest(weights) > 0.0 {
+      offerPoint(FACE, c, cloth * weights, weights, normal * dot(normal, cloth[0] - start), normal, face);
+    }
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn supportTriangles(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= world.triangleCount {
+    return;
+  }
+  let corners = triangles[id.x].corners;
+  let first = SUPPORTS_PER_VERTEX * corners;
+  let clear = vec3f(supports[first.x].clearance, supports[first.y].clearance, supports[first.z].clearance);
+  let buried = vertices[corners.x].buried & vertices[corners.y].buried & vertices[corners.z].buried;
+  limits = vec4f(FARTHEST_RIDGE * vertices[corners.x].stride);
+  if buried == 0u {
+    limits = min(limits, 0.98 * vec4f(min(clear, clear.yzx), smallest(clear)));
+  }
+  hits = array(noHit(), noHit(), noHit(), noHit());
+
+  for (var c = 0u; c < world.colliderCount; c++) {
+    let pose = placements[c].pose;
+    let cloth = mat3x3f(
+      toLocal(pose, positions[corners.x]), toLocal(pose, positions[corners.y]), toLocal(pose, positions[corners.z]),
+    );
+    var walk = walkNear(c, cloth, max(largest(limits.xyz), limits.w) + colliders[c].radius);
+    while advanceWalk(&walk) {
+      if planeAcross(faceNormal(walk.element), cloth, walk.element).separation < walk.reach {
+        offerElement(c, cloth, walk.element, extractBits(buried, c, 1u) != 0u);
+      }
+    }
+  }
+  // A point under the face counts only where it is what the triangle would touch first.
+  if buried == 0u && limits[FACE] > smallest(limits.xyz) {
+    hits[FACE] = noHit();
+  }
+  for (var n = 0u; n < SUPPORTS_PER_TRIANGLE; n++) {
+    let slot = firstSupportOfTriangle(id.x) + n;
+    supports[slot] = supportOn(hits[n], corners, hitWeights[n], BETWEEN_VERTICES, supports[slot]);
+  }
+}

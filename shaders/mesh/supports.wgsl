@@ -1,0 +1,48 @@
+// Where the cloth is expected to touch a collider in this time step. Like the contacts, they are
+// a hint for the solver, and safety does not depend on them.
+
+import package::mesh::cloth::{triangles, world};
+
+/** Two, so that a vertex can rest in a crease, or between two colliders. */
+const SUPPORTS_PER_VERTEX = 2u;
+/** One on each edge and one inside, for a ridge or a point that passes between the vertices. */
+const SUPPORTS_PER_TRIANGLE = 4u;
+
+/** A point of the cloth should stay in front of a plane. */
+struct Support {
+  /** Zero if the slot is empty. */
+  normal: vec3f,
+  /** How far the point may move against the normal. */
+  room: f32,
+  /** How far the collider's surface moves there in this time step. */
+  carry: vec3f,
+  friction: f32,
+  /** The point, in the corners of `supportCorners`. */
+  weights: vec3f,
+  /** In a vertex's first slot: no collider is nearer to it than this. */
+  clearance: f32,
+  // The rest is the solver's, and lasts while the slot holds much the same plane.
+  /** The friction in newtons, at the end of the last time step. */
+  grip: vec3f,
+  /** The force along the normal in newtons, from the last solve. */
+  push: f32,
+}
+
+/** The slots of the vertices, then those of the triangles. */
+@group(0) @binding(17) var<storage, read_write> supports: array<Support>;
+
+fn firstSupportOfTriangle(t: u32) -> u32 {
+  return SUPPORTS_PER_VERTEX * world.vertexCount + SUPPORTS_PER_TRIANGLE * t;
+}
+
+fn supportCorners(slot: u32) -> vec3u {
+  let first = firstSupportOfTriangle(0u);
+  if slot < first {
+    return vec3u(slot / SUPPORTS_PER_VERTEX);
+  }
+  return triangles[(slot - first) / SUPPORTS_PER_TRIANGLE].corners;
+}
+
+fn isSupporting(slot: u32) -> bool {
+  return any(supports[slot].normal != vec3f());
+}

@@ -1,0 +1,86 @@
+/** The children of `<cloth-sim>`. They hold attributes, draw nothing, and tell it of each change. */
+import { css, ReactiveElement, type PropertyValues } from 'lit';
+import type { Table } from './attributes.ts';
+import type { ColliderProperties, PieceProperties, PinProperties } from './properties.ts';
+import { SceneElement, toFlag } from './scene-element.ts';
+import { COLLIDER, PIECE, PIN } from './tables.ts';
+
+abstract class Part<T extends Table> extends SceneElement<T> {
+  static override styles = css`
+    :host {
+      display: none;
+    }
+  `;
+
+  #owner: Element | null = null;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#owner = this.closest('cloth-sim');
+    this.#tellOwner();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#tellOwner();
+    this.#owner = null;
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    super.updated(changed);
+    this.#tellOwner();
+  }
+
+  #tellOwner(): void {
+    if (this.#owner instanceof ReactiveElement) this.#owner.requestUpdate();
+  }
+}
+
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type --
+   The static block of each class defines the properties of its interface. */
+export interface ClothPiece extends PieceProperties {}
+export interface ClothPin extends PinProperties {}
+export interface ClothCollider extends ColliderProperties {}
+
+/** One piece of cloth, with its own fabric. */
+export class ClothPiece extends Part<typeof PIECE> {
+  static {
+    this.declare(PIECE);
+  }
+
+  constructor() {
+    super(PIECE);
+  }
+}
+
+/** Holds vertices of the piece that it is in. */
+export class ClothPin extends Part<typeof PIN> {
+  static {
+    this.declare(PIN);
+  }
+
+  constructor() {
+    super(PIN);
+  }
+}
+
+/** A rigid thing that cloth cannot pass through. */
+export class ClothCollider extends Part<typeof COLLIDER> {
+  static {
+    this.declare(COLLIDER, 'invisible');
+  }
+
+  #invisible = false;
+
+  constructor() {
+    super(COLLIDER);
+  }
+
+  get invisible(): boolean {
+    return this.#invisible;
+  }
+
+  set invisible(value: boolean | string | null | undefined) {
+    this.#invisible = toFlag(value);
+  }
+}

@@ -1,0 +1,62 @@
+/** One piece of cloth, from the surface that was read to the triangles that are simulated. */
+import { ClothError } from '../scene/errors.ts';
+import type { Transform, Vector } from '../scene/scene.ts';
+import { clean } from './clean.ts';
+import { mapPoints, place, quaternionOf, rotate } from './pose.ts';
+import { boxAround, usedBox, type Box, type Mesh, type Surface } from './surface.ts';
+import { distance, multiply, subtract } from './vector.ts';
+
+/** Squares of areas must stay well inside the range of f32. */
+export const SIZES = { least: 1e-4, most: 1e5 };
+
+export interface PieceInput {
+  /** In metres, in the piece's own coordinates. */
+  mesh: Mesh;
+  transform: Transform;
+}
+
+export interface CleanPiece extends Surface<Float32Array> {
+  /** The texture coordinates of each corner of each triangle. Zero where the input has none. */
+  uvs: Float32Array;
+  /** The piece's own Y and X axes. Without UVs, threads run along the first that a triangle allows. */
+  axes: readonly [Vector, Vector];
+  /** The input, and the piece's vertex for each of its vertices. */
+  source: Surface & { renumbered: Int32Array };
+}
+
+function inWorld({ mesh, transform }: PieceInput): Float64Array {
+  const pose = { ...transform, rotation: quaternionOf(transform.rotation) };
+  return mapPoints(mesh.positions, (point) => place(pose, multiply(point, transform.scale)));
+}
+
+/** Where the piece is in the world. Throws if it is too large to simulate. */
+export function boxOfPiece(input: PieceInput): Box {
+  const box = usedBox({ positions: inWorld(input), indices: input.mesh.indices });
+  const size = distance(box.low, box.high);
+  if (size <= SIZES.most) return box;
+  throw new ClothError('too-large', `The cloth is ${size} m across. Check its units and scale.`);
+}
+
+export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
+  const { mesh, transform } = input;
+  const { positions, indices, renumbered, kept } = clean({
+    positions: Float32Array.from(mapPoints(inWorld(input), (point) => subtract(point, origin))),
+    indices: mesh.indices,
+  });
+  if (indices.length === 0) throw new ClothError('empty', 'No triangle of the mesh has any area.');
+  const { low, high } = boxAround(positions);
+  const size = distance(low, high);
+  if (size < SIZES.least) {
+    throw new ClothError('empty', `The cloth is only ${size} m across. Check its units and scale.`);
+  }
+  const uvs = new Float32Array(2 * indices.length);
+  kept.forEach((t, n) => uvs.set(mesh.uvs?.subarray(6 * t, 6 * t + 6) ?? [], 6 * n));
+  const rotation = quaternionOf(transform.rotation);
+  return {
+    positions,
+    indices,
+    uvs,
+    axes: [rotate(rotation, [0, 1, 0]), rotate(rotation, [1, 0, 0])],
+    source: { positions: mesh.positions, indices: mesh.indices, renumbered },
+  };
+}

@@ -1,0 +1,55 @@
+import { ClothError, messageOf } from '../src/scene/errors.ts';
+
+type Bytes = Uint8Array<ArrayBuffer>;
+type Progress = (fraction: number) => void;
+
+/** The longest string that a browser holds is about twice this. */
+const MOST_BYTES = 256 * 2 ** 20;
+
+/** A `data:` address is the whole file, which no message should repeat. */
+export const shorten = (url: string) => (url.length > 200 ? `${url.slice(0, 200)}…` : url);
+
+async function read(url: string, signal: AbortSignal, progress: Progress): Promise<Bytes> {
+  const tooLarge = () =>
+    new ClothError('too-large', `${shorten(url)} is larger than ${MOST_BYTES / 2 ** 20} MiB.`);
+  const response = await fetch(url, { signal });
+  if (!response.ok) {
+    const status = `${response.status} ${response.statusText}`.trim();
+    throw new ClothError('fetch', `Could not fetch ${shorten(url)}: the server said ${status}.`);
+  }
+  const expected = Number(response.headers.get('content-length'));
+  if (expected > MOST_BYTES) throw tooLarge();
+
+  let received = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      received += chunk.length;
+      if (received > MOST_BYTES) return controller.terminate();
+      // A compressed response is longer than it said.
+      progress(expected > 0 ? Math.min(received / expected, 1) : 0);
+      controller.enqueue(chunk);
+    },
+  });
+  const bytes = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+  if (received > MOST_BYTES) throw tooLarge();
+  return new Uint8Array(bytes);
+}
+
+/** The whole of a file. Every failure is a `fetch` or `too-large` error that names it. */
+export async function download(
+  url: string,
+  signal: AbortSignal,
+  progress: Progress = () => {},
+): Promise<Bytes> {
+  try {
+    return await read(url, signal, progress);
+  } catch (cause) {
+    if (cause instanceof ClothError) throw cause;
+    // A browser does not tell a script which of these it was.
+    throw new ClothError(
+      'fetch',
+      `Could not fetch ${shorten(url)}: the address is wrong, the network failed, or the ` +
+        `server does not allow this page (CORS). The browser said "${messageOf(cause)}".`,
+    );
+  }
+}
