@@ -81,7 +81,7 @@ fn isCrushing(f: Fence, i: u32, start: Pose, end: Pose) -> bool {
   let before = toLocal(start, positions[i]);
   let passing = toLocal(end, moves[i].anchor) - before;
   let touching = dot(f.normal, before) - f.offset < 2.5 * f.thickness;
-  return moves[i].crowded != 0u && touching && -dot(f.normal, passing) > 0.5 * length(passing) + f.least;
+  return moves[i].crowded != 0u && touching && -dot(f.normal, passing) > 0.5 * length(passing);
 }
 
 fn checkFence(f: Fence) {

@@ -27,7 +27,7 @@ describe('bending', () => {
     [8, true, 0.01],
   ]) {
     it(`follows the cantilever at Γ = ${gamma}, ${across ? 'across' : 'along'} the rows, in steps of ${timestep} s`, async () => {
-      const ratio = await cantilever(device, { gamma, across, timestep, edges: 10, seconds: 0.6 });
+      const ratio = await cantilever(device, { gamma, across, timestep, edges: 10, seconds: 1.2 });
       expect(ratio).to.be.closeTo(elastica(gamma), 0.04 * elastica(gamma));
     });
   }
