@@ -12,7 +12,8 @@ export const box = (from, to) => ({ kind: 'box', from, to, text: 'box' });
 const settingsOf = ({ pieces, colliders = [], ...rest }) => ({
   ...engine.DEFAULT_SETTINGS,
   ...rest,
-  pieces: pieces.map(({ fabric, pins = [] }) => ({
+  pieces: pieces.map(({ fabric, thickness = 'auto', pins = [] }) => ({
+    thickness,
     fabric: { ...engine.FABRICS.cotton, ...fabric },
     pins: pins.map((pin) => ({ rotation: NONE, offset: NONE, ...pin })),
   })),
@@ -25,7 +26,7 @@ const settingsOf = ({ pieces, colliders = [], ...rest }) => ({
 
 /**
  * A piece has a `mesh`, or the `size` and `edge` of a sheet, and may have a transform, a `fabric`
- * that overrides cotton, and `pins`. A collider has a `mesh`, or a `kind` and a `size`. All else is
+ * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`. All else is
  * a setting. The description may be changed between steps.
  */
 export async function startScene(device, description, options) {

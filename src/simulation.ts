@@ -11,11 +11,13 @@ import { checked } from './gpu/device.ts';
 import { Memory } from './gpu/memory.ts';
 import type { Profiler } from './gpu/profiler.ts';
 import { Recorder } from './gpu/recorder.ts';
-import { toWorld, type Cloth } from './mesh/cloth.ts';
+import type { Cloth } from './mesh/cloth.ts';
 import { GpuCloth } from './mesh/gpu-cloth.ts';
 import { countIntersections } from './mesh/intersections.ts';
 import { strideOf } from './mesh/rest-shape.ts';
+import { takeSnapshot } from './mesh/snapshot.ts';
 import type { Box } from './mesh/surface.ts';
+import { Remesher } from './remesh/remesher.ts';
 import type { Warn } from './scene/errors.ts';
 import type { Snapshot, Statistics } from './scene/reports.ts';
 import type { Settings } from './scene/scene.ts';
@@ -29,6 +31,8 @@ export interface SimulationOptions extends CollisionOptions {
   saved?: Saved;
   solver?: SolverFactory;
   warn?: Warn;
+  /** The most vertices that splits may add. For tests. */
+  mostSpare?: number;
 }
 
 /** While the input is tangled, its rings are moved after this many steps. */
@@ -62,7 +66,7 @@ export class Simulation {
     const { shapes = [], solver = createImplicitSolver, warn = () => {} } = options;
     const memory = new Memory(device);
     try {
-      const gpuCloth = await checked(device, () => new GpuCloth(memory, cloth, shapes.length > 0));
+      const gpuCloth = await GpuCloth.create(memory, cloth, shapes.length > 0);
       const colliders = await Colliders.create(gpuCloth, shapes);
       const collision = await Collision.create(gpuCloth, colliders, options);
       const simulation = new Simulation(
@@ -70,10 +74,13 @@ export class Simulation {
         colliders,
         await solver(gpuCloth),
         collision,
+        await Remesher.create(gpuCloth, collision, options.mostSpare),
         warn,
       );
-      simulation.configure(settings);
-      simulation.reset(options.saved);
+      await checked(device, () => {
+        simulation.configure(settings);
+        simulation.reset(options.saved);
+      });
       if (!options.capacity) await collision.sizeLists();
       return simulation;
     } catch (error) {
@@ -87,6 +94,7 @@ export class Simulation {
     readonly colliders: Colliders,
     private readonly solver: Solver,
     readonly collision: Collision,
+    private readonly remesher: Remesher,
     private readonly warn: Warn,
   ) {
     this.world = new World(gpuCloth, colliders.shapes.length, warn);
@@ -119,10 +127,13 @@ export class Simulation {
       start,
       start.suspects,
     );
-    this.#sendTangles();
     world.restart(saved, this.obstacles);
     colliders.restart(start.poses);
-    gpuCloth.restart(start.positions, start.velocities);
+    gpuCloth.restart(start.records, start.positions, start.velocities);
+    this.#sendTangles();
+    this.collision.leaves.sort(start.records.vertices);
+    this.remesher.vertices = start.records.vertices.length;
+    this.remesher.triangles = start.indices.length / 3;
   }
 
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */
@@ -134,13 +145,18 @@ export class Simulation {
       settings.collisionSteps,
       driven / strideOf(this.gpuCloth.cloth),
     );
+    const remesher = settings.remesh ? this.remesher : undefined;
     const start = this.step > this.#startedAt ? undefined : this.step > 0 ? 'resumed' : 'new';
 
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
-    if (start === 'resumed') collision.recallContacts(recorder);
+    if (start === 'resumed') collision.recallContacts(recorder, world.thin);
     colliders.beginStep(recorder, collision.workspace.buffers);
     this.solver.step(recorder, settings, start);
-    collision.follow(recorder, settings, steps);
+    collision.receive(recorder);
+    remesher?.nominate(recorder);
+    collision.follow(recorder, settings, steps, () => remesher?.straighten(recorder));
+    remesher?.edit(recorder);
+    collision.listContacts(recorder, world.thin);
     colliders.endStep(recorder, collision.workspace.buffers);
     recorder.submit();
 
@@ -170,40 +186,34 @@ export class Simulation {
     this.#tally.add({ steps, seconds, dispatches, submitted, finished, counters });
     this.#budget.learn(counters);
     this.#stalls.learn(counters, steps);
-    await checked(device, () => workspace.grow(counters));
+    await checked(device, () => {
+      workspace.grow(counters);
+      this.remesher.learn(counters);
+    });
+    await this.collision.leaves.follow(counters.splits);
     await this.#followTangles();
   }
 
   /** The statistics of the steps since the last call. See `Tally.take` for `since`. */
   takeStatistics(since?: number): Statistics {
-    const { memory, vertexCount, triangleCount } = this.gpuCloth;
     return {
       step: this.step,
       time: this.time,
-      vertices: vertexCount,
-      triangles: triangleCount,
-      gpuBytes: memory.bytes,
+      vertices: this.remesher.vertices,
+      triangles: this.remesher.triangles,
+      gpuBytes: this.gpuCloth.memory.bytes,
       ...this.#tally.take(since),
     };
   }
 
   async snapshot(): Promise<Snapshot> {
     const { step, time } = this;
-    const { cloth } = this.gpuCloth;
-    return {
-      positions: toWorld(cloth, await this.gpuCloth.readPositions()),
-      restPositions: toWorld(cloth, cloth.positions),
-      indices: cloth.indices.slice(),
-      pieces: cloth.pieceOf.slice(),
-      step,
-      time,
-    };
+    return { ...(await takeSnapshot(this.gpuCloth)), step, time };
   }
 
   /** Crossings of the cloth with itself and with the colliders, by the exact test. */
   async countIntersections(): Promise<number> {
-    const { positions, poses } = await this.readSafeState();
-    const surface = { positions, indices: this.gpuCloth.cloth.indices };
+    const { poses, ...surface } = await this.readSafeState();
     return this.colliders.shapes.reduce(
       (sum, shape, c) => sum + countColliderCrossings(surface, shape, poses[c]),
       countIntersections(surface),
@@ -211,9 +221,9 @@ export class Simulation {
   }
 
   async readSafeState(): Promise<SafeState> {
-    const reading = [this.gpuCloth.readPositions(), this.colliders.readPoses()] as const;
-    const [positions, poses] = await Promise.all(reading);
-    return { positions, poses };
+    const reading = [this.gpuCloth.readSurface(), this.colliders.readPoses()] as const;
+    const [surface, poses] = await Promise.all(reading);
+    return { ...surface, poses };
   }
 
   /** What a simulation with other pieces or colliders needs to carry on from this one. */
@@ -223,14 +233,13 @@ export class Simulation {
     const exempt = Uint8Array.from(tangles.buriedMasks, (mask, i) =>
       mask ? 1 : tangles.self.flags[i],
     );
-    const reading = [this.readSafeState(), this.gpuCloth.readVelocities()] as const;
-    const [{ positions, poses }, velocities] = await Promise.all(reading);
-    const pieces = this.gpuCloth.cloth.pieces.map(({ vertices: { start, end } }, p) => ({
-      positions: positions.subarray(3 * start, 3 * end),
-      velocities: velocities.subarray(3 * start, 3 * end),
-      exempt: exempt.subarray(start, end),
-      fabric: current.pieces[p].fabric,
-    }));
+    const [{ positions, poses }, velocities, records] = await Promise.all([
+      this.readSafeState(),
+      this.gpuCloth.readVelocities(),
+      this.gpuCloth.readRecords(),
+    ]);
+    const from = { cloth: this.gpuCloth.cloth, records, positions, velocities, exempt };
+    const pieces = current.pieces.map(({ fabric }, piece) => ({ from, piece, fabric }));
     return { step, time, windRun, ground, pieces, poses };
   }
 

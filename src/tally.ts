@@ -13,7 +13,14 @@ export interface Batch {
   counters: Counters;
 }
 
-const NO_TOTALS = { steps: 0, collisionSteps: 0, hardPhases: 0, dispatches: 0 };
+const NO_TOTALS = {
+  steps: 0,
+  collisionSteps: 0,
+  hardPhases: 0,
+  splits: 0,
+  merges: 0,
+  dispatches: 0,
+};
 
 /** Adds up batches of steps between two reports. */
 export class Tally {
@@ -36,8 +43,9 @@ export class Tally {
     this.#finished = finished;
     totals.steps += steps;
     totals.dispatches += dispatches;
-    totals.collisionSteps += counters.collisionSteps;
-    totals.hardPhases += counters.hardPhases;
+    for (const name of ['collisionSteps', 'hardPhases', 'splits', 'merges'] as const) {
+      totals[name] += counters[name];
+    }
     totals.minStepFraction = Math.min(totals.minStepFraction, 1 - counters.deepestCut);
   }
 
@@ -47,9 +55,6 @@ export class Tally {
     const measured = {
       ...this.#latest,
       ...this.#totals,
-      // The topology is fixed.
-      splits: 0,
-      merges: 0,
       stepMs: steps && this.#busyMs / steps,
       realTimeRatio: steps && (1000 * this.#seconds) / Math.max(this.#finished - since, 1e-3),
     };

@@ -2,11 +2,12 @@
 import type { ColliderShape } from './colliders/shape.ts';
 import { FabricFade } from './dynamics/fabric-fade.ts';
 import { stretchLimitOf } from './dynamics/stretch-limit.ts';
-import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from './generated/shaders.ts';
+import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS, THIN } from './generated/shaders.ts';
 import type { Cloth } from './mesh/cloth.ts';
 import type { GpuCloth } from './mesh/gpu-cloth.ts';
 import { Pins } from './mesh/pins.ts';
 import { mapPoints, place, type Pose } from './mesh/pose.ts';
+import { strideOf } from './mesh/rest-shape.ts';
 import { boxAround, usedBox, type Box } from './mesh/surface.ts';
 import { distance, length } from './mesh/vector.ts';
 import type { Warn } from './scene/errors.ts';
@@ -17,6 +18,9 @@ import type { Saved } from './start.ts';
 const GAP_FLOOR_OVER_EDGE = 2e-3;
 /** An `auto` floor is this far under the scene, over the cloth's size. */
 const FLOOR_CLEARANCE = 0.01;
+/** A thickness is at least this many gap floors, and at most this many edge lengths. */
+const THINNEST = 8;
+const THICKEST = 3;
 
 /** The gap floor is also above the rounding of world coordinates, so a snapshot keeps every gap. */
 export function gapFloorOf(cloth: Cloth): number {
@@ -39,6 +43,10 @@ export class World {
   /** Where an `auto` floor is. It is chosen at the start, and does not follow a collider. */
   ground = 0;
   windRun = 0;
+  /** Whether the layers of some piece rest face to face. */
+  thin = false;
+  /** Of each piece, or 0 for `auto`. */
+  #thicknesses: number[] = [];
   #settings!: Settings;
   #fades: FabricFade[] = [];
   #pinned = false;
@@ -47,7 +55,7 @@ export class World {
   constructor(
     private readonly gpuCloth: GpuCloth,
     private readonly colliderCount: number,
-    warn: Warn,
+    private readonly warn: Warn,
   ) {
     this.pins = new Pins(gpuCloth.cloth, warn);
     this.gapFloor = gapFloorOf(gpuCloth.cloth);
@@ -77,6 +85,7 @@ export class World {
   configure(settings: Settings, running: boolean): void {
     const { holders } = this.pins;
     this.#pinTravel += this.pins.update(settings.pieces);
+    this.#setThicknesses(settings);
     this.#settings = settings;
     if (this.pins.holders !== holders) {
       this.#pinned = this.pins.holders.some(Boolean);
@@ -115,15 +124,36 @@ export class World {
     return travel;
   }
 
+  #setThicknesses({ pieces }: Settings): void {
+    const { cloth } = this.gpuCloth;
+    this.#thicknesses = pieces.map(({ thickness }, p) => {
+      if (thickness === 'auto') return 0;
+      const most = THICKEST * cloth.pieces[p].medianEdge;
+      const kept = Math.max(Math.min(thickness, most), THINNEST * this.gapFloor);
+      if (kept !== thickness && kept !== this.#thicknesses[p]) {
+        const [asked, given] = [thickness, kept].map((gap) => Number((1000 * gap).toPrecision(3)));
+        const message = `A thickness of ${asked} mm is too far from the edge length, so it is ${given} mm.`;
+        this.warn({ code: 'attribute', message });
+      }
+      return kept;
+    });
+    const coarsest = Math.max(...cloth.pieces.map(strideOf));
+    this.thin = this.#thicknesses.some((gap) => gap > 0 && gap < THIN * coarsest);
+    if (this.thin) this.gpuCloth.reserve({ thin: true });
+  }
+
   #send(): void {
-    const { cloth, vertexCount, triangleCount, hingeCount } = this.gpuCloth;
+    const { cloth } = this.gpuCloth;
     const { gravity, wind, timestep, airDensity, coupling, pieces } = this.current;
     this.gpuCloth.setFabrics(
-      pieces.map(({ fabric }) => ({ ...fabric, ...stretchLimitOf(fabric) })),
+      pieces.map(({ fabric }, p) => ({
+        ...fabric,
+        ...stretchLimitOf(fabric),
+        thickness: this.#thicknesses[p],
+      })),
     );
     this.gpuCloth.setWorld({
       ...{ gravity, wind, timestep, airDensity, coupling },
-      ...{ vertexCount, triangleCount, hingeCount },
       windRun: this.windRun,
       floorHeight: this.floor ?? -HUGE,
       gapFloor: this.gapFloor,

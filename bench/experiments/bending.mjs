@@ -36,7 +36,7 @@ export async function cantilever(device, options) {
     edges = 25,
     length = 0.1,
     across = false,
-    seconds = 1.5,
+    seconds = 2.4,
     timestep = 0.01,
   } = options;
   const cell = length / edges;

@@ -2,9 +2,9 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{direction, largest, smallest};
-import package::mesh::cloth::{positions, triangles, vertices, world};
+import package::mesh::cloth::{isTriangle, positions, triangles, vertices, world};
 import package::mesh::pose::toLocal;
-import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX};
+import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX, Support};
 import package::mesh::supports::{firstSupportOfTriangle, supports};
 import package::colliders::closest::{faceNormal, nearestAlong, planeAcross, shadowWeights};
 import package::colliders::hit::{Hit, hitAlong, noHit, supportOn};
@@ -72,7 +72,10 @@ fn offerElement(c: u32, cloth: mat3x3f, element: mat3x3f, buried: bool) {
 
 @compute @workgroup_size(WORKGROUP)
 fn supportTriangles(@builtin(global_invocation_id) id: vec3u) {
-  if id.x >= world.triangleCount {
+  if !isTriangle(id.x) {
+    for (var n = 0u; n < SUPPORTS_PER_TRIANGLE && id.x < world.triangleCount; n++) {
+      supports[firstSupportOfTriangle(id.x) + n] = Support();
+    }
     return;
   }
   let corners = triangles[id.x].corners;

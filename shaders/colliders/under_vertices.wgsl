@@ -2,7 +2,7 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{HUGE, TINY, capped, direction};
-import package::mesh::cloth::{motions, positions, vertices, world};
+import package::mesh::cloth::{isVertex, motions, positions, vertices, world};
 import package::mesh::pose::{rotate, toLocal};
 import package::mesh::supports::{SUPPORTS_PER_VERTEX, Support, supports};
 import package::colliders::closest::{awayFromTriangle, faceNormal};
@@ -86,7 +86,10 @@ fn hitOnPath(i: u32, c: u32, clearance: ptr<function, f32>, second: ptr<function
 @compute @workgroup_size(WORKGROUP)
 fn supportVertices(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
+    for (var n = 0u; n < SUPPORTS_PER_VERTEX && i < world.vertexCount; n++) {
+      supports[SUPPORTS_PER_VERTEX * i + n] = Support();
+    }
     return;
   }
   var nearest = array(noHit(), noHit());

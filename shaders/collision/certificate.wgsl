@@ -4,16 +4,21 @@
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{HUGE, isFinite, lengthSquared, roundoff};
-import package::mesh::cloth::{fanOf, neighbourOf, positions, vertices, world};
+import package::mesh::cloth::{fanOf, isVertex, neighbourOf, positions, vertices, world};
 import package::collision::bounds::{clearance, enclosingRadiusSquared};
-import package::collision::separation::{crossPair, crossPairCount, separatingPlane};
+import package::collision::separation::{crossPair, crossPairCount, separatingPlane, slidingPlane};
 import package::collision::state::{Guard, PAIR_IS_GUARDED, control, guards, isDue, moves, pairs};
-import package::collision::state::{ISLANDS, pairIs, storedPairs, tallies};
+import package::collision::state::{ISLANDS, TIGHT, pairIs, storedPairs, tallies};
+import package::collision::thickness::{isThin, thicknessBetween, thinAllowance};
 
 /** A guard's thickness over the least spacing of its corners. */
 const THICKNESS_OVER_SPACING = 0.25;
 /** It is at most this much of the separation at rest, so that cloth at rest feels nothing. */
 const THICKNESS_OVER_REST = 0.5;
+/** Between thin layers it is this much of their gap. The solver's contacts keep the whole. */
+const THICKNESS_OVER_REACH = 0.7;
+/** Thin layers keep their guards from this many gaps apart, so that contacts are seen coming. */
+const WATCHED = 1.5;
 
 fn longerSquared(a: u32, b: u32, endA: vec3f, endB: vec3f) -> f32 {
   return max(lengthSquared(positions[a] - positions[b]), lengthSquared(endA - endB));
@@ -40,14 +45,14 @@ fn measureVertex(i: u32, atAnchors: bool) {
     let own = select(squares, vec3f(), c == vec3u(i));
     bounds = max(bounds, vec2f(0.25 * max(own.x, max(own.y, own.z)), enclosingRadiusSquared(squares)));
   }
-  moves[i].bounds = bounds;
+  moves[i].bounds = bounds + thinAllowance(i);
   moves[i].examined = endOf(i, atAnchors);
 }
 
 /** Bounds for standing still. A `guard` after it gives the soft phase its guards. */
 @compute @workgroup_size(WORKGROUP)
 fn measureAnchors(@builtin(global_invocation_id) id: vec3u) {
-  if id.x < world.vertexCount && isDue(0u) {
+  if isVertex(id.x) && isDue(0u) {
     measureVertex(id.x, true);
   }
 }
@@ -64,7 +69,7 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
   if id.x < world.colliderCount {
     atomicStore(&control.colliderCuts[id.x], 0u);
   }
-  if id.x < world.vertexCount {
+  if isVertex(id.x) {
     measureVertex(id.x, false);
     atomicStore(&tallies[id.x].cut, 0u);
   }
@@ -93,13 +98,23 @@ fn isInsideTangle(c: vec4u) -> bool {
     vertices[c.z].tangled != 0u && vertices[c.w].tangled != 0u;
 }
 
+fn cornerPositions(c: vec4u) -> mat4x3f {
+  return mat4x3f(positions[c.x], positions[c.y], positions[c.z], positions[c.w]);
+}
+
+/** The normal of one of the triangles at vertex `i`. */
+fn normalNear(i: u32) -> vec3f {
+  let c = fanOf(i, 0u);
+  return cross(positions[c.y] - positions[c.x], positions[c.z] - positions[c.x]);
+}
+
 /** Returns how many guards these primitives need from the vertex pair `own`: 0 or 1. */
 fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
   if isLeftToAnother(own, c, split) || isInsideTangle(c) {
     return 0u;
   }
-  let p = mat4x3f(positions[c.x], positions[c.y], positions[c.z], positions[c.w]);
-  let plane = separatingPlane(p, split);
+  let p = cornerPositions(c);
+  var plane = separatingPlane(p, split);
   let radii = vec4f(moves[c.x].radius, moves[c.y].radius, moves[c.z].radius, moves[c.w].radius);
   let radius = max(max(radii.x, radii.y), max(radii.z, radii.w));
   let farthest = max(max(abs(p[0]), abs(p[1])), max(abs(p[2]), abs(p[3])));
@@ -109,23 +124,36 @@ fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
     min(vertices[c.x].spacing, vertices[c.y].spacing),
     min(vertices[c.z].spacing, vertices[c.w].spacing),
   );
+  let thin = isThin(c.x, c.w);
+  var reach = select(0.0, thicknessBetween(c.x, c.w), thin);
+  var thickness = select(THICKNESS_OVER_SPACING * spacing, THICKNESS_OVER_REACH * reach, thin);
   // What is left of the separation after the worst move in the balls. With enough, the guard
   // holds for every candidate and need not be kept.
   let left = plane.separation - 2.0 * radius - margin;
-  if left > max(gapFloor, THICKNESS_OVER_SPACING * spacing) {
+  if left > max(TIGHT * gapFloor, thickness) && plane.separation > WATCHED * reach {
     return 1u;
   }
 
   let slot = atomicAdd(&control.guardCount, 1u);
-  if slot < arrayLength(&guards) { // Otherwise `commit` sees the count, and rejects the move.
-    let rest = mat4x3f(vertices[c.x].rest, vertices[c.y].rest, vertices[c.z].rest, vertices[c.w].rest);
-    let atRest = max(separatingPlane(rest, split).separation, 0.0);
-    let thickness = min(THICKNESS_OVER_SPACING * spacing, THICKNESS_OVER_REST * atRest);
-    let least = select(HUGE, min(gapFloor, plane.separation), plane.separation > margin);
-    guards[slot] = Guard(
-      c, plane.normal, split, vec4f(), plane.separation, max(thickness, 2.0 * gapFloor), least,
-    );
+  if slot >= arrayLength(&guards) {
+    return 1u; // `commit` sees the count, and rejects the move.
   }
+  if !thin || vertices[c.x].piece == vertices[c.w].piece {
+    let rest = mat4x3f(vertices[c.x].rest, vertices[c.y].rest, vertices[c.z].rest, vertices[c.w].rest);
+    thickness = min(thickness, THICKNESS_OVER_REST * max(separatingPlane(rest, split).separation, 0.0));
+    reach = min(reach, thickness / THICKNESS_OVER_REACH);
+  }
+  thickness = max(thickness, 2.0 * gapFloor);
+  if thin {
+    if plane.separation < 1.1 * thickness {
+      moves[own.x].crowded = 1u;
+      moves[own.y].crowded = 1u;
+    }
+    let hoped = mat4x3f(moves[c.x].candidate, moves[c.y].candidate, moves[c.z].candidate, moves[c.w].candidate);
+    plane = slidingPlane(plane, p, hoped, split, thickness, mat2x3f(normalNear(c.x), normalNear(c.w)));
+  }
+  let least = select(HUGE, min(gapFloor, plane.separation), plane.separation > margin);
+  guards[slot] = Guard(c, plane.normal, split, vec4f(), plane.separation, thickness, least, reach);
   return 1u;
 }
 

@@ -1,7 +1,7 @@
 // Ends a collision step: local shortening, then the one write to the safe state.
 
 import package::gpu::dispatch::{WORKGROUP, turn};
-import package::mesh::cloth::{isPinned, positions, world};
+import package::mesh::cloth::{isPinned, isVertex, positions, world};
 import package::mesh::pose::movePartly;
 import package::colliders::state::{endPose, placements};
 import package::collision::state::{control, fences, fromCut, guards, isDue, moves, pairs};
@@ -24,7 +24,7 @@ fn shorten(@builtin(global_invocation_id) id: vec3u) {
   if i < world.colliderCount {
     placements[i].kept *= keptAfter(atomicLoad(&control.colliderCuts[i]));
   }
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   let cut = atomicLoad(&tallies[i].cut);
@@ -55,6 +55,7 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
     fenceCount > arrayLength(&fences);
   let i = id.x;
   if i == 0u {
+    control.overflowed = u32(overflowed);
     atomicAdd(&control.counters.collisionSteps, 1u);
     atomicAdd(&control.counters.overflows, u32(overflowed));
     atomicMax(&control.counters.mostPairs, pairCount);
@@ -64,7 +65,7 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
   if i < world.colliderCount {
     commitCollider(i, overflowed);
   }
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
 

@@ -2,7 +2,7 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{TINY, capped, isFinite, largest};
-import package::mesh::cloth::{isPinned, motions, neighbourOf, positions, vertices, world};
+import package::mesh::cloth::{isPinned, isVertex, motions, neighbourOf, positions, vertices, world};
 import package::collision::state::{control, moves};
 
 /** A time step follows its target for this many strides at most. It keeps all arithmetic finite. */
@@ -23,8 +23,9 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&control.counters.lag, 0u);
     atomicStore(&control.counters.stoppedPins, 0u);
     atomicStore(&control.counters.stoppedColliders, 0u);
+    atomicStore(&control.counters.overLong, 0u);
   }
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   var displacement = motions[i].displacement;
@@ -42,13 +43,14 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
   moves[i].remaining = capped((motions[i].position - positions[i]) + displacement, 2.0 * farthest);
   moves[i].correction = vec3f();
   moves[i].stopped = 0u;
+  moves[i].merging = 0u;
 }
 
 /** Pulls the dynamics state towards the safe one, and measures the step. */
 @compute @workgroup_size(WORKGROUP)
 fn couple(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   let displacement = motions[i].displacement;

@@ -6,7 +6,7 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{HUGE, largest, lengthSquared, smallest};
-import package::mesh::cloth::{positions, triangles, world};
+import package::mesh::cloth::{isTriangle, positions, triangles, world};
 import package::mesh::pose::{chordBetween, rotate, toLocal};
 import package::colliders::closest::{awayFromTriangle, faceNormal, planeAcross, planeBetween};
 import package::colliders::state::{colliderRoundoff, colliders, endPose, isBuried, placements, standoff};
@@ -149,7 +149,7 @@ fn fenceOff(a: Approach) {
 
 @compute @workgroup_size(WORKGROUP)
 fn fence(@builtin(global_invocation_id) id: vec3u) {
-  if id.x >= world.triangleCount || !isDue(0u) {
+  if !isTriangle(id.x) || !isDue(0u) {
     return;
   }
   let corners = triangles[id.x].corners;

@@ -1,29 +1,45 @@
-// Lists the next time step's contacts, from the pairs of the last collision step.
+// Lists the next time step's contacts, from the pairs and guards of the last collision step.
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
-import package::gpu::numeric::{TINY, direction, lengthSquared};
-import package::mesh::cloth::{motions, positions, world};
-import package::mesh::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, contacts, otherEnd, touches};
-import package::collision::state::{PAIR_IS_EDGE, control, moves, pairIs, pairs, storedPairs};
+import package::gpu::numeric::{TINY, direction, hash, lengthSquared};
+import package::mesh::cloth::{fanOf, isVertex, motions, positions, vertices, world};
+import package::mesh::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX};
+import package::mesh::contacts::{contacts, touches};
+import package::collision::nearest::meetingOf;
+import package::collision::search::REACH_OVER_REPULSION;
+import package::collision::state::{PAIR_IS_EDGE, control, guards, pairIs, pairs, storedGuards, storedPairs};
 
-/** A contact's reach over the pair's repulsion distance. The soft phase acts only beyond that. */
-const REACH_OVER_REPULSION = 1.125;
 /** Pairs that will come within this many reaches are listed too, as forces may close the gap. */
 const NEARLY = 1.1;
+/** The same for thin layers, whose reach is less than gravity can close in a few steps. */
+const NEARLY_THIN = 2.0;
+/** Thin layers touch at several points for each vertex, so each is this much softer. */
+const THIN_STRENGTH = 0.25;
 
-/** A contact takes a slot at both ends or at neither, so the list holds half of all slots at most. */
-fn addContact(a: u32, b: u32, normal: vec3f, reach: f32) {
-  let slots = vec2u(atomicAdd(&touches[a].asked, 1u), atomicAdd(&touches[b].asked, 1u));
+fn keyOf(c: vec4u) -> u32 {
+  return hash(c.x + hash(c.y + hash(c.z + hash(c.w)))) | 1u;
+}
+
+/** A contact takes a slot under `most` at all its corners, or at none. */
+fn addContact(contact: Contact, most: u32) {
+  var slots = vec4u();
+  for (var k = 0u; k < contact.cornerCount; k++) {
+    slots[k] = atomicAdd(&touches[contact.corners[k]].asked, 1u);
+  }
   var c = NO_CONTACT;
-  if all(slots < vec2u(CONTACTS_PER_VERTEX)) {
+  if all(slots < vec4u(most)) {
     c = atomicAdd(&control.contactCount, 1u);
-    contacts[c] = Contact(normal, reach, a, b, vec2f(), vec3f());
   }
-  if slots.x < CONTACTS_PER_VERTEX {
-    touches[a].contacts[slots.x] = c;
+  if c < arrayLength(&contacts) {
+    contacts[c] = contact;
+    contacts[c].key = keyOf(contact.corners);
+  } else {
+    c = NO_CONTACT;
   }
-  if slots.y < CONTACTS_PER_VERTEX {
-    touches[b].contacts[slots.y] = c;
+  for (var k = 0u; k < contact.cornerCount; k++) {
+    if slots[k] < THIN_CONTACTS_PER_VERTEX {
+      touches[contact.corners[k]].contacts[slots[k]] = c;
+    }
   }
 }
 
@@ -36,7 +52,7 @@ fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     let reach = REACH_OVER_REPULSION * pairs[n].distance;
     let apart = positions[a] - positions[b];
     let clear = lengthSquared(apart) - reach * reach;
-    if pairIs(n, PAIR_IS_EDGE) || reach == 0.0 || u32(clear > 0.0) != turn {
+    if pairIs(n, PAIR_IS_EDGE) || reach == 0.0 || u32(clear > 0.0) != turn || !isVertex(a) || !isVertex(b) {
       continue;
     }
     if turn == 0u {
@@ -49,8 +65,59 @@ fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     let time = saturate((along - sqrt(max(along * along - speed * clear, 0.0))) / speed);
     let then = apart + time * closing;
     if length(then) < NEARLY * reach {
-      addContact(a, b, direction(then), reach);
+      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), -1.0, 1.0, 2u);
+      addContact(contact, CONTACTS_PER_VERTEX);
     }
+  }
+}
+
+/** Tells each vertex's two sides apart. */
+@compute @workgroup_size(WORKGROUP)
+fn findSides(@builtin(global_invocation_id) id: vec3u) {
+  if isVertex(id.x) {
+    let c = fanOf(id.x, 0u);
+    touches[id.x].facing = cross(positions[c.y] - positions[c.x], positions[c.z] - positions[c.x]);
+  }
+}
+
+/**
+ * A vertex rests on the nearest triangle on either side, and an edge on each edge that it crosses.
+ * Triangles make their offers in turn 0, the nearest take their slots in turn 1, and edges in turn 2.
+ */
+@compute @workgroup_size(WORKGROUP)
+fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
+    let c = guards[n].corners;
+    let reach = guards[n].reach;
+    let onFace = guards[n].split == 1u;
+    if reach == 0.0 || onFace == (turn == 2u) || !(isVertex(c.x) && isVertex(c.y) && isVertex(c.z) && isVertex(c.w)) {
+      continue;
+    }
+    let p = mat4x3f(vec3f(), positions[c.y] - positions[c.x], positions[c.z] - positions[c.x], positions[c.w] - positions[c.x]);
+    let coasted = p + world.timestep * mat4x3f(motions[c.x].velocity, motions[c.y].velocity, motions[c.z].velocity, motions[c.w].velocity);
+    let nearest = meetingOf(p, coasted, onFace);
+    let normal = nearest.normal;
+    let gap = dot(normal, coasted * nearest.weights);
+    if nearest.share == 0.0 || gap > NEARLY_THIN * reach {
+      continue;
+    }
+    if onFace {
+      let side = u32(dot(normal, touches[c.x].facing) > 0.0);
+      let offer = (~bitcast<u32>(nearest.distance) & 0xfffff000u) | (keyOf(c) & 0xfffu);
+      if turn == 0u {
+        atomicMax(&touches[c.x].offers[side], offer);
+        continue;
+      }
+      let won = atomicLoad(&touches[c.x].offers[side]) == offer && atomicExchange(&touches[c.x].offers[side], 0u) == offer;
+      if !won {
+        continue;
+      }
+    }
+    if gap < reach {
+      atomicAdd(&control.counters.contacts, 1u);
+    }
+    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), -1.0, THIN_STRENGTH * nearest.share, 4u);
+    addContact(contact, THIN_CONTACTS_PER_VERTEX);
   }
 }
 
@@ -61,7 +128,7 @@ fn sortContacts(@builtin(global_invocation_id) id: vec3u) {
   if i >= world.vertexCount {
     return;
   }
-  let asked = min(atomicExchange(&touches[i].asked, 0u), CONTACTS_PER_VERTEX);
+  let asked = min(atomicExchange(&touches[i].asked, 0u), THIN_CONTACTS_PER_VERTEX);
   var count = 0u;
   for (var n = 0u; n < asked; n++) {
     let c = touches[i].contacts[n];
@@ -69,12 +136,16 @@ fn sortContacts(@builtin(global_invocation_id) id: vec3u) {
       continue;
     }
     var slot = count;
-    for (; slot > 0u && otherEnd(touches[i].contacts[slot - 1u], i) > otherEnd(c, i); slot--) {
+    for (; slot > 0u && contacts[touches[i].contacts[slot - 1u]].key > contacts[c].key; slot--) {
       touches[i].contacts[slot] = touches[i].contacts[slot - 1u];
     }
     touches[i].contacts[slot] = c;
     count++;
   }
   touches[i].count = count;
-  touches[i].island = moves[i].island;
+  let part = vertices[i].part;
+  touches[i].island = control.islandOf[part];
+  for (var side = 0u; side < 2u; side++) {
+    atomicStore(&touches[i].offers[side], 0u);
+  }
 }

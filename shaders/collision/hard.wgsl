@@ -7,7 +7,7 @@
 
 import package::gpu::dispatch::{WORKGROUP, threadCount};
 import package::gpu::numeric::{HUGE, IDENTITY, direction, inverseOfPositive};
-import package::mesh::cloth::{inverseMassOf, neighbourOf, positions, vertices, world};
+import package::mesh::cloth::{inverseMassOf, isVertex, neighbourOf, positions, vertices};
 import package::collision::barrier::barrierSlopes;
 import package::collision::separation::{crossPair, crossPairCount};
 import package::collision::state::{control, fenceSeparation, fences, fromCut, guards, isDue, moves, pairs};
@@ -184,7 +184,7 @@ fn takeCurvature(i: u32, k: u32) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn enter(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || !isDue(1u) {
+  if !isVertex(i) || !isDue(1u) {
     return;
   }
   if i == 0u {
@@ -214,7 +214,7 @@ fn accumulate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
 @compute @workgroup_size(WORKGROUP)
 fn aim(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || !isDue(1u) || moves[i].hard == 0u {
+  if !isVertex(i) || !isDue(1u) || moves[i].hard == 0u {
     return;
   }
   let here = moves[i].candidate;
@@ -234,7 +234,7 @@ fn limit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
 @compute @workgroup_size(WORKGROUP)
 fn advance(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i < world.vertexCount && isDue(1u) && moves[i].hard != 0u {
+  if isVertex(i) && isDue(1u) && moves[i].hard != 0u {
     moves[i].candidate += fromCut(atomicExchange(&tallies[i].cut, 0u)) * moves[i].descent;
   }
 }

@@ -3,11 +3,12 @@
 
 import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{TINY, capped};
-import package::mesh::cloth::{neighbourOf, positions, vertices, world};
+import package::mesh::cloth::{isVertex, neighbourOf, positions, vertices, world};
 import package::mesh::pose::{chordBetween, turnPartly};
 import package::colliders::state::{colliders, placements};
 import package::collision::islands::{findIslands, found, isMoving, raise};
 import package::collision::state::{CERTIFICATES, control, isDue, moves, tallies};
+import package::collision::thickness::withThickness;
 import package::collision::trust::{confine, radiusFor};
 
 /** A move of less than this many strides counts as arrived. */
@@ -23,7 +24,7 @@ fn isFinished() -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || isFinished() {
+  if !isVertex(i) || isFinished() {
     return;
   }
   let here = positions[i];
@@ -33,7 +34,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     longest = max(longest, distance(here, positions[neighbourOf(i, n)]));
   }
   let part = vertices[i].part;
-  raise(part, 0u, vec4f(max(here, here + remaining), longest));
+  raise(part, 0u, vec4f(max(here, here + remaining), withThickness(i, longest)));
   raise(part, 1u, vec4f(-min(here, here + remaining), radiusFor(i, vertices[i].stride)));
   raise(part, 2u, vec4f(remaining, length(remaining)));
   raise(part, 3u, vec4f(-remaining, 1.0 / vertices[i].stride));
@@ -115,7 +116,7 @@ fn plan() {
 @compute @workgroup_size(WORKGROUP)
 fn propose(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || !isDue(0u) {
+  if !isVertex(i) || !isDue(0u) {
     return;
   }
   let island = control.islandOf[vertices[i].part];
@@ -136,4 +137,5 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&tallies[i].shift[k], 0);
   }
   atomicStore(&tallies[i].failed, 0u);
+  atomicStore(&tallies[i].tight, 0u);
 }

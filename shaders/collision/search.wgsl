@@ -5,10 +5,11 @@
 // each search. A poor order costs time and never a pair.
 
 import package::gpu::dispatch::{WORKGROUP, turn};
-import package::gpu::numeric::{HUGE, lengthSquared, roundoff};
-import package::mesh::cloth::{fanOf, neighbourOf, positions, vertices, world};
+import package::gpu::numeric::{HUGE, largest, lengthSquared, roundoff};
+import package::mesh::cloth::{fanOf, isVertex, neighbourOf, positions, vertices, world};
 import package::collision::bounds::{boundSquared, boundsWithin};
 import package::collision::state::{PAIR_IS_EDGE, Pair, control, isDue, moves, pairs};
+import package::collision::thickness::{isThin, thicknessBetween, withThickness};
 
 /** Children of a node. */
 const BRANCHES = 8u;
@@ -18,6 +19,8 @@ const SEARCH_MARGIN = 1.01;
 const REPULSION_OVER_BOUND = 1.13;
 /** R is at most this much of the pair's rest distance, so that cloth at rest feels nothing. */
 const REPULSION_OVER_REST = 0.8;
+/** The solver's contacts reach this many times R. The soft phase acts only beyond that. */
+const REACH_OVER_REPULSION = 1.125;
 /** A pair within this much of R is crowded, and a collider stops pressing on it. */
 const CROWDED = 0.9;
 
@@ -35,6 +38,10 @@ struct Node {
 /** The vertex at each leaf. */
 @group(0) @binding(27) var<storage, read> order: array<u32>;
 
+fn emptyNode() -> Node {
+  return Node(vec3f(HUGE), 0.0, vec3f(-HUGE), 0.0);
+}
+
 fn parentCount(count: u32) -> u32 {
   return (count + BRANCHES - 1u) / BRANCHES;
 }
@@ -50,6 +57,10 @@ fn fitLeaves(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let i = order[id.x];
+  if !isVertex(i) {
+    nodes[id.x] = emptyNode();
+    return;
+  }
   var longest = 0.0;
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     let c = fanOf(i, n);
@@ -57,7 +68,7 @@ fn fitLeaves(@builtin(global_invocation_id) id: vec3u) {
     longest = max(longest, max(longestAfterMove(c.y, c.z), longestAfterMove(c.z, c.x)));
   }
   let slack = 4.0 * roundoff(abs(positions[i]) + abs(moves[i].anchor));
-  nodes[id.x] = Node(positions[i], longest + slack, positions[i], moves[i].radius + slack);
+  nodes[id.x] = Node(positions[i], withThickness(i, longest) + slack, positions[i], moves[i].radius + slack);
 }
 
 /** Fits the parents of level `turn`. */
@@ -72,7 +83,7 @@ fn fitParents(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= parentCount(count) || !isDue(0u) {
     return;
   }
-  var parent = Node(vec3f(HUGE), 0.0, vec3f(-HUGE), 0.0);
+  var parent = emptyNode();
   for (var n = id.x * BRANCHES; n < min(count, (id.x + 1u) * BRANCHES); n++) {
     let child = nodes[start + n];
     parent = Node(
@@ -90,11 +101,25 @@ fn mayComeClose(leaf: Node, node: Node) -> bool {
   let gap = max(max(node.low - leaf.low, leaf.low - node.high), vec3f());
   let bound = sqrt(boundSquared(boundsWithin(leaf.longest), boundsWithin(node.longest)));
   let reach = SEARCH_MARGIN * (bound + leaf.radius + node.radius);
-  return lengthSquared(gap) <= reach * reach;
+  return largest(gap) <= reach && lengthSquared(min(gap, vec3f(reach))) <= reach * reach;
 }
 
 fn restBounds(i: u32) -> vec2f {
   return boundsWithin(vertices[i].longestEdge);
+}
+
+/** R for two vertices that share no edge. With `most`, they feel nothing at rest. */
+fn repulsionBetween(a: u32, b: u32, most: f32) -> f32 {
+  // Inside a tangle, repulsion would hold the layers on their wrong sides.
+  if isThin(a, b) || (vertices[a].tangled != 0u && vertices[b].tangled != 0u) {
+    return 0.0;
+  }
+  let squared = boundSquared(restBounds(a), restBounds(b));
+  let thickness = thicknessBetween(a, b);
+  // A vertex rests in the hollow between three others, each √(2/3) B to its side.
+  let asked = sqrt(thickness * thickness + squared * 2.0 / 3.0) / REACH_OVER_REPULSION;
+  let wanted = max(REPULSION_OVER_BOUND * sqrt(squared), asked);
+  return select(min(wanted, most), wanted, thickness > 0.0 && vertices[a].piece != vertices[b].piece);
 }
 
 fn addPair(a: u32, b: u32, flags: u32) {
@@ -104,10 +129,7 @@ fn addPair(a: u32, b: u32, flags: u32) {
   }
   var repulsion = REPULSION_OVER_REST * distance(vertices[a].rest, vertices[b].rest);
   if flags != PAIR_IS_EDGE {
-    let bound = sqrt(boundSquared(restBounds(a), restBounds(b)));
-    // Inside a tangle, repulsion would hold the layers on their wrong sides.
-    let tangled = vertices[a].tangled != 0u && vertices[b].tangled != 0u;
-    repulsion = select(min(repulsion, REPULSION_OVER_BOUND * bound), 0.0, tangled);
+    repulsion = repulsionBetween(a, b, repulsion);
     if distance(positions[a], positions[b]) < CROWDED * repulsion {
       moves[a].crowded = 1u;
       moves[b].crowded = 1u;
@@ -128,7 +150,7 @@ fn isEdge(a: u32, b: u32) -> bool {
 /** Each leaf looks only at the leaves after it, so a pair is listed once. */
 @compute @workgroup_size(WORKGROUP)
 fn search(@builtin(global_invocation_id) id: vec3u) {
-  if id.x >= world.vertexCount || !isDue(0u) {
+  if id.x >= world.vertexCount || !isDue(0u) || !isVertex(order[id.x]) {
     return;
   }
   let i = order[id.x];

@@ -67,3 +67,25 @@ fn separatingPlane(p: mat4x3f, split: u32) -> Plane {
   best = better(best, awayFromSegment(p[0], p[2], p[3]), p, split);
   return better(best, select(across, -across, dot(across, p[0] - p[2]) < 0.0), p, split);
 }
+
+/**
+ * A vertex that slides over a sheet comes at each triangle ahead from the side, and the plane between
+ * their closest points would stop it. If that plane will not hold until `hoped`, this tries those
+ * along the two `sheets`, and takes the one that leaves the most room.
+ */
+fn slidingPlane(closest: Plane, p: mat4x3f, hoped: mat4x3f, split: u32, thickness: f32, sheets: mat2x3f) -> Plane {
+  var best = closest;
+  var room = min(closest.separation, separationAlong(closest.normal, hoped, split));
+  let enough = min(thickness, 0.9 * closest.separation);
+  var ways = mat3x3f(cross(p[1] - select(p[0], p[2], split == 1u), p[3] - p[2]), sheets[0], sheets[1]);
+  for (var n = 0u; n < 3u && room < thickness; n++) {
+    let normal = direction(ways[n]) * select(1.0, -1.0, dot(ways[n], closest.normal) < 0.0);
+    let start = separationAlong(normal, p, split);
+    let least = min(start, separationAlong(normal, hoped, split));
+    if start > enough && least > room {
+      best = Plane(normal, start);
+      room = least;
+    }
+  }
+  return best;
+}

@@ -7,7 +7,7 @@
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{capped, direction, tangential};
-import package::mesh::cloth::{fabricOf, floorFor, frictionBetween, inverseMassOf, positions, world};
+import package::mesh::cloth::{fabricOf, floorFor, frictionBetween, inverseMassOf, isVertex, positions};
 import package::collision::search::REPULSION_OVER_REST;
 import package::collision::separation::{crossPair, crossPairCount};
 import package::collision::state::{PAIR_IS_EDGE, fenceSeparation, fences, guards, isDue, moves, pairs};
@@ -154,7 +154,7 @@ fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
 @compute @workgroup_size(WORKGROUP)
 fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || !isDue(0u) {
+  if !isVertex(i) || !isDue(0u) {
     return;
   }
   let shift = vec3i(

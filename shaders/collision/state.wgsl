@@ -11,6 +11,9 @@ const CERTIFICATES = 8u;
 /** The relative margin on every comparison of lengths. They are computed to about 1e-6. */
 const LENGTH_MARGIN = 1.001;
 
+/** A separation under this many gap floors is tight. A split can leave a quarter of one. */
+const TIGHT = 4.0;
+
 /** One vertex's way from the safe state to the solver's target. */
 struct Move {
   /** What is left of this time step's move. */
@@ -42,6 +45,8 @@ struct Move {
   bounds: vec2f,
   /** 1 if it starts this collision step pressed far into the repulsion of another layer. */
   crowded: u32,
+  /** 1 if it is to end on the middle of the edge that it split, so that it can be taken out. */
+  merging: u32,
 }
 
 /** Sums that constraints scatter to a vertex. They are integers, so order does not matter. */
@@ -53,6 +58,8 @@ struct Tally {
   cut: atomic<u32>,
   /** 1 if the soft phase failed here. */
   failed: atomic<u32>,
+  /** 1 if a guard or fence here has too little room for the mesh to change. */
+  tight: atomic<u32>,
 }
 
 const PAIR_IS_EDGE = 1u;
@@ -85,6 +92,8 @@ struct Guard {
   thickness: f32,
   /** The separation that the certificate demands. HUGE if the corners may not move at all. */
   least: f32,
+  /** The gap that the solver should keep, if the layers are thin. Otherwise 0. */
+  reach: f32,
 }
 
 /** A plane that is fixed to a collider, with a triangle of the cloth in front of it. */
@@ -142,6 +151,13 @@ struct Counters {
   /** 1 if something in the way left a pin, or a collider, behind. */
   stoppedPins: atomic<u32>,
   stoppedColliders: atomic<u32>,
+  splits: atomic<u32>,
+  merges: atomic<u32>,
+  /** The triangles that those have added, and taken away. */
+  halved: atomic<u32>,
+  rejoined: atomic<u32>,
+  /** Triangles with an edge that should be split. */
+  overLong: atomic<u32>,
 }
 
 /** The GPU's own decisions. A kernel with nothing to do reads that here and returns. */
@@ -154,6 +170,8 @@ struct Control {
   guardCount: atomic<u32>,
   fenceCount: atomic<u32>,
   contactCount: atomic<u32>,
+  /** 1 if a full buffer rejected the last collision step. */
+  overflowed: u32,
   /** Whether certificate n has to run. The first is whether the collision step runs at all. */
   due: array<atomic<u32>, CERTIFICATES>,
   /** Like a vertex's `cut`, for each collider's own move. */
@@ -172,6 +190,11 @@ struct Control {
 
 fn isDue(certificate: u32) -> bool {
   return atomicLoad(&control.due[certificate]) != 0u;
+}
+
+/** Whether the last collision step proved that the mesh has room to change at vertex `i`. */
+fn hasRoom(i: u32) -> bool {
+  return control.overflowed == 0u && atomicLoad(&tallies[i].tight) == 0u;
 }
 
 fn pairIs(n: u32, flag: u32) -> bool {

@@ -1,8 +1,8 @@
 // Each vertex may end a collision step anywhere in a ball around its anchor. The neighbour search
 // is complete for all such moves, so the phases are free inside the ball and never leave it.
 
-import package::gpu::numeric::{capped, isFinite, roundoff};
-import package::mesh::cloth::{floorFor, isPinned, positions, vertices};
+import package::gpu::numeric::{HUGE, capped, isFinite, roundoff};
+import package::mesh::cloth::{fabricOf, floorFor, isPinned, positions, vertices};
 import package::collision::state::moves;
 
 /** A vertex at rest can still be pushed this many times its spacing in one collision step. */
@@ -10,9 +10,15 @@ const LEAST_RADIUS = 0.25;
 /** The radius over the proposal's own distance from the anchor. */
 const RADIUS_ROOM = 1.1;
 
+/** Thin cloth gets less, so that its layers are not all within reach of one another. */
+fn leastRadius(i: u32) -> f32 {
+  let thickness = fabricOf(i).thickness;
+  return min(LEAST_RADIUS * vertices[i].spacing, select(HUGE, thickness, thickness > 0.0));
+}
+
 /** The radius for a vertex that is to go `distance` from its anchor. */
 fn radiusFor(i: u32, distance: f32) -> f32 {
-  let room = max(RADIUS_ROOM * distance, LEAST_RADIUS * vertices[i].spacing);
+  let room = max(RADIUS_ROOM * distance, leastRadius(i));
   return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
 }
 

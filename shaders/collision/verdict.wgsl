@@ -2,11 +2,11 @@
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{HUGE, TINY};
-import package::mesh::cloth::positions;
+import package::mesh::cloth::{positions, world};
 import package::mesh::pose::{Pose, chordBetween, toLocal};
 import package::colliders::state::{endPose, placements};
 import package::collision::separation::separationAlong;
-import package::collision::state::{Fence, Guard, control, fences, guards, isDue, moves};
+import package::collision::state::{Fence, Guard, TIGHT, control, fences, guards, isDue, moves};
 import package::collision::state::{storedFences, storedGuards, tallies, toCut};
 
 /** The soft phase has failed where it squeezed a guard below this much of its thickness. */
@@ -46,12 +46,21 @@ fn isStill(i: u32) -> bool {
   return all(moves[i].examined == positions[i]);
 }
 
+fn isTight(start: f32, end: f32, least: f32) -> bool {
+  return min(start, end) < TIGHT * max(least, world.gapFloor);
+}
+
 fn checkGuard(g: Guard) {
   let c = g.corners;
   let ends = mat4x3f(
     moves[c.x].examined, moves[c.y].examined, moves[c.z].examined, moves[c.w].examined,
   );
   let separation = separationAlong(g.normal, ends, g.split);
+  if isTight(g.start, separation, g.least) {
+    for (var k = 0u; k < 4u; k++) {
+      atomicStore(&tallies[c[k]].tight, 1u);
+    }
+  }
   var fraction = safeFraction(g.start, separation, g.least);
   if fraction < 1.0 && isStill(c.x) && isStill(c.y) && isStill(c.z) && isStill(c.w) {
     fraction = 1.0;
@@ -93,6 +102,9 @@ fn checkFence(f: Fence) {
     let before = dot(f.normal, toLocal(start, positions[i])) - f.offset;
     let after = dot(f.normal, toLocal(end, moves[i].examined)) - f.offset - bulge(i, start, end);
     let fraction = safeFraction(before, after, f.least);
+    if isTight(before, after, f.least) {
+      atomicStore(&tallies[i].tight, 1u);
+    }
     let short = min(CRUSHED * f.thickness, 0.99 * before) - after;
     if !colliderIsStill && isCrushing(f, i, start, end) {
       holdBack(f.collider, 0.0);

@@ -2,8 +2,8 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{direction, inverseOfPositive, outer};
-import package::mesh::cloth::{fabricOf, hinges, isPinned, links, neighbourOf, triangles, vertices, world};
-import package::mesh::contacts::{contacts, otherEnd, touches};
+import package::mesh::cloth::{fabricOf, hinges, isPinned, isVertex, links, neighbourOf, triangles, vertices, world};
+import package::mesh::contacts::{contacts, touches, weightIn};
 import package::dynamics::air::airLoad;
 import package::dynamics::bending::{Bend, evaluateBend};
 import package::dynamics::contact::{contactHessian, evaluateContact};
@@ -92,7 +92,7 @@ fn measureHinges(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   let vertex = vertices[i];
@@ -120,7 +120,7 @@ fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn assembleContacts(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   let guess = firstGuess(i);
@@ -130,10 +130,14 @@ fn assembleContacts(@builtin(global_invocation_id) id: vec3u) {
     let c = touches[i].contacts[n];
     let load = evaluateContact(c);
     let hessian = contactHessian(contacts[c].normal, load.stiffness);
-    let first = contacts[c].a == i;
-    addLoad(Load(select(-1.0, 1.0, first) * (load.push + load.friction), hessian));
-    force += hessian * firstGuess(otherEnd(c, i));
-    if first {
+    let own = weightIn(c, i);
+    addLoad(Load(own * (load.push + load.friction), own * own * hessian));
+    for (var k = 0u; k < contacts[c].cornerCount; k++) {
+      if contacts[c].corners[k] != i {
+        force -= own * contacts[c].weights[k] * (hessian * firstGuess(contacts[c].corners[k]));
+      }
+    }
+    if contacts[c].corners.x == i {
       contacts[c].stiffness = load.stiffness;
     }
   }

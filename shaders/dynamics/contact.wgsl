@@ -17,25 +17,36 @@ fn springAt(depth: f32, ramp: f32) -> vec2f {
 }
 
 struct ContactLoad {
-  /** On the contact's first vertex. */
+  /** On each corner, times its weight. */
   push: vec3f,
   friction: vec3f,
   stiffness: vec2f,
 }
 
 fn evaluateContact(c: u32) -> ContactLoad {
-  let a = contacts[c].a;
-  let b = contacts[c].b;
+  let a = contacts[c].corners.x;
+  let b = contacts[c].corners.w;
+  var apart = vec3f();
+  var moved = vec3f();
+  var give = 0.0;
+  for (var k = 0u; k < contacts[c].cornerCount; k++) {
+    let i = contacts[c].corners[k];
+    let weight = contacts[c].weights[k];
+    apart += weight * (motions[i].position - motions[a].position);
+    moved += weight * motions[i].displacement;
+    // A corner that has little say, among pinned ones, is not made to answer for them all.
+    give += max(weight * weight, 0.1) * inverseMassOf(i) * world.timestep * world.timestep;
+  }
   let normal = contacts[c].normal;
   let ramp = CONTACT_RAMP * contacts[c].reach;
-  let give = (inverseMassOf(a) + inverseMassOf(b)) * world.timestep * world.timestep;
-  let inertia = select(0.0, 1.0 / max(give, TINY), give > 0.0);
-  let moved = motions[a].displacement - motions[b].displacement;
-  let depth = contacts[c].reach - dot(normal, motions[a].position - motions[b].position);
+  let inertia = select(0.0, contacts[c].strength / max(give, TINY), give > 0.0);
+  let depth = contacts[c].reach - dot(normal, apart);
   let spring = CONTACT_STIFFNESS * inertia * springAt(depth - dot(normal, moved), ramp);
 
-  // Friction takes the push at the start of the step, which keeps the system symmetric.
-  let limit = frictionBetween(a, b) * CONTACT_STIFFNESS * inertia * springAt(min(depth, ramp), ramp).x;
+  // Friction takes the push as given, which keeps the system symmetric. Until a solve has found it,
+  // it is the lesser of those at the two ends of the step.
+  let pressed = CONTACT_STIFFNESS * inertia * springAt(min(min(depth, depth - dot(normal, moved)), ramp), ramp).x;
+  let limit = frictionBetween(a, b) * select(pressed, contacts[c].push, contacts[c].push >= 0.0);
   let holding = tangential(contacts[c].grip - GRIP_STIFFNESS * inertia * moved, normal);
   let held = min(1.0, limit / max(length(holding), TINY));
   return ContactLoad(spring.x * normal, held * holding, vec2f(spring.y, GRIP_STIFFNESS * inertia * held));

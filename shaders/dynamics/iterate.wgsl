@@ -7,8 +7,8 @@
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::TINY;
 import package::gpu::reduce::workgroupSum;
-import package::mesh::cloth::{links, vertices, world};
-import package::mesh::contacts::{contacts, otherEnd, touches};
+import package::mesh::cloth::{isVertex, links, vertices, world};
+import package::mesh::contacts::{contacts, touches, weightIn};
 import package::dynamics::contact::contactHessian;
 import package::dynamics::state::{Krylov, SOLVER_GROUPS, SYSTEMS, krylov, loadBlock, rows};
 
@@ -44,8 +44,13 @@ fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
   }
   for (var n = 0u; n < touches[i].count; n++) {
     let c = touches[i].contacts[n];
-    let other = nextSearch(krylov[before + otherEnd(c, i)], alpha, beta);
-    product -= contactHessian(contacts[c].normal, contacts[c].stiffness) * other;
+    var others = vec3f();
+    for (var k = 0u; k < contacts[c].cornerCount; k++) {
+      if contacts[c].corners[k] != i {
+        others += contacts[c].weights[k] * nextSearch(krylov[before + contacts[c].corners[k]], alpha, beta);
+      }
+    }
+    product += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weightIn(c, i) * others);
   }
   let preconditionedProduct = rows[i].preconditioner * product;
 
@@ -78,7 +83,7 @@ fn iterate(
 
     var sums = vec4f();
     for (var i = group.x * WORKGROUP + thread; i < world.vertexCount; i += threadCount(groups)) {
-      if touches[i].island % SYSTEMS == system {
+      if touches[i].island % SYSTEMS == system && isVertex(i) {
         sums += advanceRow(i, factors.x, factors.y);
       }
     }

@@ -2,7 +2,7 @@
 
 import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{TINY, capped, isFinite};
-import package::mesh::cloth::{MOST_AUTO_STEPS, isPinned, motions, vertices, world};
+import package::mesh::cloth::{MOST_AUTO_STEPS, isPinned, isVertex, motions, vertices, world};
 import package::mesh::contacts::{contacts, touches};
 import package::mesh::pins::pinGoal;
 import package::dynamics::contact::evaluateContact;
@@ -33,8 +33,8 @@ fn guessFor(i: u32) -> vec3f {
 fn recallGrips(i: u32) {
   for (var n = 0u; n < touches[i].count; n++) {
     let c = touches[i].contacts[n];
-    for (var k = 0u; k < GRIPS && contacts[c].a == i; k++) {
-      if rows[i].grips[k].other == contacts[c].b {
+    for (var k = 0u; k < GRIPS && contacts[c].corners.x == i; k++) {
+      if rows[i].grips[k].key == contacts[c].key {
         contacts[c].grip = rows[i].grips[k].force;
       }
     }
@@ -53,7 +53,10 @@ fn pinDisplacement(i: u32) -> vec3f {
 @compute @workgroup_size(WORKGROUP)
 fn predict(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
+    if i < world.vertexCount {
+      rows[i] = Row(); // For the next vertex in this slot.
+    }
     return;
   }
   if isPinned(i) {
@@ -78,9 +81,30 @@ fn restart(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
+/**
+ * Keeps the pushes that the solve found, which balance the cloth's weight. The springs' own forces at
+ * the next iterate do not, until Newton has converged. It runs before the iterate moves.
+ */
+@compute @workgroup_size(WORKGROUP)
+fn pressContacts(@builtin(global_invocation_id) id: vec3u) {
+  for (var n = 0u; isVertex(id.x) && n < touches[id.x].count; n++) {
+    let c = touches[id.x].contacts[n];
+    if contacts[c].corners.x != id.x {
+      continue;
+    }
+    var further = vec3f();
+    for (var k = 0u; k < contacts[c].cornerCount; k++) {
+      let corner = contacts[c].corners[k];
+      further += contacts[c].weights[k] * rows[corner].solution;
+    }
+    let load = evaluateContact(c);
+    contacts[c].push = max(dot(contacts[c].normal, load.push - load.stiffness.x * further), 0.0);
+  }
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn update(@builtin(global_invocation_id) id: vec3u) {
-  if id.x < world.vertexCount {
+  if isVertex(id.x) {
     motions[id.x].displacement += rows[id.x].solution;
     rows[id.x].floorForce = floorPush(id.x);
   }
@@ -90,7 +114,7 @@ fn update(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn remember(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   if !isFinite(motions[i].displacement) {
@@ -104,9 +128,9 @@ fn remember(@builtin(global_invocation_id) id: vec3u) {
   var kept = 0u;
   for (var n = 0u; n < touches[i].count && kept < GRIPS; n++) {
     let c = touches[i].contacts[n];
-    if contacts[c].a == i {
+    if contacts[c].corners.x == i {
       let friction = evaluateContact(c).friction;
-      rows[i].grips[kept] = Grip(friction, contacts[c].b);
+      rows[i].grips[kept] = Grip(friction, contacts[c].key);
       kept += u32(isFinite(friction) && any(friction != vec3f()));
     }
   }

@@ -20,8 +20,8 @@ const SOLVER_GROUPS = 512u;
  */
 const SYSTEMS = 4u;
 
-/** How many contacts' friction a vertex remembers. It is the first vertex of about half of its own. */
-const GRIPS = 6u;
+/** How many contacts' friction a vertex remembers. Only a contact's first corner has to. */
+const GRIPS = 10u;
 
 /** A force, and minus its derivative with respect to the vertex's own displacement. */
 struct Load {
@@ -31,7 +31,7 @@ struct Load {
 
 struct Grip {
   force: vec3f,
-  other: u32,
+  key: u32,
 }
 
 /** A vertex's row of the Newton system. */
@@ -52,7 +52,7 @@ struct Row {
   falling: f32,
   /** The floor's friction in newtons, at the end of the last time step. */
   grip: vec3f,
-  /** The same for its contacts. Unused entries have `other` = 0, which no second vertex is. */
+  /** The same for its contacts. Unused entries have the key 0. */
   grips: array<Grip, GRIPS>,
 }
 

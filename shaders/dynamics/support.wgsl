@@ -4,7 +4,7 @@
 
 import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{TINY, capped, isFinite, tangential};
-import package::mesh::cloth::{links, motions, vertices, world};
+import package::mesh::cloth::{isVertex, links, motions, vertices, world};
 import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX};
 import package::mesh::supports::{firstSupportOfTriangle, isSupporting, supportCorners, supports};
 import package::dynamics::contact::contactHessian;
@@ -74,7 +74,7 @@ fn addSupport(i: u32, slot: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn assembleSupports(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount {
+  if !isVertex(i) {
     return;
   }
   for (var n = 0u; n < SUPPORTS_PER_VERTEX + SUPPORTS_PER_TRIANGLE * vertices[i].fanCount; n++) {

@@ -80,9 +80,14 @@ fn fromOrdered(ordered: u32) -> f32 {
   return bitcast<f32>(select(~ordered, ordered & 0x7fffffffu, ordered >= 0x80000000u));
 }
 
-/** A repeatable number in [-1, 1] for each seed (the PCG hash). */
-fn noise(seed: u32) -> f32 {
+/** The PCG hash. */
+fn hash(seed: u32) -> u32 {
   let state = seed * 747796405u + 2891336453u;
   let word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
-  return f32((word >> 22u) ^ word) / 2147483648.0 - 1.0;
+  return (word >> 22u) ^ word;
+}
+
+/** A repeatable number in [-1, 1] for each seed. */
+fn noise(seed: u32) -> f32 {
+  return f32(hash(seed)) / 2147483648.0 - 1.0;
 }

@@ -11,6 +11,7 @@ const MOST_AUTO_STEPS = 32.0;
 /** m/s, at which cloth is taken out of the floor or a collider. */
 const LIFTING_SPEED = 0.5;
 
+/** The loaded mesh's vertices come first. The slots after them are spare, for splits to fill. */
 struct Vertex {
   rest: vec3f,
   /** A third of the rest area of its triangles. */
@@ -23,7 +24,7 @@ struct Vertex {
   buried: u32,
   piece: u32,
   part: u32,
-  /** The mean rest length of its edges. */
+  /** The mean rest length of its edges as loaded. A split's vertex has the mean of its parents'. */
   spacing: f32,
   /** The longest of them. */
   longestEdge: f32,
@@ -33,14 +34,21 @@ struct Vertex {
   neighbours: u32,
   edgeCount: u32,
   neighbourCount: u32,
-  /** Its triangles in `links`. */
+  /** Its triangles in `links`. A slot with none is empty. */
   fan: u32,
   fanCount: u32,
   /** Its hinges in `links`. */
   hinges: u32,
   hingeCount: u32,
+  /** The ends of the edge that was split to make it. */
+  parents: vec2u,
+  /** 0 as loaded. Otherwise more than that of every vertex it was joined to when it was made. */
+  generation: u32,
+  /** The most splits between it and a loaded vertex, through its parents. */
+  depth: u32,
 }
 
+/** Each spare vertex slot owns two triangle slots. An empty one has three equal corners. */
 struct Triangle {
   corners: vec3u,
   area: f32,
@@ -79,6 +87,8 @@ struct Fabric {
   friction: f32,
   /** 1/s */
   damping: f32,
+  /** The gap between layers. 0 leaves it to the repulsion distance. */
+  thickness: f32,
 }
 
 struct World {
@@ -93,9 +103,13 @@ struct World {
   /** No guard's separation may shrink below this. */
   gapFloor: f32,
   coupling: f32,
+  /** Slots, the empty ones included. */
   vertexCount: u32,
   triangleCount: u32,
   hingeCount: u32,
+  /** Where the spare slots start. */
+  loadedVertices: u32,
+  loadedTriangles: u32,
   partCount: u32,
   colliderCount: u32,
 }
@@ -117,9 +131,17 @@ struct Motion {
 @group(0) @binding(4) var<storage, read> triangles: array<Triangle>;
 @group(0) @binding(5) var<storage, read> hinges: array<Hinge>;
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
-/** The safe state. Only `collision/commit.wgsl` writes it. */
+/** The safe state. Only `collision/commit.wgsl` moves it. A split adds to it. */
 @group(0) @binding(7) var<storage, read_write> positions: array<vec3f>;
 @group(0) @binding(15) var<uniform> fabrics: array<Fabric, PIECES>;
+
+fn isVertex(i: u32) -> bool {
+  return i < world.vertexCount && vertices[i].fanCount > 0u;
+}
+
+fn isTriangle(t: u32) -> bool {
+  return t < world.triangleCount && triangles[t].corners.x != triangles[t].corners.y;
+}
 
 fn fabricOf(i: u32) -> Fabric {
   return fabrics[vertices[i].piece];

@@ -1,37 +1,48 @@
-// The pairs that are expected to touch in the next time step. Collision lists them, and a solver
-// may use them to make a better target. Safety does not depend on whether it does.
+// What is expected to touch in the next time step. Collision lists it, and a solver may use it to
+// make a better target. Safety does not depend on whether it does.
 
-/** A vertex's contacts beyond this many are left to the soft phase. */
+/** A vertex's contacts beyond this many are left to the soft phase. Thin layers need more. */
 const CONTACTS_PER_VERTEX = 12u;
+const THIN_CONTACTS_PER_VERTEX = 40u;
 const NO_CONTACT = 0xffffffffu;
 
-/** Vertex `a` should stay `reach` in front of vertex `b`, along `normal`. */
+/** Σ weights · corners should stay `reach` along `normal`: two vertices, or a point on each of two primitives. */
 struct Contact {
+  corners: vec4u,
+  /** The last two are 0 for two vertices. */
+  weights: vec4f,
   normal: vec3f,
   reach: f32,
-  a: u32,
-  b: u32,
-  // The rest is the solver's.
-  /** N/m along the normal and across it, in the current Newton iteration. */
-  stiffness: vec2f,
-  /** The friction on `a` in newtons, at the end of the last time step. */
+  /** The solver's: the friction in newtons, at the end of the last time step. */
   grip: vec3f,
+  /** The same for the same corners in every time step, and never 0. */
+  key: u32,
+  /** The solver's: N/m along the normal and across it, in the current Newton iteration. */
+  stiffness: vec2f,
+  /** The solver's: the force along the normal in newtons, or −1 before the first solve. */
+  push: f32,
+  /** The share of a full contact's stiffness that it has. */
+  strength: f32,
+  cornerCount: u32,
 }
 
 /** One vertex's contacts. */
 struct Touches {
+  /** Towards its front. */
+  facing: vec3f,
   /** How many asked for a slot while the list was made. */
   asked: atomic<u32>,
+  /** Meanwhile, the best offers of a triangle to rest on, on either side of it. */
+  offers: array<atomic<u32>, 2>,
   count: u32,
   /** Contacts join only vertices that have the same number here. */
   island: u32,
-  contacts: array<u32, CONTACTS_PER_VERTEX>,
+  contacts: array<u32, THIN_CONTACTS_PER_VERTEX>,
 }
 
 @group(0) @binding(8) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(9) var<storage, read_write> touches: array<Touches>;
 
-/** The end of contact `c` that is not vertex `i`. */
-fn otherEnd(c: u32, i: u32) -> u32 {
-  return contacts[c].a ^ contacts[c].b ^ i;
+fn weightIn(c: u32, i: u32) -> f32 {
+  return dot(contacts[c].weights, vec4f(contacts[c].corners == vec4u(i)));
 }

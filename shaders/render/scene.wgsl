@@ -1,6 +1,8 @@
 // Draws the cloth, the colliders and the floor, under a sky and one light that casts soft shadows.
 
 import package::gpu::numeric::direction;
+import package::mesh::cloth::Triangle;
+import package::mesh::edit::Facet;
 import package::mesh::pose::{rotate, toWorld};
 import package::colliders::state::Placement;
 
@@ -31,13 +33,16 @@ struct Look {
   outside: vec3f,
   sheen: f32,
   inside: vec3f,
-  collider: u32,
+  /** Among the pieces, or the colliders. */
+  number: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> safePositions: array<vec3f>;
 @group(0) @binding(2) var<storage, read> smoothedNormals: array<vec3f>;
 @group(0) @binding(3) var<storage, read> safePlacements: array<Placement>;
+@group(0) @binding(4) var<storage, read> clothTriangles: array<Triangle>;
+@group(0) @binding(5) var<storage, read> clothFacets: array<Facet>;
 @group(1) @binding(0) var<uniform> look: Look;
 @group(1) @binding(1) var picture: texture_2d<f32>;
 @group(1) @binding(2) var pictureSampler: sampler;
@@ -60,13 +65,16 @@ fn project(position: vec3f) -> vec4f {
 
 /** Each corner has its own UVs, so a seam needs no second vertex in the simulation. */
 @vertex
-fn placeCloth(@location(0) vertex: u32, @location(1) uv: vec2f) -> Point {
-  return Point(project(safePositions[vertex]), safePositions[vertex], smoothedNormals[vertex], uv);
+fn placeCloth(@builtin(vertex_index) corner: u32) -> Point {
+  let t = corner / 3u;
+  // Every piece draws all the spare slots, and those of other pieces shrink to a point.
+  let i = select(0u, clothTriangles[t].corners[corner % 3u], clothFacets[t].piece == look.number);
+  return Point(project(safePositions[i]), safePositions[i], smoothedNormals[i], clothFacets[t].uvs[corner % 3u]);
 }
 
 @vertex
 fn placeCollider(@location(0) local: vec3f, @location(1) normal: vec3f) -> Point {
-  let pose = safePlacements[look.collider].pose;
+  let pose = safePlacements[look.number].pose;
   let position = toWorld(pose, local);
   return Point(project(position), position, rotate(pose.rotation, normal), vec2f());
 }

@@ -119,8 +119,8 @@ export class Colliders {
     const { drive, vertices, triangles } = this.kernels;
     recorder.stage('supports');
     recorder.run(drive.intend, buffers, COLLIDERS);
-    recorder.run(vertices.supportVertices, buffers, this.cloth.vertexCount);
-    recorder.run(triangles.supportTriangles, buffers, this.cloth.triangleCount);
+    recorder.run(vertices.supportVertices, buffers, this.cloth.slots.vertices);
+    recorder.run(triangles.supportTriangles, buffers, this.cloth.slots.triangles);
   }
 
   endStep(recorder: Recorder, buffers: StepBuffers): void {

@@ -18,6 +18,7 @@ import { compile, type Kernel } from '../gpu/kernel.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Settings } from '../scene/scene.ts';
+import { Leaves } from './leaves.ts';
 import { Workspace, type Capacity } from './workspace.ts';
 
 const shaders = {
@@ -49,6 +50,8 @@ const SHORTENING_ROUNDS = CERTIFICATES - 3;
  * or not it will have work: the GPU decides that, so no step waits for a read-back.
  */
 export class Collision {
+  readonly leaves: Leaves;
+
   static async create(
     cloth: GpuCloth,
     colliders: Colliders,
@@ -70,17 +73,27 @@ export class Collision {
     readonly workspace: Workspace,
     private readonly cloth: GpuCloth,
     private readonly shorteningRounds: number,
-  ) {}
+  ) {
+    this.leaves = new Leaves(cloth, workspace);
+  }
 
-  /** Follows the target in up to `steps` collision steps, then couples the two states. */
-  follow(recorder: Recorder, settings: Settings, steps: number): void {
+  /** Takes the solver's target. */
+  receive(recorder: Recorder): void {
+    recorder.stage('coupling');
+    recorder.run(this.kernels.coupling.receive, this.workspace.buffers, this.cloth.slots.vertices);
+  }
+
+  /**
+   * Follows the target in up to `steps` collision steps, then couples the two states. `amend` may
+   * change the soft phase's candidates before they are examined.
+   */
+  follow(recorder: Recorder, settings: Settings, steps: number, amend: () => void): void {
     const { coupling, commit } = this.kernels;
     const { buffers } = this.workspace;
-    recorder.stage('coupling');
-    recorder.run(coupling.receive, buffers, this.cloth.vertexCount);
     for (let left = steps; left > 0; left--) {
       this.#findConstraints(recorder, left);
       this.#softPhase(recorder, settings.softIterations);
+      amend();
       let certificate = 0;
       this.#certify(recorder, certificate++);
       if (settings.hardIterations > 0) {
@@ -89,20 +102,33 @@ export class Collision {
       }
       for (let round = 0; round < this.shorteningRounds; round++) {
         recorder.stage('shortening');
-        recorder.run(commit.shorten, buffers, this.cloth.vertexCount, certificate);
+        recorder.run(commit.shorten, buffers, this.cloth.slots.vertices, certificate);
         this.#certify(recorder, certificate++, 'shortening');
       }
-      recorder.run(commit.commit, buffers, this.cloth.vertexCount);
+      recorder.run(commit.commit, buffers, this.cloth.slots.vertices);
     }
     recorder.stage('coupling');
-    recorder.run(coupling.couple, buffers, this.cloth.vertexCount);
-    this.#listContacts(recorder);
+    recorder.run(coupling.couple, buffers, this.cloth.slots.vertices);
+  }
+
+  /** Tells the solver what will touch in the next time step. `thin` is whether any piece is. */
+  listContacts(recorder: Recorder, thin: boolean): void {
+    const { forecast } = this.kernels;
+    const { buffers, listThreads } = this.workspace;
+    recorder.stage('coupling');
+    for (const turn of [0, 1]) recorder.run(forecast.listContacts, buffers, listThreads, turn);
+    if (thin) {
+      recorder.run(forecast.findSides, buffers, this.cloth.slots.vertices);
+      for (const turn of [0, 1, 2])
+        recorder.run(forecast.listThinContacts, buffers, listThreads, turn);
+    }
+    recorder.run(forecast.sortContacts, buffers, this.cloth.slots.vertices);
   }
 
   /** Lists the contacts of cloth that starts where it already rests on itself. */
-  recallContacts(recorder: Recorder): void {
+  recallContacts(recorder: Recorder, thin: boolean): void {
     this.#rehearse(recorder);
-    this.#listContacts(recorder);
+    this.listContacts(recorder, thin);
   }
 
   /** Grows the lists to fit the starting state, so that the first steps are not rejected. */
@@ -121,41 +147,33 @@ export class Collision {
 
   /** Lists the constraints of a collision step, and moves nothing. */
   #rehearse(recorder: Recorder): void {
-    recorder.run(this.kernels.coupling.receive, this.workspace.buffers, this.cloth.vertexCount);
+    this.receive(recorder);
     this.#findConstraints(recorder, 1);
-  }
-
-  #listContacts(recorder: Recorder): void {
-    const { forecast } = this.kernels;
-    const { buffers, listThreads } = this.workspace;
-    recorder.run(forecast.listContacts, buffers, listThreads, 0);
-    recorder.run(forecast.listContacts, buffers, listThreads, 1);
-    recorder.run(forecast.sortContacts, buffers, this.cloth.vertexCount);
   }
 
   #findConstraints(recorder: Recorder, stepsLeft: number): void {
     const { plan, search, certificate } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage('neighbour search');
-    recorder.run(plan.survey, buffers, this.cloth.vertexCount);
+    recorder.run(plan.survey, buffers, this.cloth.slots.vertices);
     recorder.run(plan.plan, buffers, 1, stepsLeft);
-    recorder.run(plan.propose, buffers, this.cloth.vertexCount);
-    recorder.run(search.fitLeaves, buffers, this.cloth.vertexCount);
-    for (let level = 0; BRANCHES ** (level + 1) < this.cloth.vertexCount; level++) {
+    recorder.run(plan.propose, buffers, this.cloth.slots.vertices);
+    recorder.run(search.fitLeaves, buffers, this.cloth.slots.vertices);
+    for (let level = 0; BRANCHES ** (level + 1) < this.cloth.slots.vertices; level++) {
       recorder.run(
         search.fitParents,
         buffers,
-        this.cloth.vertexCount / BRANCHES ** (level + 1),
+        this.cloth.slots.vertices / BRANCHES ** (level + 1),
         level,
       );
     }
-    recorder.run(search.search, buffers, this.cloth.vertexCount);
+    recorder.run(search.search, buffers, this.cloth.slots.vertices);
     recorder.stage('guards');
-    recorder.run(certificate.measureAnchors, buffers, this.cloth.vertexCount);
+    recorder.run(certificate.measureAnchors, buffers, this.cloth.slots.vertices);
     recorder.run(certificate.guard, buffers, listThreads);
     if (!this.fence) return;
     recorder.stage('fences');
-    recorder.run(this.fence, buffers, this.cloth.triangleCount);
+    recorder.run(this.fence, buffers, this.cloth.slots.triangles);
   }
 
   #softPhase(recorder: Recorder, iterations: number): void {
@@ -165,7 +183,7 @@ export class Collision {
     // Pass 0 only counts each vertex's constraints.
     for (let pass = 0; iterations > 0 && pass <= iterations; pass++) {
       recorder.run(soft.relaxConstraints, buffers, listThreads, pass);
-      recorder.run(soft.applyImpulses, buffers, this.cloth.vertexCount);
+      recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices);
     }
   }
 
@@ -173,12 +191,12 @@ export class Collision {
     const { hard } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage('hard phase');
-    recorder.run(hard.enter, buffers, this.cloth.vertexCount);
+    recorder.run(hard.enter, buffers, this.cloth.slots.vertices);
     for (let n = 0; n < iterations; n++) {
       recorder.run(hard.accumulate, buffers, listThreads);
-      recorder.run(hard.aim, buffers, this.cloth.vertexCount);
+      recorder.run(hard.aim, buffers, this.cloth.slots.vertices);
       recorder.run(hard.limit, buffers, listThreads);
-      recorder.run(hard.advance, buffers, this.cloth.vertexCount);
+      recorder.run(hard.advance, buffers, this.cloth.slots.vertices);
     }
   }
 
@@ -186,7 +204,7 @@ export class Collision {
     const { certificate, verdict } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage(stage);
-    recorder.run(certificate.measure, buffers, this.cloth.vertexCount, number);
+    recorder.run(certificate.measure, buffers, this.cloth.slots.vertices, number);
     recorder.run(certificate.guard, buffers, listThreads, number);
     recorder.run(verdict.check, buffers, listThreads, number);
   }

@@ -4,12 +4,13 @@ import type { Cloth } from '../mesh/cloth.ts';
 import { findCrossings } from '../mesh/intersections.ts';
 import type { Pose } from '../mesh/pose.ts';
 import { findTouches } from '../mesh/proximity.ts';
+import type { Surface } from '../mesh/surface.ts';
+import { buildTopology } from '../mesh/topology.ts';
 import { pointAt } from '../mesh/vector.ts';
 import { Rings } from './rings.ts';
 
-/** The safe state, on the CPU. */
-export interface SafeState {
-  positions: Float32Array;
+/** The safe state, on the CPU. It has a position for every vertex slot. */
+export interface SafeState extends Surface<Float32Array> {
   poses: readonly Pose[];
 }
 
@@ -40,17 +41,17 @@ export class Tangles {
     state: SafeState,
     suspects: Suspects,
   ) {
-    const { crossings, spots } = this.#findSpots(state.positions, cloth.indices);
+    const mesh = this.#meshOf(state);
+    const { crossings, spots } = this.#findSpots(state.positions, state.indices);
     this.crossings = crossings;
-    this.self = new Rings(cloth.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
+    this.self = new Rings(mesh.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
     this.buried = shapes.map((_, c) => {
       const suspect = suspects.collider(c) ? () => true : suspects.vertex;
-      return new Rings(cloth.topology, this.#findBuried(state, c, suspect));
+      return new Rings(mesh.topology, this.#findBuried(mesh, state, c, suspect));
     });
-    const surface = { positions: state.positions, indices: cloth.indices };
     this.colliderCrossings = shapes.reduce(
       (sum, shape, c) =>
-        sum + (this.buried[c].size && countColliderCrossings(surface, shape, state.poses[c])),
+        sum + (this.buried[c].size && countColliderCrossings(state, shape, state.poses[c])),
       0,
     );
   }
@@ -81,14 +82,25 @@ export class Tangles {
 
   /** Moves the rings to where their spots are now, and ends those that are free. */
   follow(state: SafeState): void {
-    const { indices } = this.cloth;
+    const mesh = this.#meshOf(state);
+    const { indices, topology } = mesh;
     const nearRing = indices.filter((_, corner) =>
       pointAt(indices, Math.floor(corner / 3)).some((i) => this.self.flags[i]),
     );
-    this.self.follow(this.#findSpots(state.positions, nearRing).spots.flat());
+    this.self.follow(topology, this.#findSpots(state.positions, nearRing).spots.flat());
     this.buried.forEach((rings, c) => {
-      if (rings.size > 0) rings.follow(this.#findBuried(state, c, (i) => rings.flags[i] === 1));
+      if (rings.size > 0)
+        rings.follow(
+          topology,
+          this.#findBuried(mesh, state, c, (i) => rings.flags[i] === 1),
+        );
     });
+  }
+
+  /** The cloth with the splits that it has now. */
+  #meshOf({ positions, indices }: SafeState): Cloth {
+    if (indices === this.cloth.indices) return this.cloth;
+    return { ...this.cloth, indices, topology: buildTopology(indices, positions.length / 3) };
   }
 
   #findSpots(positions: Float32Array, indices: Uint32Array) {
@@ -100,9 +112,14 @@ export class Tangles {
     };
   }
 
-  #findBuried({ positions, poses }: SafeState, c: number, suspect: Suspects['vertex']): number[] {
+  #findBuried(
+    mesh: Cloth,
+    { positions, poses }: SafeState,
+    c: number,
+    suspect: Suspects['vertex'],
+  ): number[] {
     const collider = { shape: this.shapes[c], pose: poses[c] };
-    const { vertices, depth } = findBurial(this.cloth, positions, collider, this.gapFloor, suspect);
+    const { vertices, depth } = findBurial(mesh, positions, collider, this.gapFloor, suspect);
     this.depths[c] = depth;
     return vertices;
   }

@@ -15,7 +15,7 @@ import type { Colliders } from '../colliders/colliders.ts';
 import { readBuffer, type Memory } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
-import { spatialOrder } from '../mesh/order.ts';
+import type { Slots } from '../mesh/slots.ts';
 
 export interface Capacity {
   pairs: number;
@@ -37,38 +37,54 @@ function nodeCount(leaves: number): number {
   return leaves <= BRANCHES ? leaves : leaves + nodeCount(Math.ceil(leaves / BRANCHES));
 }
 
-function allocate({ memory, buffers, cloth, vertexCount }: GpuCloth, capacity: Capacity) {
-  const order = spatialOrder(cloth.positions, cloth.topology.parts);
-  return {
-    ...buffers,
+const sizesOf = ({ vertices }: Slots) => ({
+  moves: vertices * MoveLayout.size,
+  tallies: vertices * TallyLayout.size,
+  order: vertices * 4,
+  nodes: nodeCount(vertices) * NodeLayout.size,
+});
+
+function allocate(cloth: GpuCloth, colliders: Colliders, capacity: Capacity) {
+  const { memory } = cloth;
+  return cloth.attach(sizesOf, {
+    ...colliders.buffers,
     control: memory.storage('collision control', ControlLayout.size),
     extents: memory.storage('extents', PARTS * ExtentLayout.size),
-    moves: memory.storage('moves', vertexCount * MoveLayout.size),
-    tallies: memory.storage('tallies', vertexCount * TallyLayout.size),
-    order: memory.storage('search order', Uint32Array.from(order)),
-    nodes: memory.storage('search tree', nodeCount(vertexCount) * NodeLayout.size),
     pairs: memory.storage('pairs', capacity.pairs * LISTS.pairs),
     guards: memory.storage('guards', capacity.guards * LISTS.guards),
     fences: memory.storage('fences', capacity.fences * LISTS.fences),
-  };
+  });
 }
 
 /** The collision kernels' buffers. The lists grow when the counters say so. */
 export class Workspace {
-  buffers: ReturnType<typeof allocate> & Colliders['buffers'];
-  /** Threads for a kernel that walks a list. */
-  readonly listThreads: number;
   readonly #memory: Memory;
+  readonly #attachment: ReturnType<typeof allocate>;
 
-  constructor(cloth: GpuCloth, colliders: Colliders, capacity?: Partial<Capacity>) {
-    const { memory, vertexCount } = cloth;
-    this.#memory = memory;
+  constructor(
+    private readonly cloth: GpuCloth,
+    colliders: Colliders,
+    capacity?: Partial<Capacity>,
+  ) {
+    this.#memory = cloth.memory;
     const first = (list: keyof Capacity) =>
-      Math.min(FIRST_CAPACITY_PER_VERTEX[list] * vertexCount, this.#most(list));
+      Math.min(FIRST_CAPACITY_PER_VERTEX[list] * cloth.slots.vertices, this.#most(list));
     const fences = colliders.shapes.length > 0 ? first('fences') : 0;
     const sizes = { pairs: first('pairs'), guards: first('guards'), fences, ...capacity };
-    this.buffers = { ...allocate(cloth, sizes), ...colliders.buffers };
-    this.listThreads = 2 * vertexCount;
+    this.#attachment = allocate(cloth, colliders, sizes);
+  }
+
+  get buffers(): ReturnType<typeof allocate>['buffers'] {
+    return this.#attachment.buffers;
+  }
+
+  set buffers(buffers) {
+    this.#attachment.buffers = buffers;
+  }
+
+  /** Threads for a kernel that walks a list. */
+  get listThreads(): number {
+    return 2 * this.cloth.slots.vertices;
   }
 
   /** The counters of all work submitted so far. Their totals then start again from zero. */

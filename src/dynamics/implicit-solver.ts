@@ -39,23 +39,24 @@ function linearIterations(edge: number, fabric: Fabric, timestep: number): numbe
 
 /** Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. */
 export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
-  const { memory, vertexCount, hingeCount, supportCount, cloth } = gpuCloth;
+  const { memory, cloth } = gpuCloth;
   const { assemble, iterate, newton } = await compile(memory.device, shaders);
-  const { support } = supportCount
+  const { support } = gpuCloth.slots.supports
     ? await compile(memory.device, { support: dynamicsSupportShader })
     : {};
-  const buffers = {
-    ...gpuCloth.buffers,
-    rows: memory.storage('matrix rows', vertexCount * RowLayout.size),
-    blocks: memory.storage('matrix blocks', gpuCloth.neighbourLinks * 9 * 4),
-    angles: memory.storage('hinge angles', 4 * hingeCount),
-    krylov: memory.storage('solver vectors', 2 * vertexCount * KrylovLayout.size),
-    partialSums: memory.storage('partial sums', 2 * SOLVER_GROUPS * SYSTEMS * 16),
-  };
-  const threads = Math.min(vertexCount, SOLVER_GROUPS * WORKGROUP);
+  const system = gpuCloth.attach((slots) => ({
+    rows: slots.vertices * RowLayout.size,
+    blocks: slots.neighbourLinks * 9 * 4,
+    angles: 4 * slots.hinges,
+    krylov: 2 * slots.vertices * KrylovLayout.size,
+    partialSums: 2 * SOLVER_GROUPS * SYSTEMS * 16,
+  }));
 
   return {
     step(recorder, { pieces, timestep }, start) {
+      const { buffers } = system;
+      const { vertices: vertexCount, hinges: hingeCount, supports: supportCount } = gpuCloth.slots;
+      const threads = Math.min(vertexCount, SOLVER_GROUPS * WORKGROUP);
       const iterations = Math.max(
         ...pieces.map(({ fabric }, p) =>
           linearIterations(cloth.pieces[p].medianEdge, fabric, timestep),
@@ -74,6 +75,7 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
           recorder.run(iterate.iterate, buffers, threads, k && 2 - (k % 2));
         }
         if (support) recorder.run(support.updateSupports, buffers, supportCount, n);
+        recorder.run(newton.pressContacts, buffers, vertexCount);
         recorder.run(newton.update, buffers, vertexCount);
       }
       recorder.run(newton.remember, buffers, vertexCount);

@@ -88,6 +88,7 @@ class Reader {
       },
       {
         fabric: fabricOf(own, this.#parent),
+        thickness: own.given('thickness') ?? this.#parent.value('thickness'),
         pins,
         color: own.given('color'),
         texture: texture && resolve(texture, this.sim.baseURI),
@@ -181,6 +182,7 @@ export function describe(sim: SceneElement<typeof SIM>): Description {
       softIterations: attributes.value('softIterations'),
       hardIterations: attributes.value('hardIterations'),
       coupling: attributes.value('coupling'),
+      remesh: attributes.value('remesh') === 'auto',
     },
     faults,
     complaints,

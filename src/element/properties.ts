@@ -32,6 +32,8 @@ export interface ColliderProperties {
 export interface PieceProperties extends ColliderProperties {
   get edgeLength(): string;
   set edgeLength(value: Input<number>);
+  get thickness(): string;
+  set thickness(value: Input<number>);
   get fabric(): string;
   set fabric(value: Input);
   get density(): number | null;
@@ -80,4 +82,6 @@ export interface ClothSimProperties extends PieceProperties {
   set hardIterations(value: Input<number>);
   get coupling(): number;
   set coupling(value: Input<number>);
+  get remesh(): string;
+  set remesh(value: Input);
 }

@@ -64,6 +64,11 @@ export const PIECE = {
     parse.either(parse.keyword('auto', 'source'), positiveLength),
     'auto, source, or a length above zero',
   ),
+  thickness: attribute(
+    'auto',
+    parse.either(parse.keyword('auto'), positiveLength),
+    'auto, or a length above zero',
+  ),
   fabric: oneOf('cotton', ...(Object.keys(FABRICS) as FabricName[])),
   density: numeric('', 0.001, 1000),
   stretchStiffness: attribute(
@@ -113,4 +118,5 @@ export const SIM = {
   softIterations: numeric(defaults.softIterations, 0, MOST_ITERATIONS, parse.integer),
   hardIterations: numeric(defaults.hardIterations, 0, MOST_ITERATIONS, parse.integer),
   coupling: numeric(defaults.coupling, 0, 1),
+  remesh: oneOf('auto', 'auto', 'off'),
 };

@@ -28,6 +28,17 @@ export class Memory {
     return this.#create(label, contents, GPUBufferUsage.VERTEX, this.device.limits.maxBufferSize);
   }
 
+  /** Replaces a storage buffer by one of another size, with as much of its contents as fits. */
+  resized(old: GPUBuffer, size: number): GPUBuffer {
+    if (Math.max(size, SMALLEST_BUFFER) === old.size) return old;
+    const buffer = this.storage(old.label, size);
+    const encoder = this.device.createCommandEncoder({ label: `resizing ${old.label}` });
+    encoder.copyBufferToBuffer(old, 0, buffer, 0, Math.min(old.size, buffer.size));
+    this.device.queue.submit([encoder.finish()]);
+    this.free(old);
+    return buffer;
+  }
+
   free(buffer: GPUBuffer): void {
     this.#buffers.delete(buffer);
     buffer.destroy();

@@ -28,6 +28,24 @@ export class StructArray<L extends Layout> {
     this.#views = { u32: new Uint32Array(this.bytes), f32: new Float32Array(this.bytes) };
   }
 
+  get length(): number {
+    return Math.floor(this.bytes.byteLength / this.#layout.size);
+  }
+
+  /** Overwrites one struct with one of `source`. */
+  copy(index: number, source: StructArray<L>, from: number): this {
+    const words = this.#layout.size / 4;
+    this.#views.u32.set(
+      source.#views.u32.subarray(from * words, (from + 1) * words),
+      index * words,
+    );
+    return this;
+  }
+
+  vector(index: number, name: FieldName<L>): [number, number, number] {
+    return [this.get(index, name), this.get(index, name, 1), this.get(index, name, 2)];
+  }
+
   set(index: number, values: StructValues<L>): this {
     for (const name in values) {
       const value = values[name];

@@ -1,82 +1,159 @@
 import * as gpu from '../generated/shaders.ts';
+import { checked } from '../gpu/device.ts';
+import { compile, type Kernels } from '../gpu/kernel.ts';
 import { readBuffer, type Memory } from '../gpu/memory.ts';
+import { Recorder } from '../gpu/recorder.ts';
 import { packStruct, padVectors, StructArray, unpadVectors } from '../gpu/struct.ts';
-import type { StructValues } from '../gpu/struct.ts';
+import type { Layout, StructValues } from '../gpu/struct.ts';
 import type { Cloth } from './cloth.ts';
-import { packHinges } from './hinges.ts';
-import { packTriangles, packVertices, type PackedVertices } from './rest-shape.ts';
+import { indicesOf, type Records } from './rest-shape.ts';
+import { slotsFor, type Needs, type Slots } from './slots.ts';
+import type { Surface } from './surface.ts';
 import { pointAt } from './vector.ts';
 
-type BufferName =
-  | 'world'
-  | 'fabrics'
-  | 'pins'
-  | 'vertices'
-  | 'links'
-  | 'triangles'
-  | 'hinges'
-  | 'motions'
-  | 'positions'
-  | 'contacts'
-  | 'touches'
-  | 'supports';
+type Named<Name extends string> = Readonly<Record<Name, GPUBuffer>>;
+type WorldValues = StructValues<typeof gpu.WorldLayout>;
+
+const sizesOf = (slots: Slots) => ({
+  vertices: slots.vertices * gpu.VertexLayout.size,
+  links: slots.links * 4,
+  triangles: slots.triangles * gpu.TriangleLayout.size,
+  facets: slots.triangles * gpu.FacetLayout.size,
+  sides: 3 * slots.triangles * gpu.SideLayout.size,
+  hinges: slots.hinges * gpu.HingeLayout.size,
+  marks: slots.vertices * gpu.MarkLayout.size,
+  chains: slots.vertices * 4,
+  motions: slots.vertices * gpu.MotionLayout.size,
+  positions: slots.vertices * 16,
+  contacts: slots.contacts * gpu.ContactLayout.size,
+  touches: slots.vertices * gpu.TouchesLayout.size,
+  supports: slots.supports * gpu.SupportLayout.size,
+});
+
+/** The names under which `shaders/mesh/edit.wgsl` writes the mesh. */
+const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges'>) => ({
+  newVertices: buffers.vertices,
+  newTriangles: buffers.triangles,
+  newLinks: buffers.links,
+  newHinges: buffers.hinges,
+});
+
+export type ClothBuffers = Named<
+  keyof ReturnType<typeof sizesOf> | 'world' | 'fabrics' | 'pins' | 'ledger'
+> &
+  ReturnType<typeof writable>;
+
+/** A stage's buffers together with the cloth's. `buffers` is replaced whenever the slots change. */
+export interface Attachment<Name extends string> {
+  buffers: ClothBuffers & Named<Name>;
+}
+
+const mapValues = <Name extends string, A, B>(
+  record: Record<Name, A>,
+  map: (value: A, name: Name) => B,
+) =>
+  Object.fromEntries(
+    Object.entries<A>(record).map(([name, value]) => [name, map(value, name as Name)]),
+  ) as Record<Name, B>;
 
 /** A cloth in GPU memory: the buffers of `shaders/mesh`, which all stages share. */
 export class GpuCloth {
-  readonly buffers: Readonly<Record<BufferName, GPUBuffer>>;
-  readonly vertexCount: number;
-  readonly triangleCount: number;
-  readonly hingeCount: number;
-  /** Zero in a scene with no collider. */
-  readonly supportCount: number;
-  readonly neighbourLinks: number;
-  readonly #vertices: PackedVertices['vertices'];
+  buffers: ClothBuffers;
+  slots: Slots;
+  readonly #sizers: ((slots: Slots) => Record<string, number>)[] = [sizesOf];
+  readonly #followers: (() => void)[] = [];
+  #needs: Needs;
+  #world: WorldValues = {};
+  #marks: Record<keyof typeof gpu.MarkLayout.fields, ArrayLike<number>> = {
+    pin: [],
+    tangled: [],
+    buried: [],
+  };
 
-  constructor(
+  static async create(memory: Memory, cloth: Cloth, hasColliders: boolean): Promise<GpuCloth> {
+    const { adjacency } = await compile(memory.device, { adjacency: gpu.meshAdjacencyShader });
+    return checked(memory.device, () => new GpuCloth(memory, cloth, adjacency, hasColliders));
+  }
+
+  private constructor(
     readonly memory: Memory,
     readonly cloth: Cloth,
+    private readonly adjacency: Kernels<typeof gpu.meshAdjacencyShader>,
     hasColliders: boolean,
   ) {
-    const { vertices, links, neighbourLinks } = packVertices(cloth);
-    const count = (this.vertexCount = cloth.positions.length / 3);
-    this.#vertices = vertices;
-    this.triangleCount = cloth.indices.length / 3;
-    this.hingeCount = cloth.topology.hinges.length / 4;
-    this.supportCount = hasColliders
-      ? gpu.SUPPORTS_PER_VERTEX * count + gpu.SUPPORTS_PER_TRIANGLE * this.triangleCount
-      : 0;
-    this.neighbourLinks = neighbourLinks;
-    const contactCount = (count * gpu.CONTACTS_PER_VERTEX) / 2;
+    this.#needs = { spare: 0, thin: false, hasColliders };
+    this.slots = slotsFor(cloth, this.#needs);
+    const sized = mapValues(sizesOf(this.slots), (size, name) => memory.storage(name, size));
     this.buffers = {
+      ...sized,
+      ...writable(sized),
       world: memory.uniform('world', gpu.WorldLayout.size),
       fabrics: memory.uniform('fabrics', gpu.PIECES * gpu.FabricLayout.size),
       pins: memory.uniform('pins', gpu.PINS * gpu.PinLayout.size),
-      vertices: memory.storage('vertices', vertices.bytes),
-      links: memory.storage('links', links),
-      triangles: memory.storage('triangles', packTriangles(cloth)),
-      hinges: memory.storage('hinges', packHinges(cloth, [])),
-      motions: memory.storage('motions', count * gpu.MotionLayout.size),
-      positions: memory.storage('positions', count * 16),
-      contacts: memory.storage('contacts', contactCount * gpu.ContactLayout.size),
-      touches: memory.storage('touches', count * gpu.TouchesLayout.size),
-      supports: memory.storage('supports', this.supportCount * gpu.SupportLayout.size),
+      ledger: memory.storage('ledger', gpu.LedgerLayout.size),
     };
   }
 
-  /** Puts both states at `positions`. That is a new start, and not a move. */
-  restart(positions: Float32Array, velocities: Float32Array): void {
-    const motions = new StructArray(gpu.MotionLayout, this.vertexCount);
-    for (let i = 0; i < this.vertexCount; i++) {
-      motions.set(i, { position: pointAt(positions, i), velocity: pointAt(velocities, i) });
-    }
-    this.#write('motions', motions.bytes);
-    this.#write('touches', new ArrayBuffer(this.buffers.touches.size));
-    this.#write('supports', new ArrayBuffer(this.buffers.supports.size));
-    this.#write('positions', padVectors(positions));
+  /** Gives a stage the buffers that `sizes` asks for, and keeps them that large. */
+  attach<Sized extends string, Fixed extends string = never>(
+    sizes: (slots: Slots) => Record<Sized, number>,
+    fixed = {} as Named<Fixed>,
+  ): Attachment<Sized | Fixed> {
+    const own = mapValues(sizes(this.slots), (size, name) => this.memory.storage(name, size));
+    const attachment = { buffers: { ...this.buffers, ...fixed, ...own } };
+    this.#sizers.push(sizes);
+    this.#followers.push(() => {
+      const resized = this.#resized(attachment.buffers, sizes);
+      attachment.buffers = { ...attachment.buffers, ...this.buffers, ...resized };
+    });
+    return attachment;
   }
 
-  setWorld(values: Required<StructValues<typeof gpu.WorldLayout>>): void {
-    this.#write('world', packStruct(gpu.WorldLayout, values));
+  /** Whether every buffer would be within the device's limit, with that many spare vertices. */
+  hasRoomFor(spare: number): boolean {
+    const slots = slotsFor(this.cloth, { ...this.#needs, spare });
+    const sizes = this.#sizers.flatMap((sizes) => Object.values(sizes(slots)));
+    return Math.max(...sizes) <= this.memory.device.limits.maxStorageBufferBindingSize;
+  }
+
+  /** Makes room between two time steps, for more splits or for thin layers. */
+  reserve(needs: Partial<Needs>): void {
+    const before = this.slots;
+    this.#resize(needs);
+    if (this.slots.spare === before.spare) return;
+    // The triangles' supports now start further on. They find their forces again in one step.
+    this.#clear('supports', gpu.SUPPORTS_PER_VERTEX * before.vertices * gpu.SupportLayout.size);
+    this.#sendMarks();
+  }
+
+  /** Puts both states at `positions`. That is a new start, and not a move. */
+  restart(records: Records, positions: Float32Array, velocities: Float32Array): void {
+    this.#resize({ spare: records.vertices.length - this.cloth.positions.length / 3 });
+    const motions = new StructArray(gpu.MotionLayout, this.slots.vertices);
+    for (let i = 0; i < motions.length; i++) {
+      motions.set(i, { position: pointAt(positions, i), velocity: pointAt(velocities, i) });
+    }
+    for (const name of ['vertices', 'triangles', 'facets'] as const) {
+      this.#write(name, records[name].bytes);
+    }
+    this.#write('motions', motions.bytes);
+    this.#write('positions', padVectors(positions));
+    this.#clear('touches');
+    this.#clear('supports');
+    this.#sendMarks();
+  }
+
+  setWorld(values: WorldValues): void {
+    this.#world = {
+      ...this.#world,
+      ...values,
+      vertexCount: this.slots.vertices,
+      triangleCount: this.slots.triangles,
+      hingeCount: this.slots.hinges,
+      loadedVertices: this.cloth.positions.length / 3,
+      loadedTriangles: this.cloth.indices.length / 3,
+    };
+    this.#write('world', packStruct(gpu.WorldLayout, this.#world));
   }
 
   setFabrics(fabrics: Required<StructValues<typeof gpu.FabricLayout>>[]): void {
@@ -89,33 +166,102 @@ export class GpuCloth {
     this.#write('pins', table);
   }
 
-  /** Says which pin holds each vertex. */
-  setHolders(holders: Uint16Array): void {
-    holders.forEach((pin, i) => this.#vertices.set(i, { pin }));
-    this.#write('vertices', this.#vertices.bytes);
-    this.#write('hinges', packHinges(this.cloth, holders));
+  /** Says which pin holds each loaded vertex. */
+  setHolders(pin: Uint16Array): void {
+    this.#marks = { ...this.#marks, pin };
+    this.#sendMarks();
   }
 
   setExemptions(tangled: Uint8Array, buried: Uint32Array): void {
-    tangled.forEach((flag, i) => this.#vertices.set(i, { tangled: flag, buried: buried[i] }));
-    this.#write('vertices', this.#vertices.bytes);
+    this.#marks = { ...this.#marks, tangled, buried };
+    this.#sendMarks();
   }
 
-  /** The safe state after all work submitted so far. */
-  async readPositions(): Promise<Float32Array> {
-    const { device } = this.memory;
-    return unpadVectors(await readBuffer(device, this.buffers.positions, this.vertexCount * 16));
+  /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
+  rebuild(recorder: Recorder, forced = false): void {
+    const { adjacency, buffers, slots } = this;
+    recorder.run(adjacency.chainCorners, buffers, slots.triangles, Number(forced));
+    recorder.run(adjacency.gatherFans, buffers, slots.vertices, Number(forced));
+    recorder.run(adjacency.findHinges, buffers, slots.triangles, Number(forced));
+    recorder.run(adjacency.weighHinges, buffers, slots.triangles, Number(forced));
+    recorder.run(adjacency.gatherNeighbours, buffers, slots.vertices, Number(forced));
+  }
+
+  /** The safe state after all work submitted so far, with a position for every slot. */
+  async readSurface(): Promise<Surface<Float32Array>> {
+    const { memory, buffers, slots, cloth } = this;
+    const [positions, triangles] = await Promise.all([
+      readBuffer(memory.device, buffers.positions, slots.vertices * 16),
+      slots.spare > 0 && this.#read('triangles', gpu.TriangleLayout),
+    ]);
+    return {
+      positions: unpadVectors(positions),
+      indices: triangles ? indicesOf({ triangles }) : cloth.indices,
+    };
+  }
+
+  readVertices(): Promise<Records['vertices']> {
+    return this.#read('vertices', gpu.VertexLayout);
+  }
+
+  async readRecords(): Promise<Records> {
+    const [vertices, triangles, facets] = await Promise.all([
+      this.readVertices(),
+      this.#read('triangles', gpu.TriangleLayout),
+      this.#read('facets', gpu.FacetLayout),
+    ]);
+    return { vertices, triangles, facets };
   }
 
   async readVelocities(): Promise<Float32Array> {
-    const bytes = await readBuffer(this.memory.device, this.buffers.motions);
-    const motions = new StructArray(gpu.MotionLayout, bytes);
-    return Float32Array.from({ length: 3 * this.vertexCount }, (_, n) =>
+    const motions = await this.#read('motions', gpu.MotionLayout);
+    return Float32Array.from({ length: 3 * motions.length }, (_, n) =>
       motions.get(Math.floor(n / 3), 'velocity', n % 3),
     );
   }
 
-  #write(name: BufferName, data: ArrayBuffer | Float32Array<ArrayBuffer>): void {
+  async #read<L extends Layout>(name: keyof ReturnType<typeof sizesOf>, layout: L) {
+    const size = sizesOf(this.slots)[name];
+    return new StructArray(layout, await readBuffer(this.memory.device, this.buffers[name], size));
+  }
+
+  #resize(needs: Partial<Needs>): void {
+    const before = this.slots;
+    this.#needs = { ...this.#needs, ...needs };
+    this.slots = slotsFor(this.cloth, this.#needs);
+    this.setWorld({});
+    if (this.slots.spare === before.spare && this.slots.contacts === before.contacts) return;
+    const resized = this.#resized(this.buffers, sizesOf);
+    this.buffers = { ...this.buffers, ...resized, ...writable(resized) };
+    for (const follow of this.#followers) follow();
+  }
+
+  #resized<Name extends string>(
+    buffers: Named<NoInfer<Name>>,
+    sizes: (slots: Slots) => Record<Name, number>,
+  ) {
+    return mapValues(sizes(this.slots), (size, name) => this.memory.resized(buffers[name], size));
+  }
+
+  #sendMarks(): void {
+    const marks = new StructArray(gpu.MarkLayout, this.slots.vertices);
+    const { pin, tangled, buried } = this.#marks;
+    for (let i = 0; i < marks.length; i++) {
+      marks.set(i, { pin: pin[i], tangled: tangled[i], buried: buried[i] });
+    }
+    this.#write('marks', marks.bytes);
+    const recorder = new Recorder(this.memory.device);
+    this.rebuild(recorder, true);
+    recorder.submit();
+  }
+
+  #clear(name: keyof ClothBuffers, from = 0): void {
+    const encoder = this.memory.device.createCommandEncoder({ label: `clearing ${name}` });
+    encoder.clearBuffer(this.buffers[name], Math.min(from, this.buffers[name].size));
+    this.memory.device.queue.submit([encoder.finish()]);
+  }
+
+  #write(name: keyof ClothBuffers, data: ArrayBuffer | Float32Array<ArrayBuffer>): void {
     this.memory.device.queue.writeBuffer(this.buffers[name], 0, data);
   }
 }

@@ -1,5 +1,5 @@
-/** Packs a cloth's rest shape and adjacency into the structs of `shaders/mesh/cloth.wgsl`. */
-import { PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
+/** Packs a cloth's rest shape into the structs of `shaders/mesh`. The GPU derives the adjacency. */
+import { FacetLayout, PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { Vector } from '../scene/scene.ts';
 import type { Cloth } from './cloth.ts';
@@ -20,52 +20,29 @@ import {
 /** A collision step's cap, for a piece or for the finest of a cloth. */
 export const strideOf = ({ medianEdge }: { medianEdge: number }): number => 0.5 * medianEdge;
 
-export interface PackedVertices {
+/** A mesh by its slots: those of the cloth as loaded, and then the spare ones. */
+export interface Records {
   vertices: StructArray<typeof VertexLayout>;
-  links: Uint32Array<ArrayBuffer>;
-  /** How many of `links` are neighbours. They come first, so that a matrix can run beside them. */
-  neighbourLinks: number;
+  triangles: StructArray<typeof TriangleLayout>;
+  facets: StructArray<typeof FacetLayout>;
 }
 
-export function packVertices(cloth: Cloth): PackedVertices {
-  const { rings, fans, hinges, parts } = cloth.topology;
-  const hingesAt = rings.map((): number[] => []);
-  const neighbours = rings.map((ring) => [...ring]);
-  hinges.forEach((i, n) => {
-    hingesAt[i].push(n >> 2);
-    const otherWing = hinges[n ^ 1];
-    if (n % 4 >= 2 && !neighbours[i].includes(otherWing)) neighbours[i].push(otherWing);
-  });
-
-  const links: number[] = [];
-  const append = (list: number[]): number => {
-    for (const item of list) links.push(item);
-    return links.length - list.length;
-  };
-  const firstNeighbours = neighbours.map(append);
-  const neighbourLinks = links.length;
-  const vertices = new StructArray(VertexLayout, rings.length);
+function packVertices(cloth: Cloth, spare: number): Records['vertices'] {
+  const { rings, parts } = cloth.topology;
+  const vertices = new StructArray(VertexLayout, rings.length + spare);
   rings.forEach((ring, i) => {
     const rest = pointAt(cloth.positions, i);
     const lengths = ring.map((k) => distance(rest, pointAt(cloth.positions, k)));
     vertices.set(i, {
       rest,
-      area: fans[i].reduce((sum, t) => sum + triangleArea(cloth, t), 0) / 3,
       part: parts[i] % PARTS,
       spacing: lengths.reduce((sum, value) => sum + value) / ring.length,
       longestEdge: lengths.reduce((most, value) => Math.max(most, value)),
       stride: strideOf(cloth.pieces[cloth.pieceOf[i]]),
       piece: cloth.pieceOf[i],
-      neighbours: firstNeighbours[i],
-      edgeCount: ring.length,
-      neighbourCount: neighbours[i].length,
-      fan: append(fans[i]),
-      fanCount: fans[i].length,
-      hinges: append(hingesAt[i]),
-      hingeCount: hingesAt[i].length,
     });
   });
-  return { vertices, links: Uint32Array.from(links), neighbourLinks };
+  return vertices;
 }
 
 /** The way that the warp runs in triangle `t`: where v grows and u does not, if it has usable UVs. */
@@ -79,9 +56,11 @@ function grainOf(cloth: Cloth, t: number, normal: Vector): Vector {
   return Math.abs(dot(normal, first)) < 0.99 ? first : second;
 }
 
-export function packTriangles(cloth: Cloth): ArrayBuffer {
+/** The cloth as loaded, with room for `spare` splits. */
+export function packRecords(cloth: Cloth, spare: number): Records {
   const count = cloth.indices.length / 3;
-  const triangles = new StructArray(TriangleLayout, count);
+  const triangles = new StructArray(TriangleLayout, count + 2 * spare);
+  const facets = new StructArray(FacetLayout, triangles.length);
   for (let t = 0; t < count; t++) {
     const corners = cornersOf(cloth, t);
     const normal = normalize(areaNormal(...corners));
@@ -98,6 +77,18 @@ export function packTriangles(cloth: Cloth): ArrayBuffer {
       warp: slopes.map((slope) => dot(slope, warp) / (2 * area)),
       weft: slopes.map((slope) => dot(slope, weft) / (2 * area)),
     });
+    const piece = cloth.pieceOf[cloth.indices[3 * t]];
+    facets.set(t, { uvs: cloth.uvs.subarray(6 * t, 6 * t + 6), piece });
   }
-  return triangles.bytes;
+  return { vertices: packVertices(cloth, spare), triangles, facets };
+}
+
+/** The corners of the triangle slots that are filled. */
+export function indicesOf({ triangles }: Pick<Records, 'triangles'>): Uint32Array {
+  const indices: number[] = [];
+  for (let t = 0; t < triangles.length; t++) {
+    const corners = triangles.vector(t, 'corners');
+    if (corners[0] !== corners[1]) indices.push(...corners);
+  }
+  return Uint32Array.from(indices);
 }

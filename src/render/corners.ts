@@ -1,22 +1,10 @@
-/** Vertex buffers, with an entry for each corner of each triangle. */
-import type { Cloth } from '../mesh/cloth.ts';
+/** A collider's vertex buffer, with an entry for each corner of each triangle. */
 import { cornersOf, type Surface } from '../mesh/surface.ts';
 import { addScaled, areaNormal, dot, normalize, pointAt } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
 
 /** Faces are shaded as one smooth surface where the cosine between them is above this. */
 const SMOOTH = Math.cos((40 * Math.PI) / 180);
-
-/** The vertex's number, and u and v. */
-export function clothCorners({ indices, uvs }: Cloth): ArrayBuffer {
-  const numbers = new Uint32Array(3 * indices.length);
-  const floats = new Float32Array(numbers.buffer);
-  indices.forEach((vertex, corner) => {
-    numbers[3 * corner] = vertex;
-    floats.set(uvs.subarray(2 * corner, 2 * corner + 2), 3 * corner + 1);
-  });
-  return numbers.buffer;
-}
 
 /** The position, and a normal that keeps creases sharp. */
 export function colliderCorners(surface: Surface): Float32Array<ArrayBuffer> {

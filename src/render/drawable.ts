@@ -1,9 +1,11 @@
 import { LookLayout } from '../generated/shaders.ts';
 import { packStruct, type StructValues } from '../gpu/struct.ts';
 import type { Range } from '../mesh/cloth.ts';
+import type { Attachment, GpuCloth } from '../mesh/gpu-cloth.ts';
+import type { Slots } from '../mesh/slots.ts';
 import type { Settings, Vector } from '../scene/scene.ts';
 import type { Simulation } from '../simulation.ts';
-import { clothCorners, colliderCorners } from './corners.ts';
+import { colliderCorners } from './corners.ts';
 
 /** Linear colours. Pieces with none of their own take these in turn, and are paler inside. */
 const PALETTE: readonly Vector[] = [
@@ -18,10 +20,10 @@ const COLLIDER_COLOR: Vector = [0.42, 0.43, 0.46];
 const WHITE: Vector = [1, 1, 1];
 const CLOTH_SHEEN = 0.3;
 
-/** One piece or collider: one draw call. */
+/** One piece or collider. */
 export interface Item {
   kind: 'cloth' | 'collider';
-  corners: GPUBuffer;
+  corners?: GPUBuffer;
   triangles: Range;
   look: GPUBuffer;
   visible: boolean;
@@ -30,38 +32,35 @@ export interface Item {
 
 /** A simulation with what it takes to draw it. The extra buffers are freed with the simulation. */
 export class Drawable {
-  readonly buffers;
-  readonly vertexCount: number;
   readonly pieces: Item[];
   readonly colliders: Item[];
-  readonly #queue: GPUQueue;
+  readonly #cloth: GpuCloth;
+  readonly #attachment: Attachment<'normals' | 'placements'>;
 
   constructor({ gpuCloth, colliders }: Simulation) {
-    const { memory, buffers, cloth, vertexCount } = gpuCloth;
-    const item = (kind: Item['kind'], corners: GPUBuffer, triangles: Range): Item => {
-      return {
-        kind,
-        corners,
-        triangles,
-        look: memory.uniform('look', LookLayout.size),
-        visible: true,
-      };
+    const { memory, cloth } = gpuCloth;
+    const item = (kind: Item['kind'], triangles: Range, corners?: GPUBuffer): Item => {
+      const look = memory.uniform('look', LookLayout.size);
+      return { kind, corners, triangles, look, visible: true };
     };
-    const corners = memory.vertices('corners', clothCorners(cloth));
-    this.#queue = memory.device.queue;
-    this.vertexCount = vertexCount;
-    this.buffers = {
-      ...buffers,
-      ...colliders.buffers,
-      normals: memory.storage('normals', vertexCount * 16),
-    };
-    this.pieces = cloth.pieces.map(({ triangles }) => item('cloth', corners, triangles));
-    this.colliders = colliders.shapes.map(({ surface }) =>
-      item('collider', memory.vertices('collider corners', colliderCorners(surface)), {
-        start: 0,
-        end: surface.indices.length / 3,
-      }),
+    this.#cloth = gpuCloth;
+    this.#attachment = gpuCloth.attach(
+      ({ vertices }) => ({ normals: 16 * vertices }),
+      colliders.buffers,
     );
+    this.pieces = cloth.pieces.map(({ triangles }) => item('cloth', triangles));
+    this.colliders = colliders.shapes.map(({ surface }) => {
+      const corners = memory.vertices('collider corners', colliderCorners(surface));
+      return item('collider', { start: 0, end: surface.indices.length / 3 }, corners);
+    });
+  }
+
+  get buffers() {
+    return this.#attachment.buffers;
+  }
+
+  get slots(): Slots {
+    return this.#cloth.slots;
   }
 
   /** `textures` has the pictures that have been loaded, by address. */
@@ -72,15 +71,15 @@ export class Drawable {
       const chosen = color ?? (item.texture && WHITE);
       const outside = chosen ?? PALETTE[p % PALETTE.length];
       const inside = outside.map((value) => value + (chosen ? 0 : PALER));
-      this.#setLook(item, { outside, inside, sheen: CLOTH_SHEEN });
+      this.#setLook(item, { outside, inside, sheen: CLOTH_SHEEN, number: p });
     });
     settings.colliders.forEach(({ color = COLLIDER_COLOR, invisible }, collider) => {
       this.colliders[collider].visible = !invisible;
-      this.#setLook(this.colliders[collider], { outside: color, inside: color, collider });
+      this.#setLook(this.colliders[collider], { outside: color, inside: color, number: collider });
     });
   }
 
   #setLook({ look }: Item, values: StructValues<typeof LookLayout>): void {
-    this.#queue.writeBuffer(look, 0, packStruct(LookLayout, values));
+    this.#cloth.memory.device.queue.writeBuffer(look, 0, packStruct(LookLayout, values));
   }
 }

@@ -5,23 +5,19 @@ export const DEPTH_FORMAT = 'depth32float';
 
 export type Pipelines = Awaited<ReturnType<typeof createPipelines>>;
 
-/** The vertex buffers of `corners.ts`. */
+/** The cloth reads the simulation's own buffers. A collider has the vertex buffer of `corners.ts`. */
 const CORNERS = {
-  placeCloth: {
-    arrayStride: 12,
-    attributes: [
-      { shaderLocation: 0, offset: 0, format: 'uint32' },
-      { shaderLocation: 1, offset: 4, format: 'float32x2' },
-    ],
-  },
-  placeCollider: {
-    arrayStride: 24,
-    attributes: [
-      { shaderLocation: 0, offset: 0, format: 'float32x3' },
-      { shaderLocation: 1, offset: 12, format: 'float32x3' },
-    ],
-  },
-} satisfies Record<string, GPUVertexBufferLayout>;
+  placeCloth: [],
+  placeCollider: [
+    {
+      arrayStride: 24,
+      attributes: [
+        { shaderLocation: 0, offset: 0, format: 'float32x3' },
+        { shaderLocation: 1, offset: 12, format: 'float32x3' },
+      ],
+    },
+  ],
+} satisfies Record<string, GPUVertexBufferLayout[]>;
 
 function createLayouts(device: GPUDevice) {
   const { VERTEX, FRAGMENT } = GPUShaderStage;
@@ -33,7 +29,7 @@ function createLayouts(device: GPUDevice) {
   const uniform = { visibility: VERTEX | FRAGMENT, buffer: {} };
   const storage = { visibility: VERTEX, buffer: { type: 'read-only-storage' } } as const;
   return {
-    scene: layout('scene', uniform, storage, storage, storage),
+    scene: layout('scene', uniform, storage, storage, storage, storage, storage),
     look: layout(
       'look',
       uniform,
@@ -66,7 +62,7 @@ export async function createPipelines(device: GPUDevice, format: GPUTextureForma
   };
 
   const surface = async (entryPoint: keyof typeof CORNERS) => {
-    const vertex = { module, entryPoint, buffers: [CORNERS[entryPoint]] };
+    const vertex = { module, entryPoint, buffers: CORNERS[entryPoint] };
     const [shadow, picture] = await Promise.all([
       device.createRenderPipelineAsync({
         label: `${entryPoint} shadow`,

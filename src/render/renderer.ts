@@ -87,14 +87,15 @@ export class Renderer {
 
   /** Makes the normals and the shadow map, and returns what draws the picture. */
   #prepare(encoder: GPUCommandEncoder, { drawable, stage }: Sight, aspect: number) {
-    const { buffers, vertexCount, pieces, colliders } = drawable;
+    const { buffers, slots, pieces, colliders } = drawable;
     const { layouts, floor } = this.pipelines;
     this.device.queue.writeBuffer(this.#view, 0, packStruct(ViewLayout, viewOf(stage, aspect)));
     const recorder = new Recorder(this.device);
-    recorder.run(this.normals.smoothNormals, buffers, vertexCount);
+    recorder.run(this.normals.smoothNormals, buffers, slots.vertices);
     recorder.submit();
 
-    const shared = [this.#view, buffers.positions, buffers.normals, buffers.placements];
+    const { positions, normals, placements, triangles, facets } = buffers;
+    const shared = [this.#view, positions, normals, placements, triangles, facets];
     const scene = this.#group(layouts.scene, ...shared.map((buffer) => ({ buffer })));
     const items = [...pieces, ...colliders].filter(({ visible }) => visible);
     const looks = items.map(({ look, texture = this.#noTexture }) =>
@@ -104,8 +105,10 @@ export class Renderer {
       items.forEach(({ kind, corners, triangles: { start, end } }: Item, n) => {
         pass.setPipeline(this.pipelines[kind][purpose]);
         pass.setBindGroup(1, looks[n]);
-        pass.setVertexBuffer(0, corners);
+        if (corners) pass.setVertexBuffer(0, corners);
         pass.draw(3 * (end - start), 1, 3 * start);
+        const spare = kind === 'cloth' ? 2 * slots.spare : 0;
+        if (spare > 0) pass.draw(3 * spare, 1, 3 * (slots.triangles - spare));
       });
 
     const shadows = encoder.beginRenderPass({

@@ -76,6 +76,8 @@ export interface Pin {
 
 export interface PieceSettings {
   fabric: Fabric;
+  /** The gap between layers. */
+  thickness: number | 'auto';
   pins: readonly Pin[];
   /** Linear RGB. */
   color?: Vector;
@@ -104,6 +106,8 @@ export interface Settings {
   softIterations: number;
   hardIterations: number;
   coupling: number;
+  /** Whether edges are split and merged while running. */
+  remesh: boolean;
 }
 
 export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], position: [0, 0, 0] };
@@ -111,7 +115,7 @@ export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], posi
 export const COLLIDER_FRICTION = 0.5;
 
 export const DEFAULT_SETTINGS: Settings = {
-  pieces: [{ fabric: FABRICS.cotton, pins: [] }],
+  pieces: [{ fabric: FABRICS.cotton, thickness: 'auto', pins: [] }],
   colliders: [],
   gravity: [0, -9.81, 0],
   wind: [0, 0, 0],
@@ -122,6 +126,7 @@ export const DEFAULT_SETTINGS: Settings = {
   softIterations: 10,
   hardIterations: 6,
   coupling: 1,
+  remesh: true,
 };
 
 /** The most that `collisionSteps`, `softIterations` and `hardIterations` can be. */

@@ -92,14 +92,14 @@ async function assembleAt(points, fabric) {
     floor: 'none',
     fabric: { stretchLimit: Infinity, ...fabric },
   });
-  const { memory, buffers, cloth, neighbourLinks } = simulation.gpuCloth;
+  const { memory, buffers, cloth, slots } = simulation.gpuCloth;
   const motions = new StructArray(gpu.MotionLayout, points.length);
   points.forEach((position, i) => motions.set(i, { position }));
   device.queue.writeBuffer(buffers.motions, 0, motions.bytes);
 
   const { assemble } = await compile(device, { assemble: gpu.dynamicsAssembleShader });
   const rows = memory.storage('rows', points.length * gpu.RowLayout.size);
-  const blocks = memory.storage('blocks', 36 * neighbourLinks);
+  const blocks = memory.storage('blocks', 36 * slots.neighbourLinks);
   const recorder = new Recorder(device);
   const angles = memory.storage('angles', cloth.topology.hinges.length);
   recorder.run(assemble.measureHinges, { ...buffers, angles }, cloth.topology.hinges.length / 4);

@@ -87,7 +87,7 @@ describe('the judge', () => {
       solver.step(recorder, settings, n === 0);
       recorder.submit();
       const motions = await readStructs(MotionLayout, gpuCloth.buffers.motions);
-      const positions = Array.from({ length: gpuCloth.vertexCount }, (_, i) => {
+      const positions = Array.from({ length: gpuCloth.slots.vertices }, (_, i) => {
         const move = vectorOf(motions, i, 'displacement');
         const position = addScaled(vectorOf(motions, i, 'position'), move, 1);
         motions.set(i, { position, velocity: scaled(move, 1 / settings.timestep) });

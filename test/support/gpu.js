@@ -12,12 +12,13 @@ import { clothOf } from './meshes.js';
 export const device = await requestDevice(navigator.gpu);
 
 /** For one piece, which is cotton but for `fabric`, and is held still at the selectors `pins`. */
-export const settingsWith = ({ fabric, pins = [], ...rest } = {}) => ({
+export const settingsWith = ({ fabric, thickness = 'auto', pins = [], ...rest } = {}) => ({
   ...DEFAULT_SETTINGS,
   ...rest,
   pieces: [
     {
       fabric: { ...FABRICS.cotton, ...fabric },
+      thickness,
       pins: [{ at: pins, rotation: [0, 0, 0], offset: [0, 0, 0] }],
     },
   ],
@@ -40,27 +41,27 @@ export async function run(simulation, steps, watch) {
  * steps. Where `displacementOf(i)` is undefined, the solver made by `base` has its way.
  */
 export function scripted(base) {
-  let buffers, count;
+  let attachment, gpuCloth;
   return {
     async solver(cloth) {
       const { probe } = await compile(device, { probe: probeScriptShader });
       const underneath = await base?.(cloth);
-      count = cloth.vertexCount;
-      buffers = { ...cloth.buffers, script: cloth.memory.storage('script', 16 * count) };
+      gpuCloth = cloth;
+      attachment = cloth.attach(({ vertices }) => ({ script: 16 * vertices }));
       return {
         step(recorder, ...rest) {
           underneath?.step(recorder, ...rest);
-          recorder.run(probe.follow, buffers, count);
+          recorder.run(probe.follow, attachment.buffers, cloth.slots.vertices);
         },
       };
     },
     move(displacementOf) {
-      const script = new Float32Array(4 * count);
-      for (let i = 0; i < count; i++) {
+      const script = new Float32Array(4 * gpuCloth.slots.vertices);
+      for (let i = 0; i < gpuCloth.slots.vertices; i++) {
         const displacement = displacementOf(i);
         if (displacement) script.set([...displacement, 1], 4 * i);
       }
-      device.queue.writeBuffer(buffers.script, 0, script);
+      device.queue.writeBuffer(attachment.buffers.script, 0, script);
     },
   };
 }

@@ -1,0 +1,130 @@
+// Undoes a split once its edge is short again. The vertex first goes to the middle of that edge, in
+// the ordinary collision steps and under their certificate. There it can go without moving the surface.
+
+import package::gpu::dispatch::WORKGROUP;
+import package::gpu::numeric::TINY;
+import package::mesh::cloth::{Triangle, isPinned, isVertex, motions, neighbourOf, positions};
+import package::mesh::cloth::{links, vertices, world};
+import package::mesh::edit::{facets, ledger, newTriangles, placeOf};
+import package::collision::state::{control, hasRoom, isDue, moves};
+import package::collision::trust::{confine, leastRadius};
+import package::remesh::lengths::{MERGE_OVER_SPLIT, splitLength};
+
+/** A vertex farther off than this share of its least radius holds a fold, and would pop. */
+const FARTHEST_MERGE = 0.5;
+/** `merging` once the vertex is in place. */
+const LANDED = 2u;
+
+fn middleOf(ends: vec2u) -> vec3f {
+  return 0.5 * (positions[ends.x] + positions[ends.y]);
+}
+
+/**
+ * A later split in one of its triangles would have given it a newer neighbour. With none, they are
+ * still the triangles that its own split made. So no two vertices that merge share a triangle.
+ */
+fn isNewest(m: u32) -> bool {
+  for (var n = 0u; n < vertices[m].edgeCount; n++) {
+    let k = neighbourOf(m, n);
+    if vertices[k].generation > vertices[m].generation || vertices[k].tangled != 0u || vertices[k].buried != 0u {
+      return false;
+    }
+  }
+  return vertices[m].tangled == 0u && vertices[m].buried == 0u;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn nominate(@builtin(global_invocation_id) id: vec3u) {
+  let m = world.loadedVertices + id.x;
+  if !isVertex(m) {
+    return;
+  }
+  let ends = vertices[m].parents;
+  let rest = distance(vertices[ends.x].rest, vertices[ends.y].rest);
+  let short = distance(positions[ends.x], positions[ends.y]) < MERGE_OVER_SPLIT * splitLength(vertices[m].stride, rest);
+  let straight = distance(positions[m], middleOf(ends)) < FARTHEST_MERGE * leastRadius(m);
+  moves[m].merging = u32(short && straight && isNewest(m));
+}
+
+/** After the soft phase. The proposal moves too, so that this is not taken for a contact's push. */
+@compute @workgroup_size(WORKGROUP)
+fn straighten(@builtin(global_invocation_id) id: vec3u) {
+  let m = world.loadedVertices + id.x;
+  if !isVertex(m) || !isDue(0u) || moves[m].merging == 0u {
+    return;
+  }
+  let ends = vertices[m].parents;
+  let candidate = confine(m, 0.5 * (moves[ends.x].candidate + moves[ends.y].candidate));
+  moves[m].proposal += candidate - moves[m].candidate;
+  moves[m].candidate = candidate;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn confirm(@builtin(global_invocation_id) id: vec3u) {
+  let m = world.loadedVertices + id.x;
+  if !isVertex(m) || moves[m].merging == 0u {
+    return;
+  }
+  let landed = all(positions[m] == middleOf(vertices[m].parents)) && hasRoom(m);
+  moves[m].merging = select(0u, LANDED, landed);
+}
+
+/** Each end takes half the mass of a vertex that goes, with its momentum. */
+@compute @workgroup_size(WORKGROUP)
+fn absorb(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if !isVertex(i) || isPinned(i) {
+    return;
+  }
+  var gained = vec4f();
+  for (var n = 0u; n < vertices[i].edgeCount; n++) {
+    let m = neighbourOf(i, n);
+    if moves[m].merging == LANDED && any(vertices[m].parents == vec2u(i)) {
+      gained += 0.5 * vertices[m].area * vec4f(motions[m].velocity - motions[i].velocity, 1);
+    }
+  }
+  if gained.w > 0.0 {
+    motions[i].velocity += gained.xyz / max(vertices[i].area + gained.w, TINY);
+  }
+}
+
+/** Triangle `t` takes back its half `spare`. Each half holds one end's coefficients doubled, so this is exact. */
+fn rejoin(t: u32, spare: u32, m: u32) {
+  let half = newTriangles[spare];
+  var whole = newTriangles[t];
+  let first = placeOf(half.corners, m);
+  let second = placeOf(whole.corners, m);
+  whole.corners[second] = half.corners[second];
+  whole.area *= 2.0;
+  whole.warp[first] = 0.5 * half.warp[first];
+  whole.weft[first] = 0.5 * half.weft[first];
+  whole.warp[second] *= 0.5;
+  whole.weft[second] *= 0.5;
+  newTriangles[t] = whole;
+  newTriangles[spare] = Triangle();
+  facets[t].uvs[second] = facets[spare].uvs[second];
+  atomicAdd(&control.counters.rejoined, 1u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn merge(@builtin(global_invocation_id) id: vec3u) {
+  let m = world.loadedVertices + id.x;
+  if !isVertex(m) || moves[m].merging != LANDED {
+    return;
+  }
+  let own = world.loadedTriangles + 2u * id.x;
+  for (var n = 0u; n < vertices[m].fanCount; n++) {
+    let t = links[vertices[m].fan + n];
+    if t == own || t == own + 1u {
+      continue;
+    }
+    // The two halves of a triangle have its wing in common.
+    let corners = newTriangles[t].corners;
+    let wing = corners[(placeOf(corners, m) + 1u) % 3u];
+    let first = newTriangles[own].corners;
+    rejoin(t, select(own + 1u, own, first.x != first.y && any(first == vec3u(wing))), m);
+  }
+  moves[m].merging = 0u;
+  atomicAdd(&control.counters.merges, 1u);
+  atomicStore(&ledger.changed, 1u);
+}

@@ -1,0 +1,220 @@
+// Splits over-long edges at their midpoints. An edge is split if each of its triangles has it as its
+// longest such edge, so no two splits share a triangle. `docs/remeshing.md` says why that is safe.
+
+import package::gpu::dispatch::WORKGROUP;
+import package::mesh::cloth::{Motion, Triangle, isTriangle, links, motions, positions, triangles};
+import package::mesh::cloth::{vertices, world};
+import package::mesh::adjacency::DEEPEST_SPLIT;
+import package::mesh::edit::{NONE, endsOf, facets, ledger, newTriangles, newVertices, sideOf};
+import package::collision::state::{TIGHT, control, hasRoom, moves};
+import package::remesh::lengths::splitLength;
+
+/** An edge whose rest length is under this many strides stays whole. */
+const SHORTEST_SPLIT = 0.6;
+
+/** What a triangle does in this batch. */
+struct Choice {
+  /** The side that it would split, or NONE. */
+  side: u32,
+  /** If the split is agreed, and this is its first triangle: the second, or itself on a border. */
+  partner: u32,
+  /** The spare slot for its new vertex, or NONE. */
+  slot: u32,
+}
+
+@group(0) @binding(49) var<storage, read_write> choices: array<Choice>;
+/** The empty spare slots, in order. */
+@group(0) @binding(50) var<storage, read_write> vacancies: array<u32>;
+
+fn mayChange(i: u32) -> bool {
+  let exempt = vertices[i].tangled != 0u || vertices[i].buried != 0u;
+  return !exempt && moves[i].merging == 0u && hasRoom(i);
+}
+
+fn longestSplittable(corners: vec3u) -> u32 {
+  var best = NONE;
+  var most = 0.0;
+  var mostRank = 0u;
+  for (var k = 0u; k < 3u; k++) {
+    let ends = endsOf(corners, k);
+    // In one order for both triangles, which have to round alike.
+    let a = min(ends.x, ends.y);
+    let b = max(ends.x, ends.y);
+    let size = distance(positions[a], positions[b]);
+    let rest = distance(vertices[a].rest, vertices[b].rest);
+    let divisible = rest > SHORTEST_SPLIT * vertices[a].stride && max(vertices[a].depth, vertices[b].depth) < DEEPEST_SPLIT;
+    let longer = size > most || (size == most && a + b > mostRank);
+    if divisible && longer && size > splitLength(vertices[a].stride, rest) {
+      best = k;
+      most = size;
+      mostRank = a + b;
+    }
+  }
+  return best;
+}
+
+/** No guard keeps a triangle's corner from its own far side, so this measures that gap. */
+fn isRoomy(c: vec3u) -> bool {
+  let u = positions[c.y] - positions[c.x];
+  let v = positions[c.z] - positions[c.x];
+  return length(cross(u, v)) > TIGHT * world.gapFloor * max(max(length(u), length(v)), distance(u, v));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn choose(@builtin(global_invocation_id) id: vec3u) {
+  let t = id.x;
+  if t == 0u {
+    atomicStore(&ledger.changed, 0u);
+    atomicStore(&ledger.agreed, 0u);
+  }
+  if t >= world.triangleCount {
+    return;
+  }
+  var side = NONE;
+  if isTriangle(t) {
+    let c = triangles[t].corners;
+    side = longestSplittable(c);
+    if side != NONE && !(mayChange(c.x) && mayChange(c.y) && mayChange(c.z) && isRoomy(c)) {
+      side = NONE;
+    }
+  }
+  choices[t] = Choice(side, NONE, NONE);
+  if side != NONE {
+    atomicAdd(&control.counters.overLong, 1u);
+  }
+}
+
+/** An edge with three or more triangles is never split. */
+@compute @workgroup_size(WORKGROUP)
+fn agree(@builtin(global_invocation_id) id: vec3u) {
+  let t = id.x;
+  if t >= world.triangleCount || choices[t].side == NONE {
+    return;
+  }
+  let ends = endsOf(triangles[t].corners, choices[t].side);
+  var partner = t;
+  for (var n = 0u; n < vertices[ends.x].fanCount; n++) {
+    let other = links[vertices[ends.x].fan + n];
+    let corners = triangles[other].corners;
+    if other == t || all(corners != vec3u(ends.y)) {
+      continue;
+    }
+    if other < t || partner != t || choices[other].side != sideOf(corners, ends) {
+      return;
+    }
+    partner = other;
+  }
+  choices[t].partner = partner;
+  atomicAdd(&ledger.agreed, 1u);
+}
+
+var<workgroup> counts: array<vec2u, WORKGROUP>;
+
+/** This thread's share of the numbers from `start` up to `end`. */
+fn shareOf(thread: u32, start: u32, end: u32) -> vec2u {
+  let size = select((end - start + WORKGROUP - 1u) / WORKGROUP, 0u, atomicLoad(&ledger.agreed) == 0u);
+  return min(start + size * vec2u(thread, thread + 1u), vec2u(end));
+}
+
+/** Gives the nth split the nth empty slot, so that every run numbers them alike. The rest wait. */
+@compute @workgroup_size(WORKGROUP)
+fn allot(@builtin(local_invocation_index) thread: u32) {
+  let faces = shareOf(thread, 0u, world.triangleCount);
+  let slots = shareOf(thread, world.loadedVertices, world.vertexCount);
+  var own = vec2u();
+  for (var t = faces.x; t < faces.y; t++) {
+    own.x += u32(choices[t].partner != NONE);
+  }
+  for (var i = slots.x; i < slots.y; i++) {
+    own.y += u32(vertices[i].fanCount == 0u);
+  }
+  counts[thread] = own;
+  workgroupBarrier();
+
+  var before = vec2u();
+  var total = vec2u();
+  for (var n = 0u; n < WORKGROUP; n++) {
+    before += select(vec2u(), counts[n], n < thread);
+    total += counts[n];
+  }
+  for (var i = slots.x; i < slots.y; i++) {
+    if vertices[i].fanCount == 0u {
+      vacancies[before.y] = i;
+      before.y++;
+    }
+  }
+  storageBarrier();
+
+  for (var t = faces.x; t < faces.y && before.x < total.y; t++) {
+    if choices[t].partner != NONE {
+      choices[t].slot = vacancies[before.x];
+      before.x++;
+    }
+  }
+  if thread == 0u {
+    atomicAdd(&control.counters.splits, min(total.x, total.y));
+  }
+}
+
+/** The half of triangle `whole` that has the midpoint `m` in place of corner `gone`, and keeps corner `kept`. */
+fn halfOf(whole: Triangle, gone: u32, kept: u32, m: u32) -> Triangle {
+  // Put x_gone = 2 x_m − x_kept into the sums for the warp and the weft.
+  var change = vec3f();
+  change[gone] = 1.0;
+  change[kept] = -1.0;
+  var corners = whole.corners;
+  corners[gone] = m;
+  return Triangle(corners, 0.5 * whole.area, whole.warp + whole.warp[gone] * change, whole.weft + whole.weft[gone] * change);
+}
+
+fn bisect(t: u32, spare: u32, m: u32) {
+  let first = (choices[t].side + 1u) % 3u;
+  let second = (first + 1u) % 3u;
+  let whole = newTriangles[t];
+  newTriangles[t] = halfOf(whole, second, first, m);
+  newTriangles[spare] = halfOf(whole, first, second, m);
+  let middle = 0.5 * (facets[t].uvs[first] + facets[t].uvs[second]);
+  facets[spare] = facets[t];
+  facets[t].uvs[second] = middle;
+  facets[spare].uvs[first] = middle;
+  atomicAdd(&control.counters.halved, 1u);
+}
+
+/** The new vertex takes equal mass from the two ends, so their mean velocity keeps the momentum. */
+@compute @workgroup_size(WORKGROUP)
+fn split(@builtin(global_invocation_id) id: vec3u) {
+  let t = id.x;
+  if t >= world.triangleCount || choices[t].slot == NONE {
+    return;
+  }
+  let m = choices[t].slot;
+  let partner = choices[t].partner;
+  let ends = endsOf(newTriangles[t].corners, choices[t].side);
+  let a = newVertices[ends.x];
+  let b = newVertices[ends.y];
+  let wings = vec2u(newTriangles[t].corners[choices[t].side], newTriangles[partner].corners[choices[partner].side]);
+  let newest = max(max(a.generation, b.generation), max(newVertices[wings.x].generation, newVertices[wings.y].generation));
+
+  var vertex = a; // The rebuild sets what depends on its neighbours.
+  vertex.rest = 0.5 * (a.rest + b.rest);
+  vertex.spacing = 0.5 * (a.spacing + b.spacing);
+  vertex.longestEdge = 0.5 * (a.longestEdge + b.longestEdge);
+  vertex.parents = ends;
+  vertex.generation = newest + 1u;
+  vertex.depth = max(a.depth, b.depth) + 1u;
+  newVertices[m] = vertex;
+  positions[m] = 0.5 * (positions[ends.x] + positions[ends.y]);
+  motions[m] = Motion(
+    0.5 * (motions[ends.x].position + motions[ends.y].position),
+    0.5 * (motions[ends.x].velocity + motions[ends.y].velocity),
+    0u,
+    0.5 * (motions[ends.x].displacement + motions[ends.y].displacement),
+  );
+
+  let spare = world.loadedTriangles + 2u * (m - world.loadedVertices);
+  bisect(t, spare, m);
+  if partner != t {
+    bisect(partner, spare + 1u, m);
+  }
+  atomicStore(&ledger.changed, 1u);
+}

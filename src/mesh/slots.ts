@@ -1,0 +1,39 @@
+import * as gpu from '../generated/shaders.ts';
+import type { Cloth } from './cloth.ts';
+
+/** How many of each thing a cloth's buffers have room for. */
+export interface Slots {
+  /** The vertices beyond those loaded. */
+  spare: number;
+  vertices: number;
+  triangles: number;
+  hinges: number;
+  /** How many of `links` can be neighbours. They come first, so that a matrix can run beside them. */
+  neighbourLinks: number;
+  links: number;
+  contacts: number;
+  supports: number;
+}
+
+export interface Needs {
+  spare: number;
+  /** Whether a piece is, or has been, thin. */
+  thin: boolean;
+  hasColliders: boolean;
+}
+
+/** A split adds a vertex, and at most two triangles, three edges and three hinges. */
+export function slotsFor(cloth: Cloth, { spare, thin, hasColliders }: Needs): Slots {
+  const vertices = cloth.positions.length / 3 + spare;
+  const triangles = cloth.indices.length / 3 + 2 * spare;
+  const edges = cloth.topology.edges.length / 2 + 3 * spare;
+  const hinges = cloth.topology.hinges.length / 4 + 3 * spare;
+  const neighbourLinks = 2 * edges + 2 * hinges;
+  const supports = gpu.SUPPORTS_PER_VERTEX * vertices + gpu.SUPPORTS_PER_TRIANGLE * triangles;
+  return {
+    ...{ spare, vertices, triangles, hinges, neighbourLinks },
+    links: neighbourLinks + 3 * triangles + 4 * hinges,
+    contacts: vertices * (thin ? gpu.THIN_CONTACTS_PER_VERTEX / 4 : gpu.CONTACTS_PER_VERTEX / 2),
+    supports: hasColliders ? supports : 0,
+  };
+}
