@@ -37,4 +37,5 @@ export default [
     },
   },
   { input: 'src/engine.ts', plugins: compile(), output: { file: 'build/engine.js' } },
+  { input: 'src/element/markup.ts', plugins: compile(), output: { file: 'build/markup.js' } },
 ];

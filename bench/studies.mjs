@@ -6,6 +6,7 @@ import { FABRICS } from '../build/engine.js';
 import { cantilever, cusick, elastica } from './experiments/bending.mjs';
 import { crush, impact, rotatingSphere } from './experiments/colliders.mjs';
 import { incline, inclineTheory, pile } from './experiments/friction.mjs';
+import { layers } from './experiments/layers.mjs';
 import { movingPin } from './experiments/pins.mjs';
 import { hanging, hangingTheory } from './experiments/stretch.mjs';
 import { flag } from './experiments/wind.mjs';
@@ -106,10 +107,10 @@ export const STUDIES = {
   async incline(device, row) {
     const series = [];
     for (const on of ['floor', 'collider', 'cloth']) {
-      const dots = [];
+      const [dots, thickness] = [[], on === 'cloth' ? 0.002 : undefined];
       for (const degrees of [10, 20, 25, 30, 40, 50]) {
-        const { travel, acceleration } = await incline(device, { degrees, on });
-        const name = `Friction 0.5 on ${on} at ${degrees}°`;
+        const { travel, acceleration } = await incline(device, { degrees, on, thickness });
+        const name = `Friction 0.5 on ${thickness ? '2 mm thick cloth' : on} at ${degrees}°`;
         dots.push([degrees, acceleration]);
         if (degrees === 20)
           row(`${name}: creep in 0.3 s`, mm(travel), 'under 1 mm', travel < 0.001);
@@ -118,8 +119,7 @@ export const STUDIES = {
           inclineTheory(degrees, 0.5),
           (value) => `${value.toFixed(2)} m/s²`,
         ];
-        if (on === 'cloth') row(`${name}: acceleration`, format(acceleration), 'see below');
-        else against(row, `${name}: acceleration`, acceleration, theory, 0.1, format);
+        against(row, `${name}: acceleration`, acceleration, theory, thickness ? 0.2 : 0.1, format);
       }
       series.push({ name: `On ${on}`, dots });
     }
@@ -144,6 +144,29 @@ export const STUDIES = {
       isPile && Math.abs(slump) < 1e-4,
     );
     row('… largest move of a vertex', mm(creep), 'under 1 mm', creep < 0.001);
+  },
+
+  async layers(device, row) {
+    for (const turn of [0, 17]) {
+      const { gaps, creep, travels, crossings } = await layers(device, { turn });
+      const [narrowest, widest] = [Math.min(...gaps), Math.max(...gaps)];
+      const name = `Five 2 mm layers at 20 mm edges, ${turn ? 'each turned' : 'aligned'}: gaps`;
+      row(
+        name,
+        `${mm(narrowest)} to ${mm(widest)}`,
+        '1 to 3 mm',
+        narrowest > 0.001 && widest < 0.003,
+      );
+      row('… largest move in 0.1 s, after 1 s', mm(creep, 3), 'under 0.1 mm', creep < 1e-4);
+      const [bottom, ...rest] = travels;
+      const out = bottom - Math.max(...rest);
+      row(
+        '… bottom one pulled out: its lead',
+        mm(out, 0),
+        'above 200 mm',
+        out > 0.2 && crossings === 0,
+      );
+    }
   },
 
   async colliders(device, row) {

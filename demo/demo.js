@@ -19,11 +19,12 @@ const element = (name, textContent) => Object.assign(document.createElement(name
 
 let animate;
 
-function show({ attributes, children = '', move }) {
+function show({ markup, move }) {
+  const scene = new DOMParser().parseFromString(markup, 'text/html').querySelector('cloth-sim');
   say('');
   for (const name of cloth.getAttributeNames()) if (name !== 'paused') cloth.removeAttribute(name);
-  for (const [name, value] of Object.entries(attributes)) cloth.setAttribute(name, value);
-  cloth.innerHTML = children;
+  for (const { name, value } of scene.attributes) cloth.setAttribute(name, value);
+  cloth.replaceChildren(...scene.children);
   byId('fabric').value = cloth.fabric;
   byId('wind').value = parseFloat(cloth.wind);
   animate = move;
@@ -40,7 +41,7 @@ byId('file').onchange = ({ target }) => {
   URL.revokeObjectURL(ownFile);
   ownFile = URL.createObjectURL(target.files[0]);
   byId('scene').selectedIndex = -1;
-  show({ attributes: { src: ownFile } });
+  show({ markup: `<cloth-sim src="${ownFile}"></cloth-sim>` });
 };
 
 byId('pause').onclick = ({ target }) => {

@@ -1,4 +1,5 @@
 /** The engine without a DOM, for the commands in `bench`. It is not a public API. */
+export { loadGeometry } from '../workers/load.ts';
 export { meshShape, solidShape } from './colliders/shape.ts';
 export { parseObj } from './formats/obj.ts';
 export { requestDevice } from './gpu/device.ts';

@@ -1,5 +1,5 @@
 import { ClothSim } from './element/cloth-sim.ts';
-import { ClothCollider, ClothPiece, ClothPin } from './element/parts.ts';
+import { ClothCollider, ClothPiece, ClothPin, PARTS } from './element/parts.ts';
 
 export { ClothCollider, ClothPiece, ClothPin, ClothSim };
 export type { ClothSimEventMap } from './element/cloth-sim.ts';
@@ -16,12 +16,6 @@ declare global {
 }
 
 // The children come first, so that a `<cloth-sim>` that is already on the page finds them ready.
-const ELEMENTS = {
-  'cloth-pin': ClothPin,
-  'cloth-piece': ClothPiece,
-  'cloth-collider': ClothCollider,
-  'cloth-sim': ClothSim,
-};
-for (const [name, element] of Object.entries(ELEMENTS)) {
+for (const [name, element] of Object.entries({ ...PARTS, 'cloth-sim': ClothSim })) {
   if (!customElements.get(name)) customElements.define(name, element);
 }

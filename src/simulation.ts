@@ -107,6 +107,7 @@ export class Simulation {
   /** Applies from the next step. */
   configure(settings: Settings): void {
     this.world.configure(settings, this.step > 0);
+    this.collision.thin = this.world.thin;
     this.colliders.configure(settings.colliders);
   }
 
@@ -149,14 +150,14 @@ export class Simulation {
     const start = this.step > this.#startedAt ? undefined : this.step > 0 ? 'resumed' : 'new';
 
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
-    if (start === 'resumed') collision.recallContacts(recorder, world.thin);
+    if (start === 'resumed') collision.recallContacts(recorder);
     colliders.beginStep(recorder, collision.workspace.buffers);
     this.solver.step(recorder, settings, start);
     collision.receive(recorder);
     remesher?.nominate(recorder);
     collision.follow(recorder, settings, steps, () => remesher?.straighten(recorder));
     remesher?.edit(recorder);
-    collision.listContacts(recorder, world.thin);
+    collision.listContacts(recorder);
     colliders.endStep(recorder, collision.workspace.buffers);
     recorder.submit();
 

@@ -20,7 +20,7 @@ const GROUNDS = {
   }),
   cloth: (patch, friction) => {
     const pins = [{ at: [box([-1, -1, -1], [1, 1, 1])] }];
-    const position = [0.3, -0.7 * patch.edge, 0];
+    const position = [0.3, -(patch.thickness ?? 0.7 * patch.edge), 0];
     return {
       pieces: [patch, { ...patch, size: [0.8, 0.2], position, fabric: { friction }, pins }],
     };
@@ -33,9 +33,9 @@ const GROUNDS = {
  */
 export async function incline(
   device,
-  { degrees, on, friction = 0.5, groundFriction = friction, edge = 0.02 },
+  { degrees, on, friction = 0.5, groundFriction = friction, edge = 0.02, thickness },
 ) {
-  const patch = { size: [0.1, 0.1], edge, rotation: LEVEL, fabric: { friction } };
+  const patch = { size: [0.1, 0.1], edge, thickness, rotation: LEVEL, fabric: { friction } };
   const description = { pieces: [patch], floor: 'none', ...GROUNDS[on](patch, groundFriction) };
   const scene = await startScene(device, description);
   const { end } = scene.simulation.gpuCloth.cloth.pieces[0].vertices;

@@ -19,6 +19,8 @@ const THICKNESS_OVER_REST = 0.5;
 const THICKNESS_OVER_REACH = 0.7;
 /** Thin layers keep their guards from this many gaps apart, so that contacts are seen coming. */
 const WATCHED = 1.5;
+/** Under this much of that thickness they are crowded, and a collider stops pressing on them. */
+const CROWDED_THIN = 0.5;
 
 fn longerSquared(a: u32, b: u32, endA: vec3f, endB: vec3f) -> f32 {
   return max(lengthSquared(positions[a] - positions[b]), lengthSquared(endA - endB));
@@ -145,7 +147,7 @@ fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
   }
   thickness = max(thickness, 2.0 * gapFloor);
   if thin {
-    if plane.separation < 1.1 * thickness {
+    if plane.separation < CROWDED_THIN * thickness {
       moves[own.x].crowded = 1u;
       moves[own.y].crowded = 1u;
     }

@@ -18,6 +18,9 @@ import package::collision::trust::confine;
 const PENALTY_WEIGHT = 4.0;
 /** A constraint starts to take a share of the mass this near to its target, relatively. */
 const SHARE_RAMP = 0.05;
+/** The last passes bring guards, and fences, back to these shares of their thickness. */
+const URGENT = 0.6;
+const URGENT_FENCE = 0.85;
 /** Fixed-point units in a radius, and in a share. */
 const SHIFT_UNITS = 262144.0;
 const LOAD_UNITS = 256.0;
@@ -147,6 +150,47 @@ fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
   }
   for (var n = id.x; n < storedFences(); n += threadCount(groups)) {
     relaxFence(n);
+  }
+}
+
+/** Unlike `relaxGuard`, it never takes an impulse back. */
+fn rescueGuard(n: u32) {
+  let split = guards[n].split;
+  let normal = guards[n].normal;
+  for (var k = 0u; k < crossPairCount(split); k++) {
+    let ends = crossPair(guards[n].corners, split, k);
+    let short = URGENT * guards[n].thickness - dot(normal, moves[ends.x].candidate - moves[ends.y].candidate);
+    if short > 0.0 {
+      exchange(ends, relax(ends, 0.0, short, short) * normal);
+    }
+  }
+}
+
+fn rescueFence(n: u32) {
+  for (var k = 0u; k < 3u; k++) {
+    let i = fences[n].corners[k];
+    let short = URGENT_FENCE * fences[n].thickness - fenceSeparation(n, k);
+    if short > 0.0 && inverseMassOf(i) > 0.0 {
+      atomicAdd(&tallies[i].load, u32(LOAD_UNITS));
+      addImpulse(i, min(short, moves[i].radius) / (inverseMassOf(i) * moves[i].share) * fences[n].facing);
+    }
+  }
+}
+
+/**
+ * The last passes. A vertex that splits its mass among dozens of constraints is slow to answer any
+ * one, so here only those take part that are about to fail.
+ */
+@compute @workgroup_size(WORKGROUP)
+fn rescue(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if !isDue(0u) {
+    return;
+  }
+  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
+    rescueGuard(n);
+  }
+  for (var n = id.x; n < storedFences(); n += threadCount(groups)) {
+    rescueFence(n);
   }
 }
 

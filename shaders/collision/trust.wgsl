@@ -18,7 +18,9 @@ fn leastRadius(i: u32) -> f32 {
 
 /** The radius for a vertex that is to go `distance` from its anchor. */
 fn radiusFor(i: u32, distance: f32) -> f32 {
-  let room = max(RADIUS_ROOM * distance, leastRadius(i));
+  // Thin layers cannot give way inside their gap, so they need room to be pushed on as they move.
+  let onward = select(0.0, distance, fabricOf(i).thickness > 0.0);
+  let room = max(RADIUS_ROOM * distance, onward + leastRadius(i));
   return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
 }
 

@@ -1,7 +1,7 @@
 // Cloth resting on cloth: a spring along each contact's normal, and Coulomb friction across it.
 
-import package::gpu::numeric::{IDENTITY, TINY, capped, outer, tangential};
-import package::mesh::cloth::{frictionBetween, inverseMassOf, motions, world};
+import package::gpu::numeric::{IDENTITY, TINY, largest, outer, tangential};
+import package::mesh::cloth::{fabricOf, frictionBetween, inverseMassOf, motions, world};
 import package::mesh::contacts::contacts;
 import package::dynamics::surroundings::GRIP_STIFFNESS;
 
@@ -9,6 +9,11 @@ import package::dynamics::surroundings::GRIP_STIFFNESS;
 const CONTACT_STIFFNESS = 200.0;
 /** It stiffens evenly over this much of the reach, so that light contacts do not flicker. */
 const CONTACT_RAMP = 0.1;
+/**
+ * Beyond that, thin layers gain this many times their stretch stiffness. A spring that is made to
+ * carry weight would give way to tension, and their gap has little to give.
+ */
+const FIRM_STIFFNESS = 16.0;
 
 /** The push at a given depth, and its derivative, for a spring of full stiffness 1. */
 fn springAt(depth: f32, ramp: f32) -> vec2f {
@@ -41,7 +46,11 @@ fn evaluateContact(c: u32) -> ContactLoad {
   let ramp = CONTACT_RAMP * contacts[c].reach;
   let inertia = select(0.0, contacts[c].strength / max(give, TINY), give > 0.0);
   let depth = contacts[c].reach - dot(normal, apart);
-  let spring = CONTACT_STIFFNESS * inertia * springAt(depth - dot(normal, moved), ramp);
+  var spring = CONTACT_STIFFNESS * inertia * springAt(depth - dot(normal, moved), ramp);
+  if contacts[c].cornerCount == 4u && give > 0.0 {
+    let firmness = FIRM_STIFFNESS * contacts[c].strength * largest(fabricOf(a).stretchStiffness);
+    spring += firmness * springAt(depth - dot(normal, moved) - ramp, ramp);
+  }
 
   // Friction takes the push as given, which keeps the system symmetric. Until a solve has found it,
   // it is the lesser of those at the two ends of the step.

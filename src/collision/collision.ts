@@ -51,6 +51,8 @@ const SHORTENING_ROUNDS = CERTIFICATES - 3;
  */
 export class Collision {
   readonly leaves: Leaves;
+  /** Whether the layers of some piece rest face to face, which takes some more kernels. */
+  thin = false;
 
   static async create(
     cloth: GpuCloth,
@@ -92,7 +94,7 @@ export class Collision {
     const { buffers } = this.workspace;
     for (let left = steps; left > 0; left--) {
       this.#findConstraints(recorder, left);
-      this.#softPhase(recorder, settings.softIterations);
+      this.#softPhase(recorder, settings.softIterations, this.thin || this.fence !== undefined);
       amend();
       let certificate = 0;
       this.#certify(recorder, certificate++);
@@ -111,13 +113,13 @@ export class Collision {
     recorder.run(coupling.couple, buffers, this.cloth.slots.vertices);
   }
 
-  /** Tells the solver what will touch in the next time step. `thin` is whether any piece is. */
-  listContacts(recorder: Recorder, thin: boolean): void {
+  /** Tells the solver what will touch in the next time step. */
+  listContacts(recorder: Recorder): void {
     const { forecast } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage('coupling');
     for (const turn of [0, 1]) recorder.run(forecast.listContacts, buffers, listThreads, turn);
-    if (thin) {
+    if (this.thin) {
       recorder.run(forecast.findSides, buffers, this.cloth.slots.vertices);
       for (const turn of [0, 1, 2])
         recorder.run(forecast.listThinContacts, buffers, listThreads, turn);
@@ -126,9 +128,9 @@ export class Collision {
   }
 
   /** Lists the contacts of cloth that starts where it already rests on itself. */
-  recallContacts(recorder: Recorder, thin: boolean): void {
+  recallContacts(recorder: Recorder): void {
     this.#rehearse(recorder);
-    this.listContacts(recorder, thin);
+    this.listContacts(recorder);
   }
 
   /** Grows the lists to fit the starting state, so that the first steps are not rejected. */
@@ -176,13 +178,17 @@ export class Collision {
     recorder.run(this.fence, buffers, this.cloth.slots.triangles);
   }
 
-  #softPhase(recorder: Recorder, iterations: number): void {
+  #softPhase(recorder: Recorder, iterations: number, rescuing: boolean): void {
     const { soft } = this.kernels;
     const { buffers, listThreads } = this.workspace;
     recorder.stage('soft phase');
     // Pass 0 only counts each vertex's constraints.
     for (let pass = 0; iterations > 0 && pass <= iterations; pass++) {
       recorder.run(soft.relaxConstraints, buffers, listThreads, pass);
+      recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices);
+    }
+    for (let pass = 1; rescuing && pass <= iterations; pass++) {
+      recorder.run(soft.rescue, buffers, listThreads, pass);
       recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices);
     }
   }

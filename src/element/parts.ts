@@ -84,3 +84,9 @@ export class ClothCollider extends Part<typeof COLLIDER> {
     this.#invisible = toFlag(value);
   }
 }
+
+export const PARTS = {
+  'cloth-pin': ClothPin,
+  'cloth-piece': ClothPiece,
+  'cloth-collider': ClothCollider,
+};

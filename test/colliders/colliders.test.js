@@ -80,14 +80,10 @@ describe('the safe state and colliders, behind a hostile solver', () => {
           before.positions,
           (x, n) => x + time * (after.positions[n] - x),
         );
-        return countColliderCrossings(
-          { positions, indices: simulation.gpuCloth.cloth.indices },
-          shape,
-          {
-            rotation: quatd.slerp(from.rotation, to.rotation, time),
-            position: addScaled(from.position, subtract(to.position, from.position), time),
-          },
-        );
+        return countColliderCrossings({ positions, indices: before.indices }, shape, {
+          rotation: quatd.slerp(from.rotation, to.rotation, time),
+          position: addScaled(from.position, subtract(to.position, from.position), time),
+        });
       }),
     );
   }
@@ -108,13 +104,13 @@ describe('the safe state and colliders, behind a hostile solver', () => {
         solver: script.solver,
         capacity: { pairs: 2000, guards: 4000, fences: 2 },
         shorteningRounds: rounds,
+        mostSpare: 8,
       },
     );
     const { simulation } = scene;
-    const { indices } = simulation.gpuCloth.cloth;
     const withCollider = ({ positions, poses }) =>
       joined(
-        { positions, indices },
+        { positions: positions.subarray(0, before.positions.length), indices: before.indices },
         {
           ...collider.mesh,
           positions: mapPoints(collider.mesh.positions, (p) => place(poses[0], p)),
@@ -128,7 +124,8 @@ describe('the safe state and colliders, behind a hostile solver', () => {
       if (motion !== 'still')
         collider.position = [0, 1, 2].map((k) => 0.02 * random() + (k === 1 ? 0.02 : 0));
       if (motion === 'turning') collider.rotation = [0, 1, 2].map(() => 90 * random());
-      travelled = Math.max(travelled, mean(movesOf(start, await scene.run(0.01, { judge: true }))));
+      const points = (await scene.run(0.01, { judge: true })).slice(0, start.length);
+      travelled = Math.max(travelled, mean(movesOf(start, points)));
       const after = await simulation.readSafeState();
       expect(crossingsOnTheWay(scene, before, after), attack).to.equal(0);
       if (motion !== 'turning' && ['spike', 'blade', 'box'].includes(name)) {

@@ -39,25 +39,29 @@ const STEPS_PER_ATTACK = 4;
 /** Runs the attacks, checks every state, and returns the mean distance that a vertex travelled. */
 async function withstand({ mesh, attacks, seed, rounds }, settings, capacity) {
   const script = scripted();
-  const options = { solver: script.solver, capacity, shorteningRounds: rounds };
+  const options = { solver: script.solver, capacity, shorteningRounds: rounds, mostSpare: 16 };
   const simulation = await simulate(MESHES[mesh], { floor: 'none', ...settings }, options);
   const random = randomFrom(seed);
-  let before = (await simulation.snapshot()).positions;
+  const loaded = MESHES[mesh].positions.length;
+  let before = await simulation.readSafeState();
   let travelled = 0;
   for (const attack of attacks.flatMap((name) => Array(STEPS_PER_ATTACK).fill(name))) {
-    const centre = [0, 1, 2].map((axis) => meanOf(before, axis));
-    script.move((i) => ATTACKS[attack](subtract(pointAt(before, i), centre), random));
-    const state = await run(simulation, 1);
+    const centre = [0, 1, 2].map((axis) => meanOf(before.positions, axis, 0, loaded / 3));
+    script.move((i) => ATTACKS[attack](subtract(pointAt(before.positions, i), centre), random));
+    await simulation.advance();
+    const state = await simulation.readSafeState();
     expect(countIntersections(state), `crossings after ${attack}`).to.equal(0);
-    // With one collision step, two states in a row are the ends of one straight move.
+    // With one collision step, two states in a row are the ends of one straight move. A vertex that
+    // has just been merged leaves its last position in its slot.
     if (settings.collisionSteps === 1) {
-      expect(touchesOnPath(state.indices, before, state.positions), `path of ${attack}`).to.equal(
-        0,
-      );
+      expect(
+        touchesOnPath(before.indices, before.positions, state.positions),
+        `path of ${attack}`,
+      ).to.equal(0);
     }
-    const moves = movesBetween(before, state.positions);
+    const moves = movesBetween(before.positions, state.positions.subarray(0, loaded));
     travelled += moves.reduce((sum, move) => sum + move) / moves.length;
-    before = state.positions;
+    before = state;
   }
   simulation.destroy();
   return travelled;

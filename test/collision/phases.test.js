@@ -111,7 +111,7 @@ describe('a jammed clump', () => {
       );
       script.move((i) => (i < 2 * LAYER ? scaled(pointAt(mesh.positions, i), -3) : undefined));
       const steps = 30;
-      const { positions } = await run(simulation, steps, noCrossing);
+      const positions = (await run(simulation, steps, noCrossing)).positions.slice(0, 9 * LAYER);
       const fallen = (9.81 * 0.01 ** 2 * steps * (steps + 1)) / 2;
       expect(-meanOf(positions, 1, 2 * LAYER)).to.be.closeTo(fallen, 0.005 * fallen);
       expect(heightOf(positions.slice(6 * LAYER)), 'still flat').to.be.below(0.001);

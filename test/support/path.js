@@ -1,7 +1,7 @@
 /** Continuous collision detection on the CPU, by brute force and in double precision. */
 import { pointToTriangle, segmentToSegment } from '../../src/mesh/proximity.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import { addScaled, distance, subtract } from '../../src/mesh/vector.ts';
+import { addScaled, distance, pointAt, subtract } from '../../src/mesh/vector.ts';
 import { pointsOf } from './meshes.js';
 
 /** Nearer than this many metres is a touch. */
@@ -25,7 +25,7 @@ function touches(first, second, gapOf, points, moves) {
 /** How many primitive pairs that share no vertex touch on the straight path between two states. */
 export function touchesOnPath(indices, before, after) {
   const points = pointsOf(before);
-  const moves = pointsOf(after).map((point, i) => subtract(point, points[i]));
+  const moves = points.map((point, i) => subtract(pointAt(after, i), point));
   const swept = (corners) => {
     const along = (k) => corners.flatMap((i) => [before[3 * i + k], after[3 * i + k]]);
     const axes = [0, 1, 2].map(along);
@@ -36,7 +36,7 @@ export function touchesOnPath(indices, before, after) {
     !a.corners.some((i) => b.corners.includes(i)) &&
     touches(a.corners, b.corners, gapOf, points, moves);
 
-  const vertices = points.map((_, i) => swept([i]));
+  const vertices = [...new Set(indices)].map((i) => swept([i]));
   const edges = groups(buildTopology(indices, points.length).edges, 2).map(swept);
   let count = 0;
   for (const triangle of groups(indices, 3).map(swept)) {

@@ -1,0 +1,27 @@
+import { expect } from 'chai';
+import { runStress } from '../../bench/stress/run.mjs';
+import { STRESS } from '../../demo/stress.js';
+import '../support/element.js';
+
+const SMALL = {
+  twist: { edge: 0.1, speed: 400, seconds: 0.6 },
+  wring: { edge: 0.07, turns: 2, winding: 0.5 },
+  sphere: { edge: 0.09, landing: 0.2, turning: 0.4 },
+  funnel: { edge: 0.05, speed: 1 },
+  knot: { edge: 0.014, speed: 0.3, holding: 0.25 },
+  stack: { layers: 10, size: 0.1, edge: 0.035, seconds: 0.5 },
+};
+
+describe('a small stress scene', () => {
+  for (const [name, size] of Object.entries(SMALL)) {
+    it(`${name} reaches its goal, and never intersects`, async () => {
+      const scene = STRESS[name](size);
+      document.body.insertAdjacentHTML('beforeend', scene.markup);
+      const cloth = document.body.lastElementChild;
+      Object.assign(cloth, { paused: true, style: 'width: 32px' });
+      const { intersections, reached, achieved } = await runStress(name, scene, cloth);
+      expect(intersections).to.equal(0);
+      expect(reached, achieved).to.equal(true);
+    });
+  }
+});
