@@ -76,7 +76,7 @@ export function funnel({ edge = 0.016, speed = 0.3 } = {}) {
 }
 
 /** Two ribbons in a reef knot are pulled tight at ±0.1 m/s, and held. */
-export function knot({ edge = 0.007, speed = 0.1, holding = 0.5 } = {}) {
+export function knot({ edge = 0.007, speed = 0.1, holding = 1 } = {}) {
   const [half, width, tail, pull] = [0.08, 0.024, 0.2, 0.13];
   // Seen from above it is a loop with two tails. It goes under, over and under the other ribbon,
   // which is the same turned round.
@@ -93,7 +93,7 @@ export function knot({ edge = 0.007, speed = 0.1, holding = 0.5 } = {}) {
   const pulled = (time) => Math.min(speed * time, pull);
   return {
     markup: `<cloth-sim gravity="0 0 0" edge-length="source" thickness="${edge / 4}">${repeat(2, piece)}</cloth-sim>`,
-    ...{ seconds: pull / speed + holding, pulling: pull / speed, width },
+    ...{ seconds: pull / speed + holding, settled: pull / speed + holding / 2, width },
     move(cloth, time) {
       cloth.querySelectorAll('cloth-pin').forEach((ends, n) => {
         ends.setAttribute('offset', `${(2 * n - 1) * pulled(time)} 0 0`);

@@ -105,7 +105,7 @@ export const GOALS = {
     },
   }),
 
-  knot({ pulling, width }, start) {
+  knot({ settled, width }, start) {
     // The two loops reach past one another for as long as they are tied.
     const lengthOf = (state) => {
       const [first, second] = piecesOf(state).map((points) => points.map(([x]) => x));
@@ -113,7 +113,7 @@ export const GOALS = {
     };
     let tied;
     return {
-      see: (state) => (tied = state.time < pulling + 0.1 ? lengthOf(state) : tied),
+      see: (state) => (tied = state.time < settled ? lengthOf(state) : tied),
       verdict(end) {
         const held = lengthOf(end);
         const text = `The knot goes from ${mm(lengthOf(start))} to ${mm(tied)} long, and holds at ${mm(held)}`;

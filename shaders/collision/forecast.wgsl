@@ -11,8 +11,8 @@ import package::collision::state::{PAIR_IS_EDGE, control, guards, pairIs, pairs,
 
 /** Pairs that will come within this many reaches are listed too, as forces may close the gap. */
 const NEARLY = 1.1;
-/** The same for thin layers, whose reach is less than gravity can close in a few steps. */
-const NEARLY_THIN = 2.0;
+/** The same for thin layers. Their gap closes sooner, but at 2 the layer after next would take slots. */
+const NEARLY_THIN = 1.6;
 /** Thin layers touch at several points for each vertex, so each is this much softer. */
 const THIN_STRENGTH = 0.25;
 
@@ -65,7 +65,7 @@ fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     let time = saturate((along - sqrt(max(along * along - speed * clear, 0.0))) / speed);
     let then = apart + time * closing;
     if length(then) < NEARLY * reach {
-      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), -1.0, 1.0, 2u);
+      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), -1.0, 0.0, 1.0, 2u);
       addContact(contact, CONTACTS_PER_VERTEX);
     }
   }
@@ -116,7 +116,7 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
     if gap < reach {
       atomicAdd(&control.counters.contacts, 1u);
     }
-    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), -1.0, THIN_STRENGTH * nearest.share, 4u);
+    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), -1.0, 0.0, THIN_STRENGTH * nearest.share, 4u);
     addContact(contact, THIN_CONTACTS_PER_VERTEX);
   }
 }

@@ -10,10 +10,10 @@ const CONTACT_STIFFNESS = 200.0;
 /** It stiffens evenly over this much of the reach, so that light contacts do not flicker. */
 const CONTACT_RAMP = 0.1;
 /**
- * Beyond that, thin layers gain this many times their stretch stiffness. A spring that is made to
- * carry weight would give way to tension, and their gap has little to give.
+ * Thin layers have little gap to give, so their springs stiffen with the load, up to this many times
+ * the cloth's stretch stiffness. Springs that were always that stiff would chatter.
  */
-const FIRM_STIFFNESS = 16.0;
+const FIRMEST = 16.0;
 
 /** The push at a given depth, and its derivative, for a spring of full stiffness 1. */
 fn springAt(depth: f32, ramp: f32) -> vec2f {
@@ -46,15 +46,17 @@ fn evaluateContact(c: u32) -> ContactLoad {
   let ramp = CONTACT_RAMP * contacts[c].reach;
   let inertia = select(0.0, contacts[c].strength / max(give, TINY), give > 0.0);
   let depth = contacts[c].reach - dot(normal, apart);
-  var spring = CONTACT_STIFFNESS * inertia * springAt(depth - dot(normal, moved), ramp);
+  let now = depth - dot(normal, moved);
+  var stiffness = CONTACT_STIFFNESS * inertia;
   if contacts[c].cornerCount == 4u && give > 0.0 {
-    let firmness = FIRM_STIFFNESS * contacts[c].strength * largest(fabricOf(a).stretchStiffness);
-    spring += firmness * springAt(depth - dot(normal, moved) - ramp, ramp);
+    let firmest = FIRMEST * contacts[c].strength * largest(fabricOf(a).stretchStiffness);
+    stiffness += min(max(contacts[c].load, contacts[c].push) / ramp, firmest);
   }
+  let spring = stiffness * springAt(now, ramp);
 
   // Friction takes the push as given, which keeps the system symmetric. Until a solve has found it,
   // it is the lesser of those at the two ends of the step.
-  let pressed = CONTACT_STIFFNESS * inertia * springAt(min(min(depth, depth - dot(normal, moved)), ramp), ramp).x;
+  let pressed = stiffness * springAt(min(min(depth, now), ramp), ramp).x;
   let limit = frictionBetween(a, b) * select(pressed, contacts[c].push, contacts[c].push >= 0.0);
   let holding = tangential(contacts[c].grip - GRIP_STIFFNESS * inertia * moved, normal);
   let held = min(1.0, limit / max(length(holding), TINY));

@@ -12,6 +12,8 @@ import package::dynamics::surroundings::{floorFriction, floorPush};
 /** Slow cloth is guessed to lose this share of its speed in a step, but this many m/s² at most. */
 const SETTLING = 0.3;
 const MOST_SETTLING = 0.5;
+/** The share of the latest step in a remembered load. */
+const LOAD_RATE = 0.5;
 
 /** What gravity adds to one step's displacement. */
 fn fall() -> vec3f {
@@ -29,11 +31,17 @@ fn guessFor(i: u32) -> vec3f {
   return mix(-slowing, min(rows[i].falling, 1.0) * fall(), falling);
 }
 
-/** Contacts are listed anew for each time step, and static friction has to outlast that. */
-fn recallGrips(i: u32) {
+/** Contacts are listed anew for each time step. Static friction, and their load, have to outlast that. */
+fn recallContacts(i: u32) {
   for (var n = 0u; n < touches[i].count; n++) {
     let c = touches[i].contacts[n];
-    for (var k = 0u; k < GRIPS && contacts[c].corners.x == i; k++) {
+    let corners = contacts[c].corners;
+    if corners.x != i {
+      continue;
+    }
+    let loads = vec4f(rows[corners.x].load, rows[corners.y].load, rows[corners.z].load, rows[corners.w].load);
+    contacts[c].load = 0.5 * dot(abs(contacts[c].weights), loads);
+    for (var k = 0u; k < GRIPS; k++) {
       if rows[i].grips[k].key == contacts[c].key {
         contacts[c].grip = rows[i].grips[k].force;
       }
@@ -69,7 +77,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   if motions[i].position.y - world.floorHeight > 0.1 * vertices[i].spacing {
     rows[i].floorForce = 0.0; // The floor has been lowered or taken away.
   }
-  recallGrips(i);
+  recallContacts(i);
 }
 
 /** Forgets the floor. `turn` is 1 if the first solve is to start from free fall. */
@@ -125,6 +133,12 @@ fn remember(@builtin(global_invocation_id) id: vec3u) {
   let gained = motions[i].displacement - world.timestep * motions[i].velocity;
   rows[i].falling = dot(gained, fall()) / max(dot(fall(), fall()), TINY);
   rows[i].grip = floorFriction(i);
+  var load = 0.0;
+  for (var n = 0u; n < touches[i].count; n++) {
+    let c = touches[i].contacts[n];
+    load = max(load, contacts[c].push);
+  }
+  rows[i].load = mix(rows[i].load, select(0.0, load, isFinite(vec3f(load))), LOAD_RATE);
   var kept = 0u;
   for (var n = 0u; n < touches[i].count && kept < GRIPS; n++) {
     let c = touches[i].contacts[n];

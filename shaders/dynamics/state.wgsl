@@ -44,6 +44,8 @@ struct Row {
   floorForce: f32,
   /** H times the search direction. */
   product: vec3f,
+  /** The most that one of its contacts has carried lately, in newtons. */
+  load: f32,
   /** Δ so far. */
   solution: vec3f,
   /** Where the time step's first solve starts. */

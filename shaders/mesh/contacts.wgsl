@@ -21,6 +21,8 @@ struct Contact {
   stiffness: vec2f,
   /** The solver's: the force along the normal in newtons, or −1 before the first solve. */
   push: f32,
+  /** The solver's: what the contacts around it have carried lately, in newtons. */
+  load: f32,
   /** The share of a full contact's stiffness that it has. */
   strength: f32,
   cornerCount: u32,

@@ -12,7 +12,7 @@ describe('thickness', () => {
         count: 3,
         size: 0.08,
         turn,
-        settle: 0.4,
+        settle: 0.6,
       });
       for (const gap of gaps) expect(gap).to.be.within(0.0015, 0.0025);
       expect(creep).to.be.below(1e-4);

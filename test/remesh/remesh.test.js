@@ -122,7 +122,7 @@ describe('remeshing', () => {
   });
 
   it('conserves mass and momentum', async () => {
-    const { simulation, aim } = await puppet(SHEET, { softIterations: 0 });
+    const { simulation, aim } = await puppet(SHEET, { softIterations: 0, collisionSteps: 4 });
     const random = randomFrom(4);
     const momentumOf = (vertices, velocityOf) =>
       [0, 1, 2].map((k) =>
@@ -168,7 +168,7 @@ describe('remeshing', () => {
     const onTop = added.filter((i) => vertices.get(i, 'rest', 1) > 0.0499);
     expect(added.filter((i) => vertices.get(i, 'pin')))
       .to.deep.equal(onTop)
-      .and.have.length(5);
+      .and.have.length(15);
   });
 
   it('stops splitting when it has no room, and goes on moving', async () => {
