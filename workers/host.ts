@@ -3,7 +3,7 @@ import { ClothError, describeError, type ErrorDetail, type Warn } from '../src/s
 import type { Report, Result, WorkerApi } from '../src/scene/protocol.ts';
 import { DEFAULT_SETTINGS, type Scene, type Settings } from '../src/scene/scene.ts';
 import { Simulation } from '../src/simulation.ts';
-import { loadGeometry, matchScenes, type Geometry } from './load.ts';
+import { loadGeometry, matchScenes, RESAMPLED, type Geometry } from './load.ts';
 import { Player } from './player.ts';
 import { Screen } from './screen.ts';
 import { carryOver, settingsFor } from './succession.ts';
@@ -16,6 +16,8 @@ const DEVICE_LOSS_DELAY_MS = 100;
 interface Load {
   number: number;
   scene: Scene;
+  /** As they were when it was asked for. */
+  settings: Settings;
   ending: AbortController;
 }
 
@@ -71,7 +73,7 @@ export class Host implements WorkerApi {
   load(number: number, scene: Scene, settings: Settings): void {
     this.#settings = settings;
     this.#load?.ending.abort();
-    const load = (this.#load = { number, scene, ending: new AbortController() });
+    const load = (this.#load = { number, scene, settings, ending: new AbortController() });
     if (matchScenes(scene, this.#shown?.geometry.scene).pieces.every((p) => p < 0)) this.#clear();
     this.#start(load).catch((cause: unknown) => this.#fail(load, cause));
   }
@@ -110,7 +112,7 @@ export class Host implements WorkerApi {
     this.#apply();
     if (!this.#shown) screen.draw(this.#size);
     if (load.scene.pieces.length === 0) return;
-    const geometry = await loadGeometry(load.scene, this.#shown?.geometry, signal, report);
+    const geometry = await loadGeometry(load, this.#shown?.geometry, signal, report);
     await this.#textures?.settled;
     const building = this.#building.then(() => this.#build(screen, geometry, signal, report));
     this.#building = building.catch(() => {});
@@ -119,12 +121,12 @@ export class Host implements WorkerApi {
 
   async #build(screen: Screen, geometry: Geometry, signal: AbortSignal, report: Report) {
     signal.throwIfAborted();
-    report('progress', { fraction: 0.55, stage: 'prepare' });
+    report('progress', { fraction: RESAMPLED, stage: 'prepare' });
     const { scene, shapes } = geometry;
     const old = this.#shown;
     const inputs = scene.pieces.map(({ transform }, p) => ({ ...geometry.pieces[p], transform }));
     const cloth = prepareCloth(inputs, old?.player.simulation.gpuCloth.cloth.origin);
-    report('progress', { fraction: 0.7, stage: 'compile' });
+    report('progress', { fraction: 0.85, stage: 'compile' });
 
     // The old scene stands still from the moment its state is taken until the new one is shown.
     const replace = async () => {
@@ -151,7 +153,10 @@ export class Host implements WorkerApi {
     report('load', {
       vertices: cloth.positions.length / 3,
       triangles: cloth.indices.length / 3,
-      sourceTriangles: cloth.pieces.reduce((sum, { source }) => sum + source.indices.length / 3, 0),
+      sourceTriangles: cloth.pieces.reduce(
+        (sum, { source }) => sum + (source.original ?? source).indices.length / 3,
+        0,
+      ),
       intersections: tangles.crossings + tangles.colliderCrossings,
     });
     this.#apply();

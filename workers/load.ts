@@ -4,13 +4,17 @@ import { parseObj } from '../src/formats/obj.ts';
 import { makeSheet } from '../src/mesh/sheet.ts';
 import type { Mesh } from '../src/mesh/surface.ts';
 import { inMetres, unitOf } from '../src/mesh/units.ts';
+import { resamplePieces } from '../src/resample/pieces.ts';
+import type { Request } from '../src/resample/resample.ts';
 import { ClothError, type Warn } from '../src/scene/errors.ts';
 import type { Report } from '../src/scene/protocol.ts';
-import { same, type FileSource, type Scene, type Unit } from '../src/scene/scene.ts';
+import { same, type FileSource, type Scene, type Settings, type Unit } from '../src/scene/scene.ts';
 import { download, shorten } from './download.ts';
 
 /** The share of the progress that the downloads stand for. */
-const FETCHED = 0.4;
+const FETCHED = 0.3;
+/** How far it is once the pieces are resampled. */
+export const RESAMPLED = 0.75;
 
 /** A scene with its geometry, in metres. */
 export interface Geometry {
@@ -46,9 +50,9 @@ async function downloadAll(urls: Set<string>, signal: AbortSignal, report: Repor
   return new Map(await Promise.all(files));
 }
 
-/** What is unchanged since `earlier` is not read again. */
+/** What is unchanged since `earlier` is not read or resampled again. */
 export async function loadGeometry(
-  scene: Scene,
+  { scene, settings }: { scene: Scene; settings: Settings },
   earlier: Geometry | undefined,
   signal: AbortSignal,
   report: Report,
@@ -90,5 +94,21 @@ export async function loadGeometry(
     const unit = unitOf(mesh, source.units === 'auto' ? guessed : source.units, scale, warn);
     return meshShape(inMetres(mesh, unit, source.up), scale);
   });
-  return { scene, pieces, shapes };
+
+  const requests = scene.pieces.map(({ source, transform }, p): Request => {
+    const { pins, texture } = settings.pieces[p];
+    const isNewFile = source.kind === 'file' && kept.pieces[p] < 0;
+    return {
+      mesh: pieces[p].mesh,
+      transform,
+      edgeLength: isNewFile ? (source.edgeLength ?? 'auto') : 'source',
+      selectors: pins.flatMap(({ at }) => at),
+      textured: texture !== undefined,
+    };
+  });
+  const progress = (share: number) =>
+    report('progress', { fraction: FETCHED + share * (RESAMPLED - FETCHED), stage: 'resample' });
+  const colliders = shapes.map((shape, c) => ({ ...settings.colliders[c], shape }));
+  const meshes = await resamplePieces(requests, colliders, { signal, progress, warn });
+  return { scene, pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p] })), shapes };
 }

@@ -71,15 +71,14 @@ class Reader {
       }
       return;
     }
-    if (file && typeof edge === 'number') {
-      this.faults.push('edge-length is ignored. It applies to sheets; a file keeps its triangles.');
-    }
     const edgeLength = edge === 'source' ? 'auto' : edge;
     const texture = own.given('texture');
     this.pieces.push([
       {
         id,
-        source: file ?? { kind: 'sheet', size: own.value('size'), edgeLength },
+        source: file
+          ? { ...file, edgeLength: edge }
+          : { kind: 'sheet', size: own.value('size'), edgeLength },
         transform: {
           scale: own.value('scale'),
           rotation: own.value('rotation'),

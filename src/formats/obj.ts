@@ -11,6 +11,7 @@ interface Face {
   corners: number[];
   /** The number of each corner's texture coordinates. It may name none. */
   uvs: number[];
+  material: number;
   line: number;
 }
 
@@ -45,7 +46,7 @@ function readVertex(fields: string[], line: number): number[] {
   });
 }
 
-function readFace(fields: string[], line: number, verticesSoFar: number, uvsSoFar: number): Face {
+function readFace(fields: string[], line: number, verticesSoFar: number, uvsSoFar: number) {
   if (fields.length < 3) throw fault(line, 'has a face with fewer than three corners');
   const corners = fields.map((field) => {
     const index = Number(CORNER.exec(field)?.[1]);
@@ -67,7 +68,8 @@ const isNamed = (fields: string[], names: readonly string[]): string[] =>
   names.filter((name) => name === fields.join(' ') || fields.includes(name));
 
 /**
- * The triangles of a Wavefront OBJ file, in the file's own units, with their texture coordinates.
+ * The triangles of a Wavefront OBJ file, in the file's own units, with their texture coordinates
+ * and materials, which are numbered from 1 as they appear.
  * With `names`, only the faces of those objects or groups are taken.
  */
 export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh {
@@ -78,6 +80,8 @@ export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh
   const within = { o: [] as string[], g: [] as string[] };
   const known = new Set<string>();
   const missing = new Set(names);
+  const materials = new Map<string, number>();
+  let material = 0;
   for (const [[keyword, ...fields], line] of statements(text)) {
     const kind = keyword.toLowerCase();
     if (kind === 'v') positions.push(...readVertex(fields, line));
@@ -86,11 +90,14 @@ export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh
       if (kind === 'o') within.g = [];
       within[kind] = isNamed(fields, names);
       known.add(fields.join(' '));
+    } else if (kind === 'usemtl') {
+      material = materials.get(fields.join(' ')) ?? materials.size + 1;
+      materials.set(fields.join(' '), material);
     } else if (kind === 'f') {
       const face = readFace(fields, line, positions.length / 3, uvs.length / 2);
       const matches = [...within.o, ...within.g];
       for (const name of matches) missing.delete(name);
-      if (names.length === 0 || matches.length > 0) faces.push(face);
+      if (names.length === 0 || matches.length > 0) faces.push({ ...face, material });
     }
   }
 
@@ -113,6 +120,7 @@ function assemble(faces: Face[], positions: number[], uvs: number[]): Mesh {
   const vertexCount = positions.length / 3;
   const indices: number[] = [];
   const cornerUvs: number[] = [];
+  const materials: number[] = [];
   for (const face of faces) {
     const missing = face.corners.find((i) => i >= vertexCount);
     if (missing !== undefined) {
@@ -120,7 +128,7 @@ function assemble(faces: Face[], positions: number[], uvs: number[]): Mesh {
     }
     const mapped = face.uvs.every((n) => Number.isFinite(Math.fround(uvs[2 * n] + uvs[2 * n + 1])));
     for (const k of triangulate(face.corners, positions)) {
-      indices.push(face.corners[k]);
+      if (indices.push(face.corners[k]) % 3 === 0) materials.push(face.material);
       if (uvs.length > 0)
         cornerUvs.push(...[0, 1].map((c) => (mapped ? uvs[2 * face.uvs[k] + c] : 0)));
     }
@@ -129,5 +137,6 @@ function assemble(faces: Face[], positions: number[], uvs: number[]): Mesh {
     positions: Float64Array.from(positions),
     indices: Uint32Array.from(indices),
     ...(uvs.length > 0 && { uvs: Float32Array.from(cornerUvs) }),
+    ...(materials.some(Boolean) && { materials: Uint32Array.from(materials) }),
   };
 }

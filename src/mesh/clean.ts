@@ -11,14 +11,39 @@ export interface CleanSurface extends Surface<Float32Array> {
   kept: number[];
 }
 
-/** Maps each vertex to the first one at the same position. */
-function weld(positions: Float32Array): Uint32Array {
-  const firstAt = new Map<string, number>();
-  return Uint32Array.from({ length: positions.length / 3 }, (_, i) => {
-    const key = pointAt(positions, i).join();
-    if (!firstAt.has(key)) firstAt.set(key, i);
-    return firstAt.get(key) ?? i;
+/** For each three numbers, the first three that are equal to them. */
+function firstEqual(triples: Uint32Array): Uint32Array {
+  const mask = 2 ** Math.ceil(Math.log2(triples.length + 1)) - 1;
+  const table = new Int32Array(mask + 1).fill(-1);
+  return new Uint32Array(triples.length / 3).map((_, i) => {
+    let hash = 0;
+    for (let k = 0; k < 3; k++) {
+      hash = Math.imul(hash ^ triples[3 * i + k], 0x9e3779b1);
+      hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+      hash ^= hash >>> 13;
+    }
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      if (table[slot] < 0) table[slot] = i;
+      const first = table[slot];
+      if ([0, 1, 2].every((k) => triples[3 * first + k] === triples[3 * i + k])) return first;
+    }
   });
+}
+
+/** Maps each vertex to the first one at the same position. Adding zero turns −0 into 0. */
+const weld = (positions: Float32Array): Uint32Array =>
+  firstEqual(new Uint32Array(positions.map((x) => x + 0).buffer));
+
+/** The corners of each triangle in rising order. */
+function sortedCorners(indices: Uint32Array): Uint32Array {
+  const sorted = new Uint32Array(indices.length);
+  for (let n = 0; n < indices.length; n += 3) {
+    const [a, b, c] = pointAt(indices, n / 3);
+    sorted[n] = Math.min(a, b, c);
+    sorted[n + 2] = Math.max(a, b, c);
+    sorted[n + 1] = a + b + c - sorted[n] - sorted[n + 2];
+  }
+  return sorted;
 }
 
 function isDegenerate(surface: Surface, t: number): boolean {
@@ -33,30 +58,27 @@ function isDegenerate(surface: Surface, t: number): boolean {
  */
 export function clean(surface: Surface<Float32Array>): CleanSurface {
   const welded = weld(surface.positions);
+  const corners = surface.indices.map((i) => welded[i]);
   const kept: number[] = [];
-  const keptCorners: number[] = [];
-  const seen = new Set<string>();
-  for (let t = 0; t < surface.indices.length / 3; t++) {
-    const corners = pointAt(surface.indices, t).map((i) => welded[i]);
-    const key = corners.toSorted((a, b) => a - b).join();
-    if (seen.has(key) || isDegenerate(surface, t)) continue;
-    seen.add(key);
-    kept.push(t);
-    keptCorners.push(...corners);
-  }
+  firstEqual(sortedCorners(corners)).forEach((first, t) => {
+    if (first === t && !isDegenerate(surface, t)) kept.push(t);
+  });
+  const keptCorners = new Uint32Array(3 * kept.length).map(
+    (_, n) => corners[3 * kept[Math.floor(n / 3)] + (n % 3)],
+  );
 
-  const used = new Set(keptCorners);
+  const used = new Uint8Array(welded.length);
+  for (const i of keptCorners) used[i] = 1;
   const renumbered = new Int32Array(welded.length).fill(-1);
-  const positions = new Float32Array(3 * used.size);
+  const positions = new Float32Array(3 * used.reduce((sum, is) => sum + is, 0));
   let count = 0;
   welded.forEach((first, i) => {
     if (first !== i) renumbered[i] = renumbered[first];
-    else if (used.has(i))
-      positions.set(pointAt(surface.positions, i), 3 * (renumbered[i] = count++));
+    else if (used[i]) positions.set(pointAt(surface.positions, i), 3 * (renumbered[i] = count++));
   });
   return {
     positions,
-    indices: Uint32Array.from(keptCorners, (i) => renumbered[i]),
+    indices: keptCorners.map((i) => renumbered[i]),
     renumbered,
     kept,
   };

@@ -1,13 +1,10 @@
 import { PIECES } from '../generated/shaders.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { Vector } from '../scene/scene.ts';
-import { boxOfPiece, cleanPiece, type CleanPiece, type PieceInput } from './piece.ts';
-import { boxAround, type Surface } from './surface.ts';
+import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
+import type { Surface } from './surface.ts';
 import { buildTopology, type Topology } from './topology.ts';
-import { addScaled, distance, length, pointAt, scaled, subtract } from './vector.ts';
-
-/** Cloth this many of its own sizes from the world's origin is simulated about an origin of its own. */
-const FAR = 4;
+import { distance, pointAt } from './vector.ts';
 
 /** From `start` up to, but not including, `end`. */
 export interface Range {
@@ -43,14 +40,6 @@ export function medianEdgeLength(positions: ArrayLike<number>, edges: ArrayLike<
 /** No edge joins two pieces, so both ends of an edge pass the filter or neither does. */
 export const edgesWithin = ({ edges }: Topology, { start, end }: Range): Uint32Array =>
   edges.filter((i) => i >= start && i < end);
-
-function originFor(inputs: readonly PieceInput[]): Vector {
-  const { low, high } = boxAround(
-    inputs.map(boxOfPiece).flatMap((box) => [...box.low, ...box.high]),
-  );
-  const centre = addScaled(low, subtract(high, low), 0.5);
-  return scaled(centre, length(centre) > FAR * distance(low, high) ? 1 : 0);
-}
 
 function concatenated(arrays: ArrayLike<number>[]): Float64Array {
   const all = new Float64Array(arrays.reduce((sum, array) => sum + array.length, 0));

@@ -4,10 +4,12 @@ import type { Transform, Vector } from '../scene/scene.ts';
 import { clean } from './clean.ts';
 import { mapPoints, place, quaternionOf, rotate } from './pose.ts';
 import { boxAround, usedBox, type Box, type Mesh, type Surface } from './surface.ts';
-import { distance, multiply, subtract } from './vector.ts';
+import { addScaled, distance, length, multiply, scaled, subtract } from './vector.ts';
 
 /** Squares of areas must stay well inside the range of f32. */
 export const SIZES = { least: 1e-4, most: 1e5 };
+/** Cloth this many of its own sizes from the world's origin is simulated about an origin of its own. */
+const FAR = 4;
 
 export interface PieceInput {
   /** In metres, in the piece's own coordinates. */
@@ -18,10 +20,12 @@ export interface PieceInput {
 export interface CleanPiece extends Surface<Float32Array> {
   /** The texture coordinates of each corner of each triangle. Zero where the input has none. */
   uvs: Float32Array;
+  /** The material of each triangle. */
+  materials: Uint32Array;
   /** The piece's own Y and X axes. Without UVs, threads run along the first that a triangle allows. */
   axes: readonly [Vector, Vector];
   /** The input, and the piece's vertex for each of its vertices. */
-  source: Surface & { renumbered: Int32Array };
+  source: Pick<Mesh, 'positions' | 'indices' | 'original'> & { renumbered: Int32Array };
 }
 
 function inWorld({ mesh, transform }: PieceInput): Float64Array {
@@ -35,6 +39,14 @@ export function boxOfPiece(input: PieceInput): Box {
   const size = distance(box.low, box.high);
   if (size <= SIZES.most) return box;
   throw new ClothError('too-large', `The cloth is ${size} m across. Check its units and scale.`);
+}
+
+export function originFor(inputs: readonly PieceInput[]): Vector {
+  const { low, high } = boxAround(
+    inputs.map(boxOfPiece).flatMap((box) => [...box.low, ...box.high]),
+  );
+  const centre = addScaled(low, subtract(high, low), 0.5);
+  return scaled(centre, length(centre) > FAR * distance(low, high) ? 1 : 0);
 }
 
 export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
@@ -56,7 +68,13 @@ export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
     positions,
     indices,
     uvs,
+    materials: Uint32Array.from(kept, (t) => mesh.materials?.[t] ?? 0),
     axes: [rotate(rotation, [0, 1, 0]), rotate(rotation, [1, 0, 0])],
-    source: { positions: mesh.positions, indices: mesh.indices, renumbered },
+    source: {
+      positions: mesh.positions,
+      indices: mesh.indices,
+      original: mesh.original,
+      renumbered,
+    },
   };
 }

@@ -1,51 +1,80 @@
 import type { Warn } from '../scene/errors.ts';
-import type { Selector, Side } from '../scene/scene.ts';
+import type { Selector, Side, Vector } from '../scene/scene.ts';
 import { edgesWithin, medianEdgeLength, type Cloth, type ClothPiece } from './cloth.ts';
-import { boxAround } from './surface.ts';
-import { pointAt } from './vector.ts';
+import { boxAround, type Box, type Surface } from './surface.ts';
+import { distance, pointAt } from './vector.ts';
 
 /** A side takes the vertices within this many edge lengths of the extreme. */
 const SIDE_DEPTH = 0.25;
 /** A box takes those within this many, so that rounding cannot drop a vertex on its face. */
 const BOX_SLACK = 1e-4;
 
-/** The piece's vertices in its own coordinates. */
-function ownPositions({ vertices, source }: ClothPiece): Float64Array {
-  const own = new Float64Array(3 * (vertices.end - vertices.start));
+/** A piece's `count` vertices in its own coordinates. */
+export function ownPositions(
+  source: Pick<ClothPiece['source'], 'positions' | 'renumbered'>,
+  count: number,
+): Float64Array {
+  const own = new Float64Array(3 * count);
   source.renumbered.forEach((i, n) => {
     if (i >= 0) own.set(pointAt(source.positions, n), 3 * i);
   });
   return own;
 }
 
-function select(cloth: Cloth, piece: ClothPiece, selector: Selector): number[] {
-  if (selector.kind === 'vertices') {
-    return selector.indices.map((n) => piece.source.renumbered.at(n) ?? -1);
+function depthOf([x, y]: Vector, { low, high }: Box, side: Side): number {
+  return { left: x - low[0], right: high[0] - x, bottom: y - low[1], top: high[1] - y }[side];
+}
+
+/** The first vertex for which `measure` is least. */
+function leastBy(own: Float64Array, measure: (point: Vector) => number): number {
+  let [best, least] = [0, Infinity];
+  for (let i = 0; i < own.length / 3; i++) {
+    const value = measure(pointAt(own, i));
+    if (value < least) [best, least] = [i, value];
   }
-  const own = ownPositions(piece);
+  return best;
+}
+
+export function cornerVertex(own: Float64Array, [first, second]: readonly [Side, Side]): number {
+  const box = boxAround(own);
+  return leastBy(own, (p) => Math.hypot(depthOf(p, box, first), depthOf(p, box, second)));
+}
+
+/** For vertices of a file that has been resampled: the nearest ones, or -1 for one that is unused. */
+function standIns(own: Float64Array, original: Surface, numbers: readonly number[]): number[] {
+  const used = new Set(original.indices);
+  return numbers.map((n) => {
+    const wanted = pointAt(original.positions, n);
+    return used.has(n) ? leastBy(own, (point) => distance(point, wanted)) : -1;
+  });
+}
+
+function select(cloth: Cloth, piece: ClothPiece, selector: Selector): number[] {
+  const { original, renumbered } = piece.source;
+  const own = ownPositions(piece.source, piece.vertices.end - piece.vertices.start);
+  if (selector.kind === 'corner') return [cornerVertex(own, selector.sides)];
+  if (selector.kind === 'vertices') {
+    const { indices } = selector;
+    return original ? standIns(own, original, indices) : indices.map((n) => renumbered.at(n) ?? -1);
+  }
   const all = Array.from({ length: own.length / 3 }, (_, i) => i);
   const edges = edgesWithin(cloth.topology, piece.vertices).map((i) => i - piece.vertices.start);
   const edge = medianEdgeLength(own, edges);
-  const { low, high } = boxAround(own);
-  const depth = (i: number, side: Side): number => {
-    const [x, y] = pointAt(own, i);
-    return { left: x - low[0], right: high[0] - x, bottom: y - low[1], top: high[1] - y }[side];
-  };
-  switch (selector.kind) {
-    case 'side':
-      return all.filter((i) => depth(i, selector.side) <= SIDE_DEPTH * edge);
-    case 'corner': {
-      const away = (i: number) => Math.hypot(...selector.sides.map((side) => depth(i, side)));
-      return [all.reduce((best, i) => (away(i) < away(best) ? i : best))];
-    }
-    case 'box': {
-      const { from, to } = selector;
-      const inside = (value: number, k: number) =>
-        value >= Math.min(from[k], to[k]) - BOX_SLACK * edge &&
-        value <= Math.max(from[k], to[k]) + BOX_SLACK * edge;
-      return all.filter((i) => pointAt(own, i).every(inside));
-    }
+  if (selector.kind === 'side') {
+    const box = boxAround(own);
+    return all.filter((i) => depthOf(pointAt(own, i), box, selector.side) <= SIDE_DEPTH * edge);
   }
+  const { from, to } = selector;
+  const inside = (value: number, k: number) =>
+    value >= Math.min(from[k], to[k]) - BOX_SLACK * edge &&
+    value <= Math.max(from[k], to[k]) + BOX_SLACK * edge;
+  const held = all.filter((i) => pointAt(own, i).every(inside));
+  if (held.length > 0 || !original) return held;
+  // A small or thin box can fall between the new vertices.
+  const once = [...new Set(original.indices)].filter((n) =>
+    pointAt(original.positions, n).every(inside),
+  );
+  return [...new Set(standIns(own, original, once))];
 }
 
 /** The cloth's vertices that any of the selectors picks from one piece. */

@@ -4,7 +4,7 @@ import type { Mesh } from './surface.ts';
 /** `auto` puts this many edges along the side of a square sheet, and as many vertices in any. */
 const AUTO_EDGES = 40;
 /** Far more than a device holds. It stops a typing slip before the allocation. */
-const MOST_VERTICES = 2_000_000;
+export const MOST_VERTICES = 2_000_000;
 
 /**
  * A rectangle in the XY plane, centred on the origin and facing +Z. Every other row is shifted by

@@ -11,6 +11,10 @@ export interface Surface<Coordinates extends ArrayLike<number> = ArrayLike<numbe
 export interface Mesh extends Surface<Float64Array> {
   /** u and v for each corner of each triangle. v points up the picture. */
   uvs?: Float32Array;
+  /** A number for each triangle, the same for those of one material. */
+  materials?: Uint32Array;
+  /** If it has been resampled, the surface as it was read. */
+  original?: Surface;
 }
 
 export interface Box {
@@ -30,7 +34,15 @@ export function boxAround(positions: ArrayLike<number>): Box {
 
 /** The box around the vertices that triangles use. Files often hold strays far away. */
 export function usedBox({ positions, indices }: Surface): Box {
-  return boxAround([...new Set(indices)].flatMap((i) => pointAt(positions, i)));
+  const used = new Float64Array(positions.length);
+  const seen = new Uint8Array(positions.length / 3);
+  let filled = 0;
+  for (const i of indices) {
+    if (seen[i]) continue;
+    seen[i] = 1;
+    for (let k = 0; k < 3; k++) used[filled++] = positions[3 * i + k];
+  }
+  return boxAround(used.subarray(0, filled));
 }
 
 /** Three times the centre of each triangle, which orders them just as well. */

@@ -3,7 +3,7 @@
 export interface ProgressDetail {
   /** From 0 to 1, over the whole load. */
   fraction: number;
-  stage: 'fetch' | 'parse' | 'prepare' | 'compile' | 'done';
+  stage: 'fetch' | 'parse' | 'resample' | 'prepare' | 'compile' | 'done';
 }
 
 export interface LoadDetail {
@@ -11,7 +11,7 @@ export interface LoadDetail {
   triangles: number;
   /** As read, before any clean-up. */
   sourceTriangles: number;
-  /** Crossing edge-triangle pairs in the input, those with colliders included. */
+  /** Crossing edge-triangle pairs at the start, after resampling, those with colliders included. */
   intersections: number;
 }
 

@@ -23,6 +23,8 @@ export interface FileSource {
   names: readonly string[];
   units: Unit | 'auto';
   up: 'y' | 'z';
+  /** What a piece is resampled to. A collider has none. */
+  edgeLength?: number | 'auto' | 'source';
 }
 
 export interface SheetSource {

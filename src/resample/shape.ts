@@ -1,0 +1,78 @@
+/** The shapes of a draft's triangles, without allocation. */
+import type { Draft } from './draft.ts';
+import { next, previous } from './half-edges.ts';
+
+/** An edit may turn a triangle until the cosine to its old normal is this. */
+export const MOST_TURN = 0.3;
+/** It may not make one flatter than this, unless that was flatter before. */
+const FLATTEST = 0.15;
+/** A triangle of less quality faces no way in particular. */
+const FACELESS = 1e-3;
+
+/** The unit normal, and a quality that is 1 when equilateral and 0 when flat. */
+export class Facet {
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
+  area = 0.5;
+  quality = 0.5;
+
+  /** The triangle of vertex `a` of `own`, and vertices `b` and `c` of `p`. */
+  set(own: Float64Array, a: number, p: Float64Array, b: number, c: number): this {
+    const ux = p[3 * b] - own[3 * a];
+    const uy = p[3 * b + 1] - own[3 * a + 1];
+    const uz = p[3 * b + 2] - own[3 * a + 2];
+    const vx = p[3 * c] - own[3 * a];
+    const vy = p[3 * c + 1] - own[3 * a + 1];
+    const vz = p[3 * c + 2] - own[3 * a + 2];
+    const x = uy * vz - uz * vy;
+    const y = uz * vx - ux * vz;
+    const z = ux * vy - uy * vx;
+    const size = Math.sqrt(x * x + y * y + z * z) + 1e-300;
+    const halfSquares =
+      ux * (ux - vx) + uy * (uy - vy) + uz * (uz - vz) + vx * vx + vy * vy + vz * vz;
+    this.x = x / size;
+    this.y = y / size;
+    this.z = z / size;
+    this.area = size / 2;
+    this.quality = (Math.sqrt(3) * size) / (halfSquares + 1e-300);
+    return this;
+  }
+
+  cosine(other: Facet): number {
+    return this.x * other.x + this.y * other.y + this.z * other.z;
+  }
+}
+
+const [before, after] = [new Facet(), new Facet()];
+
+/** Whether vertex `i` can go to `point` without folding a triangle, but for those with `except`. */
+export function canMove(draft: Draft, i: number, point: Float64Array, except = -1): boolean {
+  const { positions, indices, laterCorners } = draft;
+  let worstBefore = FLATTEST;
+  let worstAfter = FLATTEST;
+  for (let c = draft.firstCorners[i]; c >= 0; c = laterCorners[c]) {
+    const a = indices[next(c)];
+    const b = indices[previous(c)];
+    worstBefore = Math.min(worstBefore, before.set(positions, i, positions, a, b).quality);
+    if (a === except || b === except) continue;
+    worstAfter = Math.min(worstAfter, after.set(point, 0, positions, a, b).quality);
+    if (before.quality > FACELESS && !(before.cosine(after) > MOST_TURN)) return false;
+  }
+  return worstAfter >= worstBefore;
+}
+
+/** The cosine of the angle at `a` in the triangle with `b` and `c`. */
+export function cosineAt(p: Float64Array, a: number, b: number, c: number): number {
+  let uu = 0;
+  let uv = 0;
+  let vv = 0;
+  for (let k = 0; k < 3; k++) {
+    const u = p[3 * b + k] - p[3 * a + k];
+    const v = p[3 * c + k] - p[3 * a + k];
+    uu += u * u;
+    uv += u * v;
+    vv += v * v;
+  }
+  return uv / Math.sqrt(uu * vv);
+}

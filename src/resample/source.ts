@@ -1,0 +1,40 @@
+/** The surface that is being resampled. It never changes. */
+import { cleanPiece, originFor, type PieceInput } from '../mesh/piece.ts';
+import type { Surface } from '../mesh/surface.ts';
+import { findMates, findReversed } from './half-edges.ts';
+
+/** Welded and of one winding, in the piece's own frame but after its scale. */
+export interface Source extends Surface<Float64Array> {
+  uvs: Float32Array;
+  materials: Uint32Array;
+  mates: Int32Array;
+  /** The vertex for each of the file's, or -1. */
+  renumbered: Int32Array;
+}
+
+function swap(array: Uint32Array | Float32Array, i: number, k: number): void {
+  [array[i], array[k]] = [array[k], array[i]];
+}
+
+export function sourceOf(input: PieceInput): Source {
+  const { mesh, transform } = input;
+  const piece = cleanPiece(input, originFor([input]));
+  const { indices, uvs, materials } = piece;
+  const { renumbered } = piece.source;
+  const positions = new Float64Array(piece.positions.length);
+  renumbered.forEach((i, n) => {
+    if (i < 0) return;
+    for (let k = 0; k < 3; k++) {
+      positions[3 * i + k] = mesh.positions[3 * n + k] * transform.scale[k];
+    }
+  });
+  let mates = findMates(indices, positions.length / 3);
+  const reversed = findReversed(indices, mates);
+  for (const t of reversed) {
+    swap(indices, 3 * t, 3 * t + 1);
+    swap(uvs, 6 * t, 6 * t + 2);
+    swap(uvs, 6 * t + 1, 6 * t + 3);
+  }
+  if (reversed.length > 0) mates = findMates(indices, positions.length / 3);
+  return { positions, indices, uvs, materials, mates, renumbered };
+}
