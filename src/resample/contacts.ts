@@ -74,10 +74,14 @@ function isApart(a: Triangle, inA: number, b: Triangle, inB: number, gap: number
   );
 }
 
-/**
- * How two triangles meet, leaving out primitives with a vertex in common. `shared` has, for each
- * corner of `a`, the same corner of `b` or -1.
- */
+/** For each corner of triangle `a`, the corner of `b` that has the same vertex, or -1. */
+export function sharedCorners({ indices }: Surface, a: number, b: number): Vector {
+  const own = pointAt(indices, a);
+  const theirs = pointAt(indices, b);
+  return [theirs.indexOf(own[0]), theirs.indexOf(own[1]), theirs.indexOf(own[2])];
+}
+
+/** How two triangles meet, leaving out primitives with a vertex in common. */
 export function meetingOf(a: Triangle, b: Triangle, gap: number, shared: Vector = [-1, -1, -1]) {
   let [ownA, ownB] = [ALL, ALL];
   for (let j = 0; j < 3; j++) {
@@ -109,7 +113,25 @@ export function meetingOf(a: Triangle, b: Triangle, gap: number, shared: Vector 
   return touches ? 'touches' : 'apart';
 }
 
+/** The exact test of a pair that meets takes about as long as so many quick ones. */
+const TESTS_PER_CONTACT = 10;
+
+/** Bounds the pairs that are tested. Where every triangle is near every other, they never end. */
+export class Budget {
+  constructor(private left: number) {}
+
+  get isSpent(): boolean {
+    return this.left < 0;
+  }
+
+  /** Whether the tests are allowed. After a refusal, no answer of a search can be trusted. */
+  spend(tests = 1): boolean {
+    return (this.left -= tests) >= 0;
+  }
+}
+
 export interface Search {
+  budget: Budget;
   obstacles: readonly Body[];
   gap: number;
   /** How far the body's vertices have moved since its tree was built. */
@@ -120,20 +142,19 @@ export interface Search {
 
 /** The contacts of one triangle with its own body and with the obstacles. */
 export function contactsOf(own: Body, triangle: number, search: Search): Contact[] {
-  const { obstacles, gap, drift = 0, skips } = search;
+  const { budget, obstacles, gap, drift = 0, skips } = search;
   const corners = cornersOf(own.surface, triangle);
-  const vertices = pointAt(own.surface.indices, triangle);
   const contacts: Contact[] = [];
   const test = (body: Body, other: number, shared?: Vector) => {
+    if (!budget.spend()) return;
     const meeting = meetingOf(corners, cornersOf(body.surface, other), gap + body.radius, shared);
     if (meeting === 'apart') return;
+    budget.spend(TESTS_PER_CONTACT);
     contacts.push({ triangle, body, other, crosses: meeting === 'crosses' && body.radius === 0 });
   };
   own.tree.near(corners, gap + drift, (other) => {
     if (other === triangle || skips?.(other)) return;
-    const theirs = pointAt(own.surface.indices, other);
-    const [a, b, c] = vertices;
-    test(own, other, [theirs.indexOf(a), theirs.indexOf(b), theirs.indexOf(c)]);
+    test(own, other, sharedCorners(own.surface, triangle, other));
   });
   for (const body of obstacles) {
     body.tree.near(corners, gap + body.radius, (other) => test(body, other));

@@ -1,18 +1,20 @@
 /** Tells creases from noise, and from folds too fine for the edge length. */
-import { pointToSegment } from '../mesh/proximity.ts';
 import { cornersOf } from '../mesh/surface.ts';
 import { TriangleTree } from '../mesh/triangle-tree.ts';
-import { areaNormal, dot, normalize, pointAt } from '../mesh/vector.ts';
+import { areaNormal, distance, dot, normalize, pointAt } from '../mesh/vector.ts';
 import { traceCurves, type Curve } from './curve.ts';
 import { next, triangleOf } from './half-edges.ts';
+import { nearestIn, Projector } from './projector.ts';
 import type { Source } from './source.ts';
 
 /** The cosine between the faces of a crease is under this. */
 const SHARP = Math.cos((44 * Math.PI) / 180);
 /** A crease that turns by more than this counts as two. */
 const KINK = (50 * Math.PI) / 180;
-/** In edge lengths: the shortest crease, and how near to another feature one may run. */
-const SHORTEST = 2;
+/** In edge lengths: the shortest crease, and the shortest straight one, which is no wrinkle. */
+const SHORTEST = 5;
+const SHORTEST_STRAIGHT = 2;
+/** In edge lengths: how near to another feature a crease may run. */
 const CLEARANCE = 0.6;
 /** The clearance grows at this slope from an end where the crease joins a feature. */
 const OPENING = 0.4;
@@ -31,6 +33,11 @@ function sharpEdges(source: Source, borders: ReadonlySet<number>): number[] {
   return sharp.filter((c) => !borders.has(c) && !borders.has(mates[c]));
 }
 
+function isLong(curve: Curve, edge: number): boolean {
+  const isStraight = distance(curve.at(0), curve.at(curve.length)) > 0.999 * curve.length;
+  return curve.length >= (isStraight ? SHORTEST_STRAIGHT : SHORTEST) * edge;
+}
+
 /** The edges to keep as creases, beside the `borders` that are kept in any case. */
 export function findCreases(source: Source, borders: readonly number[], edge: number): number[] {
   const { positions, indices } = source;
@@ -43,14 +50,18 @@ export function findCreases(source: Source, borders: readonly number[], edge: nu
     curve.vertices.forEach((i, n) => curve.turnAt(n, edge / 2) > KINK && stops.add(i));
   }
   const longAmong = (edges: number[]) =>
-    traceCurves(source, edges, (i) => stops.has(i)).filter((c) => c.length >= SHORTEST * edge);
+    traceCurves(source, edges, (i) => stops.has(i)).filter((curve) => isLong(curve, edge));
   const candidates = longAmong(sharp).sort((a, b) => b.length - a.length);
   if (candidates.length === 0) return [];
 
   const segments = [...borders, ...candidates.flatMap((curve) => curve.edges)];
   const corners = segments.flatMap((c) => [indices[c], ...endsOf(c)]);
-  const tree = new TriangleTree({ positions, indices: Uint32Array.from(corners) });
+  const lines = { positions, indices: Uint32Array.from(corners) };
+  const tree = new TriangleTree(lines);
+  const projector = new Projector(source, source.twins);
   const isCrowded = (curve: Curve, station: number): boolean => {
+    const half = curve.edges[curve.edgeAt(station)];
+    const sides = [half, source.mates[half]].map(triangleOf);
     const point = curve.at(station);
     const clearance = Math.min(
       CLEARANCE * edge,
@@ -61,15 +72,21 @@ export function findCreases(source: Source, borders: readonly number[], edge: nu
     );
     let crowded = false;
     tree.near([point], clearance, (n) => {
-      const [a, b] = endsOf(segments[n]).map((i) => pointAt(positions, i));
-      crowded ||= kept.has(segments[n]) && pointToSegment(point, a, b) < clearance;
+      if (crowded || !kept.has(segments[n])) return;
+      const other = nearestIn(lines, n, point);
+      // The next pleat may be near in space, and yet far over the cloth.
+      crowded =
+        distance(point, other) < clearance &&
+        sides.some((t) => projector.reaches(t, other, 1e-6 * edge));
     });
     return crowded;
   };
   const hasRoom = (curve: Curve, n: number): boolean => {
     const [from, to] = [curve.stations[n], curve.stations[n + 1]];
-    const shares = [0.1, 0.5, 0.9];
-    return !shares.some((share) => isCrowded(curve, from + share * (to - from)));
+    const inset = Math.min((to - from) / 10, edge);
+    return ![from + inset, (from + to) / 2, to - inset].some((station) =>
+      isCrowded(curve, station),
+    );
   };
   return candidates.flatMap((curve) => {
     const runs = longAmong(curve.edges.filter((_, n) => hasRoom(curve, n)));

@@ -1,6 +1,6 @@
 /** Split, collapse and flip. Each keeps the topology, the curves and the fixed vertices. */
 import { FIXED, FREE, type Draft } from './draft.ts';
-import { hasTwoFaces, next, previous, triangleOf } from './half-edges.ts';
+import { next, previous, triangleOf } from './half-edges.ts';
 import { canMove, Facet, MOST_TURN } from './shape.ts';
 
 const point = new Float64Array(3);
@@ -25,17 +25,17 @@ export function projectMiddle(draft: Draft, c: number, other = next(c)): number 
 
 /** The home of a new vertex at `station`, on the side of the curve that half-edge `c` is on. */
 function homeBeside(draft: Draft, c: number, station: number): number {
-  const { indices, mates } = draft.source;
+  const { indices, twins } = draft.source;
   const curve = draft.curves[draft.curveOf[c]];
   const from = draft.stationOf(draft.indices[c], draft.curveOf[c]);
   const n = curve.edgeAt(station);
   const half = curve.edges[n];
-  if (!hasTwoFaces(mates, half) || indices[half] === indices[mates[half]]) {
+  if (twins[half] < 0) {
     return draft.follow(draft.homes[draft.wedges[c]], curve, from, station);
   }
   // Where a seam ends, both its sides are one wedge, and only the direction tells them apart.
   const runsForwards = indices[half] === curve.vertices[n];
-  return triangleOf(runsForwards === from < station ? half : mates[half]);
+  return triangleOf(runsForwards === from < station ? half : twins[half]);
 }
 
 /** Whether a new vertex at `point` divides the triangle of half-edge `c` without folding it. */
@@ -191,7 +191,9 @@ export function flip(draft: Draft, c: number, twin: number, share: number): bool
   const bend = left.cosine(right);
   const least = worst < SLIVER ? Math.min(0, Math.max(bend, -0.9)) : Math.min(MOST_BEND, bend);
   if (newLeft.cosine(newRight) < least) return false;
-  if (worst >= SLIVER && bend < 0.95 && cutsFold(draft, c, twin)) return false;
+  // A long edge can leave the source far behind with the slightest bend.
+  const mayCut = draft.span(l, r) > 2 || (worst >= SLIVER && bend < 0.95);
+  if (mayCut && cutsFold(draft, c, twin)) return false;
   if (l === r || draft.halfEdge(l, r) >= 0 || draft.halfEdge(r, l) >= 0) return false;
 
   curveOf[c] = curveOf[next(twin)];

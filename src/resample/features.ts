@@ -1,7 +1,10 @@
 /** What resampling keeps: curves that stay chains of edges, and vertices that stay where they are. */
+import { pointToSegment } from '../mesh/proximity.ts';
+import { pointAt } from '../mesh/vector.ts';
 import { findCreases } from './creases.ts';
 import { traceCurves, type Curve } from './curve.ts';
-import { hasTwoFaces, next, previous, triangleOf } from './half-edges.ts';
+import { next, previous, triangleOf } from './half-edges.ts';
+import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
 
 /** Texture coordinates that differ by less are the same. */
@@ -10,6 +13,9 @@ const UV_TOLERANCE = 1e-6;
 const FEW_SEAMS = 500;
 /** A curve has a corner where it turns by more than this. */
 const CORNER_TURN = (35 * Math.PI) / 180;
+/** Or by more than this, with so many edge lengths of straight line on either side. */
+const KINK_TURN = Math.PI / 180;
+const KINK_SPACING = 3;
 /** Corners that could be left out are at least this many edge lengths apart. */
 const CORNER_SPACING = 0.6;
 
@@ -32,15 +38,11 @@ export interface Wishes {
   /** Vertices that stay if they are on a curve, and no corner is near. */
   extremes: readonly number[];
   /** Triangles that keep their shape exactly. They can still be divided. */
-  frozen: ReadonlySet<number>;
+  frozen: Set<number>;
 }
 
-function isBorder({ indices, mates, materials }: Source, c: number): boolean {
-  return (
-    !hasTwoFaces(mates, c) ||
-    indices[c] === indices[mates[c]] || // Only a one-sided surface still has such an edge.
-    materials[triangleOf(c)] !== materials[triangleOf(mates[c])]
-  );
+function isBorder({ twins, materials }: Source, c: number): boolean {
+  return twins[c] < 0 || materials[triangleOf(c)] !== materials[triangleOf(twins[c])];
 }
 
 function isSeam({ uvs, mates }: Source, c: number): boolean {
@@ -98,7 +100,9 @@ function fixCorners(curve: Curve, fixed: Uint8Array, extremes: readonly number[]
   const candidates = vertices
     .map((i, n) => {
       const turn = Math.min(curve.turnAt(n, 1e-3 * edge), curve.turnAt(n, edge / 2));
-      return { n, turn: Math.max(turn, extremes.includes(i) ? CORNER_TURN : 0) };
+      const isKink =
+        turn > KINK_TURN && Math.abs(curve.turnAt(n, KINK_SPACING * edge) / turn - 1) < 1e-3;
+      return { n, turn: Math.max(turn, isKink || extremes.includes(i) ? CORNER_TURN : 0) };
     })
     .filter(({ turn }) => turn >= CORNER_TURN)
     .sort((a, b) => b.turn - a.turn);
@@ -112,6 +116,27 @@ function fixCorners(curve: Curve, fixed: Uint8Array, extremes: readonly number[]
     taken.push(stations[n]);
     fixed[vertices[n]] = 1;
   }
+}
+
+/** Fixes the tips of cones that are larger than the new triangles. */
+function fixTips(
+  { positions, indices }: Source,
+  twins: Int32Array,
+  fixed: Uint8Array,
+  edge: number,
+) {
+  const defects = new Float64Array(fixed.length).fill(2 * Math.PI);
+  indices.forEach((i, c) => {
+    if (Number.isNaN(defects[i])) return;
+    const [a, b] = [indices[next(c)], indices[previous(c)]];
+    const room = pointToSegment(
+      pointAt(positions, i),
+      pointAt(positions, a),
+      pointAt(positions, b),
+    );
+    defects[i] -= twins[c] < 0 || room < edge ? NaN : Math.acos(cosineAt(positions, i, a, b));
+  });
+  defects.forEach((defect, i) => (fixed[i] |= Number(defect > CORNER_TURN)));
 }
 
 export function findFeatures(source: Source, edge: number, wishes: Wishes): Features {
@@ -131,6 +156,7 @@ export function findFeatures(source: Source, edge: number, wishes: Wishes): Feat
 
   const wedges = findWedges(twins);
   const fixed = fixJunctions(source, edges, wedges);
+  fixTips(source, twins, fixed, edge);
   for (const i of wishes.pinned) fixed[i] = 1;
   for (const c of frozen) fixed[source.indices[c]] = 1;
   const trace = () => traceCurves(source, edges, (i) => fixed[i] === 1);

@@ -16,7 +16,8 @@ const COUNT_TOLERANCE = 0.02;
 export function splitLong(draft: Draft, limit: number): number {
   let count = 0;
   const old = draft.vertexSlots;
-  for (let c = 0, end = draft.cornerSlots; c < end; c++) {
+  // A split hands an old edge to the new triangle, so those are visited too.
+  for (let c = 0; c < draft.cornerSlots; c++) {
     if (!draft.leads(c)) continue;
     const a = draft.indices[c];
     const b = draft.indices[next(c)];

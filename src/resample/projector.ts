@@ -1,4 +1,6 @@
 import type { Surface } from '../mesh/surface.ts';
+import { pointAt } from '../mesh/vector.ts';
+import type { Vector } from '../scene/scene.ts';
 import { next, previous, triangleOf } from './half-edges.ts';
 
 /**
@@ -46,6 +48,12 @@ export class Projector {
       }
     }
     return this.#triangle;
+  }
+
+  /** Whether a walk from `start` gets to a point of the surface, and not just near it. */
+  reaches(start: number, point: Vector, tolerance: number): boolean {
+    this.walk(start, ...point);
+    return this.distance < tolerance;
   }
 
   #considerFan(twins: Int32Array, corner: number): void {
@@ -112,3 +120,10 @@ export class Projector {
 }
 
 const clamped = (share: number): number => (share > 0 ? Math.min(share, 1) : 0);
+
+/** The point of one triangle that is nearest to `point`. */
+export function nearestIn(surface: Surface, t: number, point: Vector): Vector {
+  const projector = new Projector(surface);
+  projector.walk(t, ...point);
+  return pointAt(projector.point, 0);
+}

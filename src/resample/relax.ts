@@ -3,7 +3,7 @@ import { addScaled, dot, normalize, pointAt, subtract } from '../mesh/vector.ts'
 import type { Vector } from '../scene/scene.ts';
 import { FIXED, FREE, type Draft } from './draft.ts';
 import { next, previous } from './half-edges.ts';
-import { canMove, Facet } from './shape.ts';
+import { canMove, Facet, unfolds } from './shape.ts';
 
 /** A move of fewer sizes than this is not worth a walk. */
 const STILL = 0.004;
@@ -58,7 +58,7 @@ function shift(draft: Draft, i: number, move: Float64Array): boolean {
     p[3 * i + 1] + move[1],
     p[3 * i + 2] + move[2],
   );
-  if (!canMove(draft, i, projector.point)) return false;
+  if (!canMove(draft, i, projector.point) && !unfolds(draft, i, projector.point)) return false;
   draft.homes[wedge] = home;
   draft.place(i, projector.point);
   return true;

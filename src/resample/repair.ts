@@ -1,59 +1,25 @@
 /** Finds the contacts that resampling has added, and pushes them apart. */
-import { cornersOf, triangleCentres, type Surface } from '../mesh/surface.ts';
-import { addScaled, distance, length, pointAt, scaled, subtract } from '../mesh/vector.ts';
+import { cornersOf, type Surface } from '../mesh/surface.ts';
+import { addScaled, distance, length, normalize, pointAt, subtract } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-import { Body, contactsOf, meetingOf, type Contact } from './contacts.ts';
-import { Projector } from './projector.ts';
+import { Body, contactsOf, meetingOf, sharedCorners, type Contact } from './contacts.ts';
+import { centreOf, type Precedent } from './precedent.ts';
+import { nearestIn, type Projector } from './projector.ts';
 import type { Result } from './result.ts';
 
-const MOST_ROUNDS = 30;
-/** In a vertex's shortest edges: its first push, and how far all of them may take it. */
-const PUSH = 0.01;
+const MOST_ROUNDS = 40;
+/** Pushing stops after so many rounds that do not lower the count of contacts. */
+const PATIENCE = 10;
+/** How far pushes may take a vertex in all, over its shortest edge. */
 const MOST_DRIFT = 0.35;
-/** So many triangles are searched between two pauses. */
-const BATCH = 4096;
-
-/** What a result is held against. It serves every attempt at one piece. */
-export class Precedent {
-  readonly source: Body;
-  readonly #contacts = new Map<number, Contact[]>();
-
-  constructor(
-    source: Surface,
-    readonly obstacles: readonly Body[],
-    readonly gap: number,
-  ) {
-    this.source = new Body(source);
-  }
-
-  /** Whether the source has as bad a contact with the same body, within a triangle's size of this. */
-  excuses(result: Body, { triangle, body, crosses }: Contact): boolean {
-    const corners = cornersOf(result.surface, triangle);
-    const reach = Math.max(...corners.map((p, k) => distance(p, corners[(k + 1) % 3])));
-    const isNear = ({ surface, radius }: Body, t: number) =>
-      meetingOf(corners, cornersOf(surface, t), reach + radius) !== 'apart';
-    const isLike = (old: Contact) =>
-      old.body === (body === result ? this.source : body) &&
-      (old.crosses || !crosses) &&
-      isNear(this.source, old.triangle) &&
-      isNear(old.body, old.other);
-    let excused = false;
-    this.source.tree.near(corners, reach, (t) => {
-      if (excused) return;
-      const contacts = this.#contacts.get(t) ?? contactsOf(this.source, t, this);
-      this.#contacts.set(t, contacts);
-      excused = contacts.some(isLike);
-    });
-    return excused;
-  }
-}
-
-/** The point of one triangle that is nearest to `point`. */
-function nearestIn(surface: Surface, t: number, point: Vector): Vector {
-  const projector = new Projector(surface);
-  projector.walk(t, ...point);
-  return pointAt(projector.point, 0);
-}
+/** In gaps: the longest push, and by how much each that is tried exceeds the last. */
+const LONGEST_PUSH = 32;
+const PUSH_GROWTH = 1.5;
+/** A push takes about as long as so many tests of a pair. */
+const TESTS_PER_PUSH = 50;
+/** So many triangles are searched between two pauses, or so many contacts pushed. */
+const SEARCH_BATCH = 1024;
+const PUSH_BATCH = 128;
 
 /** The way from the other party of a contact to its triangle, as they lie in the source. */
 function wayOut(result: Result, onSource: Projector, contact: Contact, reach: number): Vector {
@@ -65,11 +31,6 @@ function wayOut(result: Result, onSource: Projector, contact: Contact, reach: nu
     });
     return ends.reduce((a, b) => (distance(b, point) < distance(a, point) ? b : a));
   };
-  const centreOf = ({ positions, indices }: Surface, t: number) =>
-    scaled(
-      pointAt(triangleCentres({ positions, indices: indices.subarray(3 * t, 3 * t + 3) }), 0),
-      1 / 3,
-    );
   let spot = centreOf(result, triangle);
   for (let n = 0; n < 3; n++)
     spot = nearestIn(result, triangle, nearestIn(body.surface, other, spot));
@@ -89,6 +50,18 @@ function wayOut(result: Result, onSource: Projector, contact: Contact, reach: nu
   return subtract(own, nearest);
 }
 
+/** About the least push that frees a triangle. Any more would send it into the next layer. */
+function depthOf(result: Result, { triangle, body, other }: Contact, way: Vector, gap: number) {
+  const [a, b, c] = cornersOf(result, triangle);
+  const theirs = cornersOf(body.surface, other);
+  const shared = body.surface === result ? sharedCorners(result, triangle, other) : undefined;
+  for (let by = 0; by < LONGEST_PUSH * gap; by = Math.max(PUSH_GROWTH * by, gap / 2)) {
+    const moved = [addScaled(a, way, by), addScaled(b, way, by), addScaled(c, way, by)] as const;
+    if (meetingOf(moved, theirs, 1.2 * gap + body.radius, shared) === 'apart') return by;
+  }
+  return LONGEST_PUSH * gap;
+}
+
 function shortestEdges({ positions, indices }: Surface, edge: number): Float64Array {
   const shortest = new Float64Array(positions.length / 3).fill(edge);
   for (let t = 0; t < indices.length / 3; t++) {
@@ -106,21 +79,20 @@ function shortestEdges({ positions, indices }: Surface, edge: number): Float64Ar
 export function* separate(
   result: Result,
   precedent: Precedent,
-  onSource: Projector,
   edge: number,
 ): Generator<number, Contact[]> {
   const { positions, indices } = result;
-  const { obstacles, gap } = precedent;
+  const { budget, obstacles, gap } = precedent;
   const own = new Body(result);
   function* addedAmong(due: Uint8Array, drift: number): Generator<number, Contact[]> {
     const added: Contact[] = [];
-    for (let t = 0, searched = 0; t < due.length; t++) {
+    for (let t = 0, searched = 0; t < due.length && !budget.isSpent; t++) {
       if (!due[t]) continue;
       const skips = (other: number) => other < t && due[other] === 1;
-      for (const contact of contactsOf(own, t, { obstacles, gap, drift, skips })) {
-        if (!precedent.excuses(own, contact)) added.push(contact);
+      for (const contact of contactsOf(own, t, { budget, obstacles, gap, drift, skips })) {
+        if (!budget.isSpent && !precedent.excuses(result, contact)) added.push(contact);
       }
-      if (searched++ % BATCH === 0) yield drift ? 1 : t / due.length;
+      if (searched++ % SEARCH_BATCH === 0) yield drift ? 1 : t / due.length;
     }
     return added;
   }
@@ -130,28 +102,31 @@ export function* separate(
   const start = positions.slice();
   const units = shortestEdges(result, edge);
   let drift = 0;
-  for (let round = 0; round < MOST_ROUNDS && added.length > 0; round++) {
-    const pushes = new Map<number, Vector>();
-    for (const contact of added) {
-      const way = wayOut(result, onSource, contact, edge);
-      const push = (t: number, sign: number) => {
-        for (const i of pointAt(indices, t)) {
-          pushes.set(i, addScaled(pushes.get(i) ?? [0, 0, 0], way, sign / (length(way) || 1)));
-        }
-      };
-      push(contact.triangle, 1);
-      if (contact.body === own) push(contact.other, -1);
-    }
-    for (const [i, push] of pushes) {
-      const step = (PUSH * (1 + round / 8) * units[i]) / Math.max(length(push), 1);
-      const to = addScaled(pointAt(positions, i), push, step);
-      const moved = distance(to, pointAt(start, i));
-      if (result.pinned[i] || moved > MOST_DRIFT * units[i]) continue;
-      positions.set(to, 3 * i);
-      drift = Math.max(drift, moved);
+  let best = { count: Infinity, round: 0 };
+  for (let round = 0; round < MOST_ROUNDS && added.length > 0 && !budget.isSpent; round++) {
+    if (added.length < best.count) best = { count: added.length, round };
+    else if (round >= best.round + PATIENCE) break;
+    const pushed = new Uint8Array(units.length);
+    const push = (t: number, way: Vector, by: number) => {
+      for (const i of pointAt(indices, t)) {
+        pushed[i] = 1;
+        const to = addScaled(pointAt(positions, i), way, by);
+        const moved = distance(to, pointAt(start, i));
+        if (result.pinned[i] || !(moved <= MOST_DRIFT * units[i])) continue;
+        positions.set(to, 3 * i);
+        drift = Math.max(drift, moved);
+      }
+    };
+    for (const [n, contact] of added.entries()) {
+      if (n % PUSH_BATCH === 0) yield 1;
+      const way = normalize(wayOut(result, precedent.projector, contact, edge));
+      const depth = depthOf(result, contact, way, gap);
+      budget.spend(TESTS_PER_PUSH);
+      push(contact.triangle, way, contact.body === own ? depth / 2 : depth);
+      if (contact.body === own) push(contact.other, way, -depth / 2);
     }
     const due = new Uint8Array(indices.length / 3).map((_, t) =>
-      Number(pointAt(indices, t).some((i) => pushes.has(i))),
+      Math.max(...pointAt(indices, t).map((i) => pushed[i])),
     );
     added = yield* addedAmong(due, drift);
   }

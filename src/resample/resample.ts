@@ -1,19 +1,29 @@
 /** Resamples one piece. The method is in `docs/resampling.md`. */
 import type { PieceInput } from '../mesh/piece.ts';
 import { cornerVertex, ownPositions } from '../mesh/selection.ts';
-import { cornersOf, type Mesh } from '../mesh/surface.ts';
+import { cornersOf, surfaceArea, type Mesh, type Surface } from '../mesh/surface.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Selector } from '../scene/scene.ts';
-import type { Body } from './contacts.ts';
+import { Budget, type Body } from './contacts.ts';
 import { Draft } from './draft.ts';
-import { findFeatures, hasCrumbledUvs } from './features.ts';
+import { findFeatures, hasCrumbledUvs, type Wishes } from './features.ts';
+import { Precedent } from './precedent.ts';
 import { remesh } from './remesh.ts';
-import { Precedent, separate } from './repair.ts';
+import { separate } from './repair.ts';
 import { edgeLengthFor } from './resolution.ts';
-import { resultOf } from './result.ts';
+import { resultOf, type Result } from './result.ts';
 import { sourceOf, type Source } from './source.ts';
 
-const MOST_ATTEMPTS = 4;
+/** A result with less of the source's area has lost its pleats, and is made again with half the edge. */
+const LEAST_AREA = 0.6;
+const MOST_HALVINGS = 4;
+/** That stops once it has so many triangles more than the source. */
+const FEW_TRIANGLES = 10_000;
+/** In edge lengths: how much of the source is frozen around a contact, at each further attempt. */
+const FREEZE_MARGINS = [0.25, 0.5, 1];
+/** How many pairs may be tested in all. A clean mesh needs 10 for each triangle. */
+const LEAST_TESTS = 1e6;
+const TESTS_PER_TRIANGLE = 400;
 /** The gap that is kept, in edge lengths: a little over the gap floor. */
 const GAP = 2.5e-3;
 
@@ -56,10 +66,56 @@ function verticesToKeep({ mesh, selectors = [] }: Request, { renumbered, positio
   return { pinned: pinned.filter((i) => i >= 0), extremes };
 }
 
+function* attemptAt(source: Source, edge: number, wishes: Wishes): Generator<number, Result> {
+  const draft = new Draft(source, findFeatures(source, edge, wishes), edge);
+  yield* remesh(draft);
+  return resultOf(draft, wishes);
+}
+
+function budgetFor(result: Result, bodies: readonly Surface[]): Budget {
+  const triangles = [result, ...bodies].reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  return new Budget(LEAST_TESTS + TESTS_PER_TRIANGLE * triangles);
+}
+
+/** An even mesh that adds no contact, if one can be found. */
+function* search(
+  source: Source,
+  asked: number,
+  wishes: Wishes,
+  { obstacles, leastGap }: Surroundings,
+): Generator<number, Result | undefined> {
+  // Nobody knows how many stages there will be, so each takes a share of the progress that is left.
+  let done = 0;
+  const stage = <T>(share: number, work: Generator<number, T>) =>
+    within(done, (done += share * (1 - done)), work);
+
+  let edge = asked;
+  let result = yield* stage(0.65, attemptAt(source, edge, wishes));
+  const leastArea = LEAST_AREA * surfaceArea(source);
+  for (let n = 0; n < MOST_HALVINGS && surfaceArea(result) < leastArea; n++) {
+    if (result.indices.length > source.indices.length + 3 * FEW_TRIANGLES) break;
+    result = yield* stage(0.3, attemptAt(source, (edge /= 2), wishes));
+  }
+
+  const budget = budgetFor(result, [source, ...obstacles.map(({ surface }) => surface)]);
+  const precedent = new Precedent(source, obstacles, Math.max(GAP * edge, leastGap), budget);
+  for (let n = 0; ; n++) {
+    const added = yield* stage(0.6, separate(result, precedent, edge));
+    if (budget.isSpent) return undefined;
+    if (added.length === 0) return result;
+    if (n === FREEZE_MARGINS.length) return undefined;
+    for (const { triangle } of added) {
+      const corners = cornersOf(result, triangle);
+      precedent.source.tree.near(corners, FREEZE_MARGINS[n] * edge, (t) => wishes.frozen.add(t));
+    }
+    result = yield* stage(0.3, attemptAt(source, edge, wishes));
+  }
+}
+
 /** Yields the share that is done, and returns the mesh in the piece's own coordinates. */
 export function* resample(
   request: Request,
-  { obstacles, leastGap }: Surroundings,
+  surroundings: Surroundings,
   warn: Warn,
 ): Generator<number, Mesh> {
   const { mesh, transform, edgeLength, textured = false } = request;
@@ -67,42 +123,24 @@ export function* resample(
   const source = sourceOf(request);
   const edge = edgeLengthFor(source, edgeLength);
   if (edge === undefined) return mesh;
-  yield 0.03;
+  yield 0;
 
   const wishes = {
     ...verticesToKeep(request, source),
     seams: textured || !hasCrumbledUvs(source),
     frozen: new Set<number>(),
   };
-  const precedent = new Precedent(source, obstacles, Math.max(GAP * edge, leastGap));
-  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    // Each attempt takes most of the progress that is left.
-    const at = (share: number) => 1 - 0.95 * 0.15 ** attempt * (1 - 0.85 * share);
-    const draft = new Draft(source, findFeatures(source, edge, wishes), edge);
-    yield* within(at(0), at(0.7), remesh(draft));
-    const result = resultOf(draft, wishes);
-    const added = yield* within(
-      at(0.75),
-      at(1),
-      separate(result, precedent, draft.projector, edge),
-    );
-    if (added.length === 0) {
-      return {
-        positions: result.positions.map((x, n) => x / (transform.scale[n % 3] || 1)),
-        indices: result.indices,
-        ...(mesh.uvs && { uvs: result.uvs }),
-        ...(mesh.materials && { materials: result.materials }),
-        original: { positions: mesh.positions, indices: mesh.indices },
-      };
-    }
-    for (const { triangle } of added) {
-      const margin = 0.25 * 2 ** attempt * edge;
-      precedent.source.tree.near(cornersOf(result, triangle), margin, (t) => wishes.frozen.add(t));
-    }
+  const result = yield* search(source, edge, wishes, surroundings);
+  if (!result) {
+    const message = 'A piece keeps its own triangles, since resampling could add an intersection.';
+    warn({ code: 'attribute', message });
+    return mesh;
   }
-  warn({
-    code: 'attribute',
-    message: 'A piece keeps its own triangles, since resampling it would add an intersection.',
-  });
-  return mesh;
+  return {
+    positions: result.positions.map((x, n) => x / (transform.scale[n % 3] || 1)),
+    indices: result.indices,
+    ...(mesh.uvs && { uvs: result.uvs }),
+    ...(mesh.materials && { materials: result.materials }),
+    original: { positions: mesh.positions, indices: mesh.indices },
+  };
 }

@@ -15,6 +15,7 @@ const NARROW = Math.cos((25 * Math.PI) / 180);
 /** And at most this share of its half-edges is short enough to need guards. */
 const MOST_SHORT = 0.02;
 
+/** The area of a triangle with sides of 1. */
 const EQUILATERAL = Math.sqrt(3) / 4;
 
 function lengthOf({ positions, indices }: Surface, c: number): number {

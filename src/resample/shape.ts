@@ -1,4 +1,5 @@
 /** The shapes of a draft's triangles, without allocation. */
+import { pointAt } from '../mesh/vector.ts';
 import type { Draft } from './draft.ts';
 import { next, previous } from './half-edges.ts';
 
@@ -6,7 +7,7 @@ import { next, previous } from './half-edges.ts';
 export const MOST_TURN = 0.3;
 /** It may not make one flatter than this, unless that was flatter before. */
 const FLATTEST = 0.15;
-/** A triangle of less quality faces no way in particular. */
+/** A triangle of less quality faces no way in particular, so its largest neighbour stands in. */
 const FACELESS = 1e-3;
 
 /** The unit normal, and a quality that is 1 when equilateral and 0 when flat. */
@@ -46,6 +47,16 @@ export class Facet {
 
 const [before, after] = [new Facet(), new Facet()];
 
+function setToLargest(facet: Facet, draft: Draft, i: number): void {
+  const { positions: p, indices, laterCorners } = draft;
+  const setTo = (c: number) => facet.set(p, i, p, indices[next(c)], indices[previous(c)]);
+  let [largest, most] = [draft.firstCorners[i], 0];
+  for (let c = largest; c >= 0; c = laterCorners[c]) {
+    if (setTo(c).area > most) [largest, most] = [c, facet.area];
+  }
+  setTo(largest);
+}
+
 /** Whether vertex `i` can go to `point` without folding a triangle, but for those with `except`. */
 export function canMove(draft: Draft, i: number, point: Float64Array, except = -1): boolean {
   const { positions, indices, laterCorners } = draft;
@@ -57,9 +68,31 @@ export function canMove(draft: Draft, i: number, point: Float64Array, except = -
     worstBefore = Math.min(worstBefore, before.set(positions, i, positions, a, b).quality);
     if (a === except || b === except) continue;
     worstAfter = Math.min(worstAfter, after.set(point, 0, positions, a, b).quality);
-    if (before.quality > FACELESS && !(before.cosine(after) > MOST_TURN)) return false;
+    if (before.quality < FACELESS) setToLargest(before, draft, i);
+    if (!(before.cosine(after) > MOST_TURN)) return false;
   }
   return worstAfter >= worstBefore;
+}
+
+/** How many triangles of vertex `i` would face against the source under all their corners. */
+function countInverted(draft: Draft, i: number, own: Float64Array, at: number): number {
+  const { positions, indices, laterCorners, homes, wedges, source } = draft;
+  const opposes = (c: number) => {
+    const [a, b, d] = pointAt(source.indices, homes[wedges[c]]);
+    return before.set(source.positions, a, source.positions, b, d).cosine(after) < 0;
+  };
+  let count = 0;
+  for (let c = draft.firstCorners[i]; c >= 0; c = laterCorners[c]) {
+    after.set(own, at, positions, indices[next(c)], indices[previous(c)]);
+    if (opposes(c) && opposes(next(c)) && opposes(previous(c))) count++;
+  }
+  return count;
+}
+
+/** Whether vertex `i` is in a fold that the source lacks, and going to `point` makes it no worse. */
+export function unfolds(draft: Draft, i: number, point: Float64Array): boolean {
+  const inverted = countInverted(draft, i, draft.positions, i);
+  return inverted > 0 && countInverted(draft, i, point, 0) <= inverted;
 }
 
 /** The cosine of the angle at `a` in the triangle with `b` and `c`. */

@@ -12,7 +12,7 @@ const FINEST = 0.2;
 /** An edge between two features may be this share of the size there. */
 const TIGHTEST = 0.8;
 /** A size grows by at most this much over a unit of distance. */
-const SLOPE = 0.2;
+const SLOPE = 0.15;
 
 /** How far the middle of a half-edge is from the source, or from its curve. */
 function sagOf(draft: Draft, c: number): number {

@@ -1,13 +1,15 @@
 /** The surface that is being resampled. It never changes. */
 import { cleanPiece, originFor, type PieceInput } from '../mesh/piece.ts';
 import type { Surface } from '../mesh/surface.ts';
-import { findMates, findReversed } from './half-edges.ts';
+import { findMates, findReversed, hasTwoFaces } from './half-edges.ts';
 
 /** Welded and of one winding, in the piece's own frame but after its scale. */
 export interface Source extends Surface<Float64Array> {
   uvs: Float32Array;
   materials: Uint32Array;
   mates: Int32Array;
+  /** The half-edge across each half-edge, or -1 where the surface ends or branches. */
+  twins: Int32Array;
   /** The vertex for each of the file's, or -1. */
   renumbered: Int32Array;
 }
@@ -36,5 +38,9 @@ export function sourceOf(input: PieceInput): Source {
     swap(uvs, 6 * t + 1, 6 * t + 3);
   }
   if (reversed.length > 0) mates = findMates(indices, positions.length / 3);
-  return { positions, indices, uvs, materials, mates, renumbered };
+  // Only a one-sided surface still has two half-edges that run the same way.
+  const twins = mates.map((mate, c) =>
+    hasTwoFaces(mates, c) && indices[c] !== indices[mate] ? mate : -1,
+  );
+  return { positions, indices, uvs, materials, mates, twins, renumbered };
 }

@@ -56,7 +56,9 @@ describe('attributes and properties', () => {
 
   it('warn of a guessed unit, a pin that holds nothing, and input that intersects', async () => {
     const crossed = 'v 0 0 0\nv 99 0 0\nv 0 99 0\nv 9 9 -9\nv 9 9 9\nv -50 9 0\nf 1 2 3\nf 4 5 6';
-    const { element, seen } = mount(`src="${urlOf(crossed)}" pin="vertices(77)" paused`);
+    const { element, seen } = mount(
+      `src="${urlOf(crossed)}" pin="vertices(77)" edge-length="source" paused`,
+    );
     expect((await element.ready).intersections).to.equal(2);
     expect(await element.countIntersections()).to.equal(2);
     expect(seen.warning.map(({ code }) => code)).to.deep.equal([

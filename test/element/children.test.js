@@ -120,7 +120,7 @@ describe('<cloth-piece>', () => {
       `<cloth-piece src="${src}" mesh="cloth"></cloth-piece><cloth-collider src="${src}" mesh="Table top" position="0 1cm 0"></cloth-collider>`,
       'up="z" floor="none" air-density="0"',
     );
-    element.edgeLength = null;
+    element.edgeLength = 'source';
     expect(await element.ready).to.include({ vertices: 4, sourceTriangles: 2 });
     expect(codes(seen)).to.deep.equal(['units']);
     await element.step(20);

@@ -7,7 +7,9 @@ const QUAD = 'v 0 0 0\nv 10 0 0\nv 10 10 0\nv 0 10 0\nf 1 2 3 4\nf 1 1 2\n';
 
 describe('<cloth-sim>', () => {
   it('loads a file, with progress, and gives its surface in world space', async () => {
-    const { element, seen } = mount(`src="${urlOf(QUAD)}" units="CM" position="0 2 0" paused`);
+    const { element, seen } = mount(
+      `src="${urlOf(QUAD)}" units="CM" position="0 2 0" edge-length="source" paused`,
+    );
     const detail = await element.ready;
     expect(detail).to.deep.equal({
       vertices: 4,
@@ -107,6 +109,7 @@ describe('<cloth-sim>', () => {
     const replaced = element.ready;
     element.src = urlOf(QUAD);
     element.units = 'dm';
+    element.edgeLength = 'source';
     expect((await element.ready).vertices).to.equal(4);
     expect(await replaced).to.equal(await element.ready);
     expect((await element.snapshot()).step).to.equal(0);
