@@ -29,13 +29,18 @@ export class Precedent {
     this.projector = new Projector(source, source.twins);
   }
 
-  /** Whether the source has as bad a contact between the same layers, a triangle away at most. */
-  excuses(result: Result, { triangle, body, other, crosses }: Contact): boolean {
+  /**
+   * Whether the source has as bad a contact between the same layers, a triangle away at most. With
+   * `anyLayers`, it may be two away, between any: in a crumpled spot, no walk can tell the layers.
+   */
+  excuses(result: Result, { triangle, body, other, crosses }: Contact, anyLayers = false): boolean {
     const corners = cornersOf(result, triangle);
-    const reach = Math.max(...corners.map((p, k) => distance(p, corners[(k + 1) % 3])));
+    const size = Math.max(...corners.map((p, k) => distance(p, corners[(k + 1) % 3])));
+    const reach = anyLayers ? 2 * size : size;
     const isNear = ({ surface, radius }: Body, t: number) =>
       this.budget.spend() && meetingOf(corners, cornersOf(surface, t), reach + radius) !== 'apart';
     const isUnder = (old: number, t: number) => {
+      if (anyLayers) return true;
       const point = nearestIn(this.source.surface, old, centreOf(result, t));
       return pointAt(result.homes, t).some((home) =>
         this.projector.reaches(home, point, 1e-6 * reach),

@@ -130,5 +130,5 @@ export function* separate(
     );
     added = yield* addedAmong(due, drift);
   }
-  return added;
+  return added.filter((contact) => !budget.isSpent && !precedent.excuses(result, contact, true));
 }

@@ -20,7 +20,7 @@ const MOST_HALVINGS = 4;
 /** That stops once it has so many triangles more than the source. */
 const FEW_TRIANGLES = 10_000;
 /** In edge lengths: how much of the source is frozen around a contact, at each further attempt. */
-const FREEZE_MARGINS = [0.25, 0.5, 1];
+const FREEZE_MARGINS = [0.25, 0.5, 0.5, 1, 1, 2];
 /** How many pairs may be tested in all. A clean mesh needs 10 for each triangle. */
 const LEAST_TESTS = 1e6;
 const TESTS_PER_TRIANGLE = 400;
