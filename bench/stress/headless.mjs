@@ -21,7 +21,7 @@ class HeadlessSim extends SceneElement {
   async load(device, warn) {
     const { scene, settings } = describe(this);
     const { pieces, shapes } = await loadGeometry(
-      scene,
+      { scene, settings },
       undefined,
       new AbortController().signal,
       () => {},
