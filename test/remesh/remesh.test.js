@@ -122,7 +122,11 @@ describe('remeshing', () => {
   });
 
   it('conserves mass and momentum', async () => {
-    const { simulation, aim } = await puppet(SHEET, { softIterations: 0, collisionSteps: 4 });
+    const { simulation, aim } = await puppet(
+      SHEET,
+      { softIterations: 0, collisionSteps: 4 },
+      { capacity: { guards: 100_000, pairs: 20_000 } },
+    );
     const random = randomFrom(4);
     const momentumOf = (vertices, velocityOf) =>
       [0, 1, 2].map((k) =>

@@ -9,7 +9,7 @@ const SMALL = {
   sphere: { edge: 0.09, landing: 0.2, turning: 0.4 },
   funnel: { edge: 0.05, speed: 1 },
   knot: { edge: 0.014, speed: 0.3, holding: 0.4 },
-  stack: { layers: 10, size: 0.1, edge: 0.035, seconds: 0.5 },
+  stack: { layers: 10, size: 0.1, edge: 0.035, seconds: 0.7 },
 };
 
 describe('a small stress scene', () => {
