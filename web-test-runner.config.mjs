@@ -26,13 +26,23 @@ const screenshots = {
   },
 };
 
+const chromium = () => [
+  playwrightLauncher({ product: 'chromium', launchOptions: launchOptions() }),
+];
+
+/** A browser has one GPU process, which small scenes do not keep busy. So two take half each. */
+const PHYSICS = 'test/{colliders,collision,dynamics}/*.test.js';
+const halves = [
+  { name: 'physics', files: PHYSICS, browsers: chromium() },
+  { name: 'rest', files: ['test/**/*.test.js', `!${PHYSICS}`], browsers: chromium() },
+];
+
 export default {
-  files: 'test/**/*.test.js',
+  groups: process.argv.includes('--files') ? [] : halves,
   hostname: '127.0.0.1',
   nodeResolve: true,
-  // A software GPU takes every core as it is.
   concurrency: 1,
-  browsers: [playwrightLauncher({ product: 'chromium', launchOptions: launchOptions() })],
+  browsers: chromium(),
   plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' }), probes, screenshots],
   testFramework: { config: { timeout: 3 * MINUTES } },
   testsFinishTimeout: 8 * MINUTES,

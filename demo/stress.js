@@ -52,8 +52,8 @@ export const sphere = ({ edge = 0.02, landing = 0.7, turning = 3 } = {}) => ({
 });
 
 /** A rod pushes three sheets through a funnel at 0.3 m/s. */
-export function funnel({ edge = 0.016, speed = 0.3 } = {}) {
-  const [spout, travel] = [-0.16, 0.5];
+export function funnel({ size = 0.4, edge = 0.016, speed = 0.3, travel = 0.5 } = {}) {
+  const spout = -0.16;
   const profile = [
     [0.3, 0.02],
     [0.12, -0.08],
@@ -62,7 +62,7 @@ export function funnel({ edge = 0.016, speed = 0.3 } = {}) {
   ];
   const rodAt = (time) => `0 ${0.34 - Math.min(speed * time, travel)} 0`;
   const sheet = (n) =>
-    `<cloth-piece shape="sheet" size="0.4" rotation="-90 ${30 * n} 0" position="0 ${0.02 + 0.005 * n} 0"></cloth-piece>`;
+    `<cloth-piece shape="sheet" size="${size}" rotation="-90 ${30 * n} 0" position="0 ${0.02 + 0.005 * n} 0"></cloth-piece>`;
   return {
     markup: `<cloth-sim floor="-0.55" edge-length="${edge}" thickness="${edge / 8}" friction="0.1">
       ${repeat(3, sheet)}

@@ -5,7 +5,7 @@ const radians = (degrees) => (degrees * Math.PI) / 180;
 export const inclineTheory = (degrees, friction) =>
   Math.max(G * (Math.sin(radians(degrees)) - friction * Math.cos(radians(degrees))), 0);
 
-/** What a patch at height 0 slides on, which runs from x = −0.1 to 0.7. */
+/** What a patch at height 0 slides on, which runs from x = −0.1 to 0.3 or more. */
 const GROUNDS = {
   floor: () => ({ floor: 0 }),
   collider: (patch, friction) => ({
@@ -20,9 +20,9 @@ const GROUNDS = {
   }),
   cloth: (patch, friction) => {
     const pins = [{ at: [box([-1, -1, -1], [1, 1, 1])] }];
-    const position = [0.3, -(patch.thickness ?? 0.7 * patch.edge), 0];
+    const position = [0.1, -(patch.thickness ?? 0.7 * patch.edge), 0];
     return {
-      pieces: [patch, { ...patch, size: [0.8, 0.2], position, fabric: { friction }, pins }],
+      pieces: [patch, { ...patch, size: [0.4, 0.14], position, fabric: { friction }, pins }],
     };
   },
 };

@@ -10,7 +10,7 @@ const range = (values) => [Math.min(...values), Math.max(...values)];
 
 describe('the picture', () => {
   it('shows a garment, lit and framed over a floor, and shows it fall and crumple', async () => {
-    const { element } = mount(`src="${urlOf(dressObj(0.04))}" paused`);
+    const { element } = mount(`src="${urlOf(dressObj(0.04))}" edge-length="source" paused`);
     await element.ready;
     const start = await element.snapshot();
     const before = await pixelsOf(element);

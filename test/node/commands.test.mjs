@@ -49,6 +49,10 @@ test('the validate command prints measured against theory', () => {
   assert.equal(table['Pin at 1 m/s: largest error after a step'].at(-1), 'yes');
 });
 
+test('the stress command reads markup in Node, and runs it', () => {
+  assert.deepEqual(tableFrom('test/node/twist.mjs').twist, ['The ends turn 60° of 60°']);
+});
+
 test('the demo is served at the address that is printed', async (t) => {
   const server = spawn(process.execPath, ['scripts/serve.mjs']);
   t.after(() => server.kill());
