@@ -20,7 +20,7 @@ function turnEnds(cloth, degrees, inward) {
 const ENDS = '<cloth-pin at="left"></cloth-pin><cloth-pin at="right"></cloth-pin>';
 
 /** Opposite edges turn at ±60°/s for 10 s, with no gravity. */
-export const twist = ({ edge = 0.02, speed = 60, seconds = 10 } = {}) => ({
+export const twist = ({ edge = 0.025, speed = 60, seconds = 10 } = {}) => ({
   markup: `<cloth-sim shape="sheet" edge-length="${edge}" stretch-limit="none" gravity="0 0 0">${ENDS}</cloth-sim>`,
   ...{ seconds, degrees: speed * seconds },
   move: (cloth, time) => turnEnds(cloth, speed * Math.min(time, seconds), 0),

@@ -4,7 +4,7 @@ import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{TINY, direction, hash, lengthSquared};
 import package::mesh::cloth::{fanOf, isVertex, motions, positions, vertices, world};
 import package::mesh::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX};
-import package::mesh::contacts::{contacts, touches};
+import package::mesh::contacts::{THIN_STRENGTH, contacts, touches};
 import package::collision::nearest::meetingOf;
 import package::collision::search::REACH_OVER_REPULSION;
 import package::collision::state::{PAIR_IS_EDGE, control, guards, pairIs, pairs, storedGuards, storedPairs};
@@ -13,8 +13,6 @@ import package::collision::state::{PAIR_IS_EDGE, control, guards, pairIs, pairs,
 const NEARLY = 1.1;
 /** The same for thin layers. Their gap closes sooner, but at 2 the layer after next would take slots. */
 const NEARLY_THIN = 1.6;
-/** Thin layers touch at several points for each vertex, so each is this much softer. */
-const THIN_STRENGTH = 0.25;
 
 fn keyOf(c: vec4u) -> u32 {
   return hash(c.x + hash(c.y + hash(c.z + hash(c.w)))) | 1u;

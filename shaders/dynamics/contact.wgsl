@@ -2,7 +2,7 @@
 
 import package::gpu::numeric::{IDENTITY, TINY, largest, outer, tangential};
 import package::mesh::cloth::{fabricOf, frictionBetween, inverseMassOf, motions, world};
-import package::mesh::contacts::contacts;
+import package::mesh::contacts::{THIN_STRENGTH, contacts};
 import package::dynamics::surroundings::GRIP_STIFFNESS;
 
 /** The spring's full stiffness, over the pair's m/h². */
@@ -10,10 +10,10 @@ const CONTACT_STIFFNESS = 200.0;
 /** It stiffens evenly over this much of the reach, so that light contacts do not flicker. */
 const CONTACT_RAMP = 0.1;
 /**
- * Thin layers have little gap to give, so their springs stiffen with the load, up to this many times
- * the cloth's stretch stiffness. Springs that were always that stiff would chatter.
+ * A spring that suits the cloth's weight gives way to its tension. So it stiffens with its load, by up
+ * to this many times the stretch stiffness. Springs that were always that stiff would chatter.
  */
-const FIRMEST = 16.0;
+const FIRMEST = 4.0;
 
 /** The push at a given depth, and its derivative, for a spring of full stiffness 1. */
 fn springAt(depth: f32, ramp: f32) -> vec2f {
@@ -47,11 +47,8 @@ fn evaluateContact(c: u32) -> ContactLoad {
   let inertia = select(0.0, contacts[c].strength / max(give, TINY), give > 0.0);
   let depth = contacts[c].reach - dot(normal, apart);
   let now = depth - dot(normal, moved);
-  var stiffness = CONTACT_STIFFNESS * inertia;
-  if contacts[c].cornerCount == 4u && give > 0.0 {
-    let firmest = FIRMEST * contacts[c].strength * largest(fabricOf(a).stretchStiffness);
-    stiffness += min(max(contacts[c].load, contacts[c].push) / ramp, firmest);
-  }
+  let firmest = select(0.0, FIRMEST * saturate(contacts[c].strength / THIN_STRENGTH), give > 0.0) * largest(fabricOf(a).stretchStiffness);
+  let stiffness = CONTACT_STIFFNESS * inertia + min(max(contacts[c].load, contacts[c].push) / ramp, firmest);
   let spring = stiffness * springAt(now, ramp);
 
   // Friction takes the push as given, which keeps the system symmetric. Until a solve has found it,

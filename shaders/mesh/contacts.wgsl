@@ -4,6 +4,8 @@
 /** A vertex's contacts beyond this many are left to the soft phase. Thin layers need more. */
 const CONTACTS_PER_VERTEX = 12u;
 const THIN_CONTACTS_PER_VERTEX = 40u;
+/** Thin layers touch at several points for each vertex, so each is this much softer. */
+const THIN_STRENGTH = 0.25;
 const NO_CONTACT = 0xffffffffu;
 
 /** Σ weights · corners should stay `reach` along `normal`: two vertices, or a point on each of two primitives. */
