@@ -187,7 +187,7 @@ export const STUDIES = {
     const { released, warnings, ...pressed } = await crush(device);
     const recovered = released.maxStretch < 1.03 && released.lag < 1e-4 && warnings.length === 1;
     row(
-      'Three layers crushed and released: largest stretch after',
+      'Three layers crushed and released: largest stretch 1 s later',
       signed(released.maxStretch - 1),
       'under 3%',
       recovered,

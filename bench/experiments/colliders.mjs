@@ -72,7 +72,10 @@ export async function rotatingSphere(
 }
 
 /** A press comes down through layers that lie on a slab, waits, and goes back up. */
-export async function crush(device, { layers = 3, size = 0.2, edge = 0.02, hold = 0.3 } = {}) {
+export async function crush(
+  device,
+  { layers = 3, size = 0.2, edge = 0.02, hold = 0.3, rest = 1 } = {},
+) {
   const raised = 0.045 + layers * edge;
   const press = { kind: 'box', size: [0.6 * size, 0.05, 0.6 * size], position: [0, raised, 0] };
   const scene = await startScene(device, {
@@ -94,7 +97,7 @@ export async function crush(device, { layers = 3, size = 0.2, edge = 0.02, hold 
   const travel = (raised + 0.01) / 0.5;
   await scene.run(travel + hold, { before: moveTo(-0.01), judge: true });
   const crushed = scene.simulation.takeStatistics();
-  await scene.run(travel + 0.2, { before: moveTo(raised), judge: true });
+  await scene.run(travel + rest, { before: moveTo(raised), judge: true });
   const released = scene.simulation.takeStatistics();
   scene.simulation.destroy();
   return { crushed, released, warnings: scene.warnings, crossings: scene.crossings };
