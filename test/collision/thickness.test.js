@@ -3,7 +3,7 @@ import { incline, inclineTheory } from '../../bench/experiments/friction.mjs';
 import { layers } from '../../bench/experiments/layers.mjs';
 import { centreOf, LEVEL, startScene } from '../../bench/scene.mjs';
 import { device, run, simulate } from '../support/gpu.js';
-import { joined, movesBetween, sheet } from '../support/meshes.js';
+import { joined, meanOf, movesBetween, sheet } from '../support/meshes.js';
 
 describe('thickness', () => {
   for (const turn of [0, 25]) {
@@ -60,6 +60,10 @@ describe('thickness', () => {
     expect(
       Math.max(...movesBetween(pocket.positions, (await run(simulation, 5)).positions)),
     ).to.be.below(1e-6);
+
+    simulation.configure({ ...simulation.settings, gravity: [0, -9.81, 0] });
+    const fallen = -meanOf((await run(simulation, 5)).positions, 1);
+    expect(fallen, 'it is at rest, not frozen').to.be.closeTo(15 * 9.81e-4, 1e-3);
   });
 
   it('is kept within what the mesh can do, with a warning', async () => {
