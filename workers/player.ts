@@ -1,4 +1,5 @@
 import { checked } from '../src/gpu/device.ts';
+import { lensFor } from '../src/render/camera.ts';
 import { Drawable } from '../src/render/drawable.ts';
 import { stageFor, type Stage } from '../src/render/framing.ts';
 import type { Report } from '../src/scene/protocol.ts';
@@ -110,9 +111,11 @@ export class Player {
       this.#frameStage();
     }
     this.#stale = false;
+    const [width, height] = size().map((side) => Math.max(side, 1));
+    const lens = lensFor(this.#stage, width / height);
     await Promise.all([
       checked(screen.device, () =>
-        screen.draw(size(), { drawable: this.#drawable, stage: this.#stage }),
+        screen.draw(size(), { drawable: this.#drawable, stage: this.#stage, lens }),
       ),
       screen.device.queue.onSubmittedWorkDone(),
     ]);

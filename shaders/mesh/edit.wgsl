@@ -9,7 +9,13 @@ const NONE = 0xffffffffu;
 /** What only drawing needs of a triangle. */
 struct Facet {
   uvs: array<vec2f, 3>,
+  /** For `unpack4x8unorm`: the square roots of each corner's linear colour. */
+  colors: array<u32, 3>,
   piece: u32,
+  /** In the piece's palette. A loaded slot keeps its own through splits and merges. */
+  material: u32,
+  /** Shading is sharp between triangles that differ in this. */
+  smoothing: u32,
 }
 
 struct Ledger {

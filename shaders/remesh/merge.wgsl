@@ -103,6 +103,7 @@ fn rejoin(t: u32, spare: u32, m: u32) {
   newTriangles[t] = whole;
   newTriangles[spare] = Triangle();
   facets[t].uvs[second] = facets[spare].uvs[second];
+  facets[t].colors[second] = facets[spare].colors[second];
   atomicAdd(&control.counters.rejoined, 1u);
 }
 

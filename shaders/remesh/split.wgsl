@@ -174,7 +174,11 @@ fn bisect(t: u32, spare: u32, m: u32) {
   newTriangles[t] = halfOf(whole, second, first, m);
   newTriangles[spare] = halfOf(whole, first, second, m);
   let middle = 0.5 * (facets[t].uvs[first] + facets[t].uvs[second]);
+  let ends = mat2x4f(unpack4x8unorm(facets[t].colors[first]), unpack4x8unorm(facets[t].colors[second]));
+  let color = pack4x8unorm(sqrt(0.5 * (ends[0] * ends[0] + ends[1] * ends[1])));
   facets[spare] = facets[t];
+  facets[t].colors[second] = color;
+  facets[spare].colors[first] = color;
   facets[t].uvs[second] = middle;
   facets[spare].uvs[first] = middle;
   atomicAdd(&control.counters.halved, 1u);

@@ -1,27 +1,8 @@
 import { transfer, wrap, type Remote } from 'comlink';
-import source from 'worker-source';
-import { ClothError, messageOf, type ErrorDetail } from '../scene/errors.ts';
+import { ClothError, type ErrorDetail } from '../scene/errors.ts';
 import type { Message, Result, WorkerApi } from '../scene/protocol.ts';
-
-/** Browsers start no worker from another origin, so the script travels inside this bundle. */
-let scriptUrl: string | undefined;
-
-function startWorker(): Worker {
-  if (!('gpu' in navigator) || !navigator.gpu) {
-    throw new ClothError(
-      'no-webgpu',
-      isSecureContext
-        ? 'This browser does not support WebGPU, or has it turned off.'
-        : 'WebGPU is only available on pages served over HTTPS or from localhost.',
-    );
-  }
-  try {
-    scriptUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-    return new Worker(scriptUrl, { name: 'cloth-sim' });
-  } catch (cause) {
-    throw new ClothError('worker', `The worker could not start: ${messageOf(cause)}`);
-  }
-}
+import { describeWorkerError } from '../scene/script.ts';
+import { startSimulator } from './simulator.ts';
 
 export interface Listener {
   message(message: Message): void;
@@ -31,7 +12,7 @@ export interface Listener {
 /** A worker, and the canvas that it draws on. Neither can be used again once it is closed. */
 export class Connection {
   readonly api: Remote<WorkerApi>;
-  readonly #worker = startWorker();
+  readonly #worker = startSimulator();
   readonly #canvas = document.createElement('canvas');
   readonly #resizes = new ResizeObserver(() => this.#resize());
   /** A closed worker never answers, so these are rejected by hand. */
@@ -41,11 +22,7 @@ export class Connection {
     this.api = wrap<WorkerApi>(this.#worker);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      // A policy's refusal arrives as an event with no message.
-      const message = event.message
-        ? `The worker failed: ${event.message}`
-        : 'The worker was blocked. A Content Security Policy must allow "worker-src blob:".';
-      listener.broken({ code: 'worker', message });
+      listener.broken(describeWorkerError(event));
     };
     this.#worker.onmessage = ({ data }: MessageEvent<Message | object>) => {
       if ('load' in data) listener.message(data);

@@ -182,6 +182,7 @@ export function describe(sim: SceneElement<typeof SIM>): Description {
       hardIterations: attributes.value('hardIterations'),
       coupling: attributes.value('coupling'),
       remesh: attributes.value('remesh') === 'auto',
+      view: attributes.value('view'),
     },
     faults,
     complaints,

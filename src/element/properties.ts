@@ -84,4 +84,6 @@ export interface ClothSimProperties extends PieceProperties {
   set coupling(value: Input<number>);
   get remesh(): string;
   set remesh(value: Input);
+  get view(): string;
+  set view(value: Input);
 }

@@ -119,4 +119,5 @@ export const SIM = {
   hardIterations: numeric(defaults.hardIterations, 0, MOST_ITERATIONS, parse.integer),
   coupling: numeric(defaults.coupling, 0, 1),
   remesh: oneOf('auto', 'auto', 'off'),
+  view: oneOf('shaded', 'shaded', 'wireframe', 'strain', 'contacts'),
 };

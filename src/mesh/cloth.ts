@@ -1,6 +1,7 @@
 import { PIECES } from '../generated/shaders.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { Vector } from '../scene/scene.ts';
+import type { Finish } from './finish.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
 import type { Surface } from './surface.ts';
 import { buildTopology, type Topology } from './topology.ts';
@@ -12,7 +13,9 @@ export interface Range {
   end: number;
 }
 
-export interface ClothPiece extends Pick<CleanPiece, 'axes' | 'source'> {
+export interface ClothPiece extends Pick<CleanPiece, 'axes' | 'source' | 'palette'> {
+  /** Of its triangles as loaded. */
+  finish: Finish;
   vertices: Range;
   triangles: Range;
   medianEdge: number;
@@ -21,7 +24,6 @@ export interface ClothPiece extends Pick<CleanPiece, 'axes' | 'source'> {
 /** All the pieces of a scene as one surface. Its positions are its rest shape, relative to `origin`. */
 export interface Cloth extends Surface<Float32Array> {
   origin: Vector;
-  uvs: Float32Array;
   topology: Topology;
   pieces: ClothPiece[];
   /** The piece of each vertex. */
@@ -69,17 +71,17 @@ export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector)
   );
   const topology = buildTopology(indices, vertexCount);
   const pieceOf = new Uint16Array(vertexCount);
-  const pieces = cleaned.map(({ axes, source }, p) => {
+  const pieces = cleaned.map(({ axes, source, palette, uvs, colors, materials, smoothing }, p) => {
     const { vertices } = ranges[p];
     pieceOf.fill(p, vertices.start, vertices.end);
     const medianEdge = medianEdgeLength(positions, edgesWithin(topology, vertices));
-    return { ...ranges[p], axes, source, medianEdge };
+    const finish = { uvs, colors, materials, smoothing };
+    return { ...ranges[p], axes, source, palette, finish, medianEdge };
   });
   return {
     positions,
     indices,
     origin,
-    uvs: Float32Array.from(concatenated(cleaned.map((piece) => piece.uvs))),
     topology,
     pieces,
     pieceOf,

@@ -2,6 +2,8 @@
 import { ClothError } from '../scene/errors.ts';
 import type { Transform, Vector } from '../scene/scene.ts';
 import { clean } from './clean.ts';
+import { pickFinish, type Finish } from './finish.ts';
+import type { Palette } from './material.ts';
 import { mapPoints, place, quaternionOf, rotate } from './pose.ts';
 import { boxAround, usedBox, type Box, type Mesh, type Surface } from './surface.ts';
 import { addScaled, distance, length, multiply, scaled, subtract } from './vector.ts';
@@ -17,11 +19,8 @@ export interface PieceInput {
   transform: Transform;
 }
 
-export interface CleanPiece extends Surface<Float32Array> {
-  /** The texture coordinates of each corner of each triangle. Zero where the input has none. */
-  uvs: Float32Array;
-  /** The material of each triangle. */
-  materials: Uint32Array;
+export interface CleanPiece extends Surface<Float32Array>, Finish {
+  palette: Palette;
   /** The piece's own Y and X axes. Without UVs, threads run along the first that a triangle allows. */
   axes: readonly [Vector, Vector];
   /** The input, and the piece's vertex for each of its vertices. */
@@ -61,14 +60,15 @@ export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
   if (size < SIZES.least) {
     throw new ClothError('empty', `The cloth is only ${size} m across. Check its units and scale.`);
   }
-  const uvs = new Float32Array(2 * indices.length);
-  kept.forEach((t, n) => uvs.set(mesh.uvs?.subarray(6 * t, 6 * t + 6) ?? [], 6 * n));
   const rotation = quaternionOf(transform.rotation);
   return {
     positions,
     indices,
-    uvs,
-    materials: Uint32Array.from(kept, (t) => mesh.materials?.[t] ?? 0),
+    ...pickFinish(
+      mesh,
+      kept.flatMap((t) => [3 * t, 3 * t + 1, 3 * t + 2]),
+    ),
+    palette: mesh.palette ?? [],
     axes: [rotate(rotation, [0, 1, 0]), rotate(rotation, [1, 0, 0])],
     source: {
       positions: mesh.positions,

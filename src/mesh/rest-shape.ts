@@ -3,6 +3,7 @@ import { FacetLayout, PARTS, TriangleLayout, VertexLayout } from '../generated/s
 import { StructArray } from '../gpu/struct.ts';
 import type { Vector } from '../scene/scene.ts';
 import type { Cloth } from './cloth.ts';
+import { packColor } from './finish.ts';
 import { cornersOf, triangleArea } from './surface.ts';
 import {
   addScaled,
@@ -46,9 +47,9 @@ function packVertices(cloth: Cloth, spare: number): Records['vertices'] {
 }
 
 /** The way that the warp runs in triangle `t`: where v grows and u does not, if it has usable UVs. */
-function grainOf(cloth: Cloth, t: number, normal: Vector): Vector {
+function grainOf(cloth: Cloth, t: number, uvs: Float32Array, normal: Vector): Vector {
   const [a, b, c] = cornersOf(cloth, t);
-  const [u0, v0, u1, v1, u2, v2] = cloth.uvs.subarray(6 * t, 6 * t + 6);
+  const [u0, v0, u1, v1, u2, v2] = uvs;
   const uvArea = (u1 - u0) * (v2 - v0) - (u2 - u0) * (v1 - v0);
   const along = addScaled(scaled(subtract(c, a), u1 - u0), subtract(b, a), u0 - u2);
   if (uvArea !== 0 && length(along) > 0) return along;
@@ -62,10 +63,14 @@ export function packRecords(cloth: Cloth, spare: number): Records {
   const triangles = new StructArray(TriangleLayout, count + 2 * spare);
   const facets = new StructArray(FacetLayout, triangles.length);
   for (let t = 0; t < count; t++) {
+    const piece = cloth.pieceOf[cloth.indices[3 * t]];
+    const { finish, triangles: range } = cloth.pieces[piece];
+    const n = t - range.start;
+    const uvs = finish.uvs.subarray(6 * n, 6 * n + 6);
     const corners = cornersOf(cloth, t);
     const normal = normalize(areaNormal(...corners));
     const area = triangleArea(cloth, t);
-    const weft = normalize(cross(grainOf(cloth, t, normal), normal));
+    const weft = normalize(cross(grainOf(cloth, t, uvs, normal), normal));
     const warp = cross(normal, weft);
     // Twice the area times the gradient of each corner's barycentric coordinate.
     const slopes = [0, 1, 2].map((k) =>
@@ -77,8 +82,14 @@ export function packRecords(cloth: Cloth, spare: number): Records {
       warp: slopes.map((slope) => dot(slope, warp) / (2 * area)),
       weft: slopes.map((slope) => dot(slope, weft) / (2 * area)),
     });
-    const piece = cloth.pieceOf[cloth.indices[3 * t]];
-    facets.set(t, { uvs: cloth.uvs.subarray(6 * t, 6 * t + 6), piece });
+    const colorAt = (k: number) => (finish.colors ? pointAt(finish.colors, 3 * n + k) : [1, 1, 1]);
+    facets.set(t, {
+      uvs,
+      colors: [0, 1, 2].map((k) => packColor(colorAt(k))),
+      piece,
+      material: finish.materials[n],
+      smoothing: finish.smoothing[n],
+    });
   }
   return { vertices: packVertices(cloth, spare), triangles, facets };
 }

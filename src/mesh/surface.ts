@@ -1,4 +1,6 @@
 import type { Vector } from '../scene/scene.ts';
+import type { Finish } from './finish.ts';
+import type { Palette } from './material.ts';
 import { areaNormal, length, pointAt } from './vector.ts';
 
 /** A triangle mesh: xyz for each vertex, and three vertices for each triangle. */
@@ -8,12 +10,11 @@ export interface Surface<Coordinates extends ArrayLike<number> = ArrayLike<numbe
 }
 
 /** A surface as a file or a generator gives it. */
-export interface Mesh extends Surface<Float64Array> {
-  /** u and v for each corner of each triangle. v points up the picture. */
-  uvs?: Float32Array;
-  /** A number for each triangle, the same for those of one material. */
-  materials?: Uint32Array;
-  /** If it has been resampled, the surface as it was read. */
+export interface Mesh extends Surface<Float64Array>, Partial<Finish> {
+  /** The file's normal at each corner of each triangle. They only tell where shading is sharp. */
+  normals?: Float32Array;
+  palette?: Palette;
+  /** If it has been sewn or resampled, the surface as it was read. */
   original?: Surface;
 }
 

@@ -2,19 +2,13 @@ import { LookLayout } from '../generated/shaders.ts';
 import { packStruct, type StructValues } from '../gpu/struct.ts';
 import type { Range } from '../mesh/cloth.ts';
 import type { Attachment, GpuCloth } from '../mesh/gpu-cloth.ts';
+import { dyeOf } from '../mesh/material.ts';
 import type { Slots } from '../mesh/slots.ts';
 import type { Settings, Vector } from '../scene/scene.ts';
 import type { Simulation } from '../simulation.ts';
 import { colliderCorners } from './corners.ts';
 
-/** Linear colours. Pieces with none of their own take these in turn, and are paler inside. */
-const PALETTE: readonly Vector[] = [
-  [0.5, 0.085, 0.06],
-  [0.06, 0.17, 0.36],
-  [0.62, 0.38, 0.07],
-  [0.1, 0.28, 0.16],
-  [0.28, 0.12, 0.3],
-];
+/** Pieces with no colour of their own are paler inside. */
 const PALER = 0.11;
 const COLLIDER_COLOR: Vector = [0.42, 0.43, 0.46];
 const WHITE: Vector = [1, 1, 1];
@@ -69,7 +63,7 @@ export class Drawable {
       const item = this.pieces[p];
       item.texture = textures.get(texture);
       const chosen = color ?? (item.texture && WHITE);
-      const outside = chosen ?? PALETTE[p % PALETTE.length];
+      const outside = chosen ?? dyeOf(p);
       const inside = outside.map((value) => value + (chosen ? 0 : PALER));
       this.#setLook(item, { outside, inside, sheen: CLOTH_SHEEN, number: p });
     });

@@ -1,16 +1,7 @@
-import { mat4, vec3 } from 'wgpu-matrix';
-import { SHADOW_TEXELS } from '../generated/shaders.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { boxAround, type Box } from '../mesh/surface.ts';
 import { addScaled, distance, length, normalize, pointAt, subtract } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-
-const FIELD_OF_VIEW = (30 * Math.PI) / 180;
-const TO_EYE = normalize([0.35, 0.38, 1]);
-const TO_LIGHT = normalize([-0.45, 1, 0.6]);
-const UP = [0, 1, 0];
-/** The share of the picture that the scene's box may fill. */
-const FILL = 0.92;
 
 /** What the camera has to show. */
 export interface Stage {
@@ -70,38 +61,4 @@ export function stageFor({ cloth, holders, obstacles, gravity, wind, floor }: Se
   const box = boxAround(points.flatMap(([x, y, z]) => [x, Math.max(y, floor ?? y), z]));
   // Cloth lies exactly on the floor, so the floor is drawn a little lower, clear of it in depth.
   return { box, floor: floor === undefined ? floor : floor - 1e-3 * distance(box.low, box.high) };
-}
-
-/** The fields of the `View` uniform that fit a stage into a picture of the given aspect ratio. */
-export function viewOf({ box, floor }: Stage, aspect: number) {
-  const centre = addScaled(box.low, subtract(box.high, box.low), 0.5);
-  const radius = distance(box.low, box.high) / 2;
-  const lookFrom = (direction: Vector, away: number) =>
-    mat4.lookAt([...addScaled(centre, direction, away)], [...centre], UP);
-
-  const atCentre = lookFrom(TO_EYE, 1);
-  const slope = FILL * Math.tan(FIELD_OF_VIEW / 2);
-  let away = 1.5 * radius;
-  for (let corner = 0; corner < 8; corner++) {
-    const point = [0, 1, 2].map((k) => (corner & (1 << k) ? box.high : box.low)[k]);
-    const [x, y, z] = vec3.transformMat4(point, atCentre);
-    away = Math.max(away, z + 1 + Math.max(Math.abs(x) / aspect, Math.abs(y)) / slope);
-  }
-
-  const lit = 1.5 * radius;
-  return {
-    toScreen: mat4.multiply(
-      mat4.perspective(FIELD_OF_VIEW, aspect, away / 20, 20 * away),
-      lookFrom(TO_EYE, away),
-    ),
-    toShadow: mat4.multiply(
-      mat4.ortho(-lit, lit, -lit, lit, 0, 4 * lit),
-      lookFrom(TO_LIGHT, 2 * lit),
-    ),
-    eye: addScaled(centre, TO_EYE, away),
-    texel: (2 * lit) / SHADOW_TEXELS,
-    toLight: TO_LIGHT,
-    floorCentre: [centre[0], floor ?? 0, centre[2]],
-    floorRadius: 1.35 * radius,
-  };
 }

@@ -3,13 +3,16 @@ import { compile, type Kernels } from '../gpu/kernel.ts';
 import { Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import { packStruct } from '../gpu/struct.ts';
+import type { Lens } from './camera.ts';
 import type { Drawable, Item } from './drawable.ts';
-import { viewOf, type Stage } from './framing.ts';
+import type { Stage } from './framing.ts';
+import { lightingFor } from './lighting.ts';
 import { createPipelines, DEPTH_FORMAT, SAMPLES, type Pipelines } from './pipelines.ts';
 
 export interface Sight {
   drawable: Drawable;
   stage: Stage;
+  lens: Lens;
 }
 
 const clearedDepth = (texture: GPUTexture, depthStoreOp: GPUStoreOp) =>
@@ -70,7 +73,7 @@ export class Renderer {
   /** Draws into `target`. With nothing in sight, the picture is cleared. */
   draw(target: GPUTexture, sight?: Sight): void {
     const encoder = this.device.createCommandEncoder({ label: 'picture' });
-    const drawSight = sight && this.#prepare(encoder, sight, target.width / target.height);
+    const drawSight = sight && this.#prepare(encoder, sight);
     const { colour, depth } = this.#targetsLike(target);
     const resolveTarget = target.createView();
     const pass = encoder.beginRenderPass({
@@ -85,11 +88,22 @@ export class Renderer {
     this.device.queue.submit([encoder.finish()]);
   }
 
+  /** Frees what this renderer has made. The device may serve others. */
+  destroy(): void {
+    const { colour, depth } = this.#targets ?? {};
+    for (const owned of [this.#view, this.#shadowMap, this.#noTexture, colour, depth])
+      owned?.destroy();
+  }
+
   /** Makes the normals and the shadow map, and returns what draws the picture. */
-  #prepare(encoder: GPUCommandEncoder, { drawable, stage }: Sight, aspect: number) {
+  #prepare(encoder: GPUCommandEncoder, { drawable, stage, lens }: Sight) {
     const { buffers, slots, pieces, colliders } = drawable;
     const { layouts, floor } = this.pipelines;
-    this.device.queue.writeBuffer(this.#view, 0, packStruct(ViewLayout, viewOf(stage, aspect)));
+    this.device.queue.writeBuffer(
+      this.#view,
+      0,
+      packStruct(ViewLayout, { ...lens, ...lightingFor(stage) }),
+    );
     const recorder = new Recorder(this.device);
     recorder.run(this.normals.smoothNormals, buffers, slots.vertices);
     recorder.submit();

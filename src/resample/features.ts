@@ -41,8 +41,9 @@ export interface Wishes {
   frozen: Set<number>;
 }
 
-function isBorder({ twins, materials }: Source, c: number): boolean {
-  return twins[c] < 0 || materials[triangleOf(c)] !== materials[triangleOf(twins[c])];
+function isBorder({ twins, materials, smoothing }: Source, c: number): boolean {
+  const [own, other] = [triangleOf(c), triangleOf(twins[c])];
+  return twins[c] < 0 || materials[own] !== materials[other] || smoothing[own] !== smoothing[other];
 }
 
 function isSeam({ uvs, mates }: Source, c: number): boolean {

@@ -141,6 +141,9 @@ export function* resample(
     indices: result.indices,
     ...(mesh.uvs && { uvs: result.uvs }),
     ...(mesh.materials && { materials: result.materials }),
-    original: { positions: mesh.positions, indices: mesh.indices },
+    colors: result.colors,
+    smoothing: result.smoothing,
+    palette: mesh.palette,
+    original: mesh.original ?? { positions: mesh.positions, indices: mesh.indices },
   };
 }

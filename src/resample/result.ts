@@ -1,12 +1,13 @@
 /** Reads a finished draft out as a mesh. */
+import { carryFinish, type Finish } from '../mesh/finish.ts';
 import type { Triangle } from '../mesh/intersections.ts';
-import { cornersOf, type Mesh } from '../mesh/surface.ts';
+import { cornersOf, type Surface } from '../mesh/surface.ts';
 import { areaNormal, dot, pointAt } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
 import { FIXED, type Draft } from './draft.ts';
 import type { Wishes } from './features.ts';
 
-export interface Result extends Required<Omit<Mesh, 'original'>> {
+export interface Result extends Surface<Float64Array>, Finish {
   /** For each corner, the source's triangle under it. */
   homes: Uint32Array;
   /** 1 for each vertex that a pin names. */
@@ -26,24 +27,16 @@ export function resultOf(draft: Draft, { pinned, seams }: Wishes): Result {
   const { source, projector, positions, holds, origins } = draft;
   const indices = new Uint32Array(draft.indices);
   const homes = indices.map((_, c) => draft.homes[draft.wedges[c]]);
-  const uvs = new Float32Array(2 * indices.length);
-  indices.forEach((i, n) => {
-    const point = pointAt(positions, i);
+  const finish = carryFinish(source, indices.length / 3, (n) => {
+    const point = pointAt(positions, indices[n]);
     // Where the seams are not kept, the corners of a triangle may lie on different islands.
-    const home = seams ? projector.walk(homes[n], ...point) : homes[n - (n % 3)];
-    const weights = seams ? projector.weights : weightsIn(cornersOf(source, home), point);
-    for (let k = 0; k < 2; k++) {
-      const first = source.uvs[6 * home + k];
-      uvs[2 * n + k] =
-        first +
-        weights[1] * (source.uvs[6 * home + 2 + k] - first) +
-        weights[2] * (source.uvs[6 * home + 4 + k] - first);
-    }
+    const triangle = seams ? projector.walk(homes[n], ...point) : homes[n - (n % 3)];
+    const weights = seams
+      ? pointAt(projector.weights, 0)
+      : weightsIn(cornersOf(source, triangle), point);
+    return { triangle, weights };
   });
-  const materials = new Uint32Array(indices.length / 3).map(
-    (_, t) => source.materials[homes[3 * t]],
-  );
   const named = new Set(pinned);
   const stay = origins.map((origin, i) => Number(holds[i] === FIXED && named.has(origin)));
-  return { positions, indices, uvs, materials, homes, pinned: stay };
+  return { positions, indices, ...finish, homes, pinned: stay };
 }

@@ -1,12 +1,11 @@
 /** The surface that is being resampled. It never changes. */
+import { pickFinish, type Finish } from '../mesh/finish.ts';
 import { cleanPiece, originFor, type PieceInput } from '../mesh/piece.ts';
 import type { Surface } from '../mesh/surface.ts';
 import { findMates, findReversed, hasTwoFaces } from './half-edges.ts';
 
 /** Welded and of one winding, in the piece's own frame but after its scale. */
-export interface Source extends Surface<Float64Array> {
-  uvs: Float32Array;
-  materials: Uint32Array;
+export interface Source extends Surface<Float64Array>, Finish {
   mates: Int32Array;
   /** The half-edge across each half-edge, or -1 where the surface ends or branches. */
   twins: Int32Array;
@@ -14,14 +13,9 @@ export interface Source extends Surface<Float64Array> {
   renumbered: Int32Array;
 }
 
-function swap(array: Uint32Array | Float32Array, i: number, k: number): void {
-  [array[i], array[k]] = [array[k], array[i]];
-}
-
 export function sourceOf(input: PieceInput): Source {
   const { mesh, transform } = input;
   const piece = cleanPiece(input, originFor([input]));
-  const { indices, uvs, materials } = piece;
   const { renumbered } = piece.source;
   const positions = new Float64Array(piece.positions.length);
   renumbered.forEach((i, n) => {
@@ -30,17 +24,15 @@ export function sourceOf(input: PieceInput): Source {
       positions[3 * i + k] = mesh.positions[3 * n + k] * transform.scale[k];
     }
   });
-  let mates = findMates(indices, positions.length / 3);
-  const reversed = findReversed(indices, mates);
-  for (const t of reversed) {
-    swap(indices, 3 * t, 3 * t + 1);
-    swap(uvs, 6 * t, 6 * t + 2);
-    swap(uvs, 6 * t + 1, 6 * t + 3);
+  const corners = piece.indices.map((_, c) => c);
+  for (const t of findReversed(piece.indices, findMates(piece.indices, positions.length / 3))) {
+    corners.set([3 * t + 1, 3 * t], 3 * t);
   }
-  if (reversed.length > 0) mates = findMates(indices, positions.length / 3);
+  const indices = corners.map((c) => piece.indices[c]);
+  const mates = findMates(indices, positions.length / 3);
   // Only a one-sided surface still has two half-edges that run the same way.
   const twins = mates.map((mate, c) =>
     hasTwoFaces(mates, c) && indices[c] !== indices[mate] ? mate : -1,
   );
-  return { positions, indices, uvs, materials, mates, twins, renumbered };
+  return { positions, indices, ...pickFinish(piece, corners), mates, twins, renumbered };
 }

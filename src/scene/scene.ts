@@ -110,6 +110,7 @@ export interface Settings {
   coupling: number;
   /** Whether edges are split and merged while running. */
   remesh: boolean;
+  view: 'shaded' | 'wireframe' | 'strain' | 'contacts';
 }
 
 export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], position: [0, 0, 0] };
@@ -129,6 +130,7 @@ export const DEFAULT_SETTINGS: Settings = {
   hardIterations: 6,
   coupling: 1,
   remesh: true,
+  view: 'shaded',
 };
 
 /** The most that `collisionSteps`, `softIterations` and `hardIterations` can be. */

@@ -1,0 +1,31 @@
+/** A real browser and plain servers, for tests that use the built package as a page does. */
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright';
+import { launchOptions } from '../../scripts/browser.mjs';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+
+export const launch = () => chromium.launch(launchOptions());
+
+/** Serves `root` on a free local port. `pages` maps paths to contents, and comes first. */
+export async function serve({ root = ROOT, pages = {}, headers = {} } = {}) {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, 'http://127.0.0.1');
+    const path = pathname.endsWith('/') ? `${pathname}index.html` : pathname;
+    const body = pages[path] ?? (await readFile(join(root, path)).catch(() => undefined));
+    const type = TYPES[extname(path)] ?? 'application/octet-stream';
+    response.writeHead(body === undefined ? 404 : 200, { 'content-type': type, ...headers });
+    response.end(body);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { origin: `http://127.0.0.1:${server.address().port}`, close };
+}
