@@ -5,14 +5,24 @@ type Contents = number | ArrayBuffer | ArrayBufferView<ArrayBuffer>;
 /** WebGPU binds no empty array, so every buffer has room for one element of any of our structs. */
 const SMALLEST_BUFFER = 256;
 
-/** Owns a set of buffers, so that they can be counted and freed together. */
+/** Of a texture with four bytes a texel. */
+function bytesOf({ width, height, mipLevelCount }: GPUTexture): number {
+  let texels = 0;
+  for (let n = 0; n < mipLevelCount; n++) texels += (width >> n || 1) * (height >> n || 1);
+  return 4 * texels;
+}
+
+/** Owns a set of buffers and textures, so that they can be counted and freed together. */
 export class Memory {
   readonly #buffers = new Set<GPUBuffer>();
+  readonly #textures = new Set<GPUTexture>();
+  #destroyed = false;
 
   constructor(readonly device: GPUDevice) {}
 
   get bytes(): number {
-    return [...this.#buffers].reduce((sum, buffer) => sum + buffer.size, 0);
+    const buffers = [...this.#buffers].reduce((sum, buffer) => sum + buffer.size, 0);
+    return [...this.#textures].reduce((sum, texture) => sum + bytesOf(texture), buffers);
   }
 
   /** A storage buffer with the given contents, or with that many zero bytes. */
@@ -39,6 +49,13 @@ export class Memory {
     return buffer;
   }
 
+  /** Takes a texture over. One that comes after `destroy` is freed at once. */
+  adopt(texture: GPUTexture): GPUTexture {
+    if (this.#destroyed) texture.destroy();
+    else this.#textures.add(texture);
+    return texture;
+  }
+
   free(buffer: GPUBuffer): void {
     this.#buffers.delete(buffer);
     buffer.destroy();
@@ -46,6 +63,9 @@ export class Memory {
 
   destroy(): void {
     for (const buffer of this.#buffers) this.free(buffer);
+    for (const texture of this.#textures) texture.destroy();
+    this.#textures.clear();
+    this.#destroyed = true;
   }
 
   #create(

@@ -2,11 +2,13 @@ import { LookLayout } from '../generated/shaders.ts';
 import { packStruct, type StructValues } from '../gpu/struct.ts';
 import type { Range } from '../mesh/cloth.ts';
 import type { Attachment, GpuCloth } from '../mesh/gpu-cloth.ts';
-import { dyeOf } from '../mesh/material.ts';
+import { dyeOf, type Picture } from '../mesh/material.ts';
 import type { Slots } from '../mesh/slots.ts';
+import type { Warn } from '../scene/errors.ts';
 import type { Settings, Vector } from '../scene/scene.ts';
 import type { Simulation } from '../simulation.ts';
 import { colliderCorners } from './corners.ts';
+import { leftOut, loadPicture } from './pictures.ts';
 
 /** Pieces with no colour of their own are paler inside. */
 const PALER = 0.11;
@@ -30,6 +32,7 @@ export class Drawable {
   readonly colliders: Item[];
   readonly #cloth: GpuCloth;
   readonly #attachment: Attachment<'normals' | 'placements'>;
+  readonly #pictures = new Map<Picture | undefined, GPUTexture>();
 
   constructor({ gpuCloth, colliders }: Simulation) {
     const { memory, cloth } = gpuCloth;
@@ -57,11 +60,26 @@ export class Drawable {
     return this.#cloth.slots;
   }
 
+  /** Decodes the files' pictures, for the next `dress`. One that fails is a warning, so it never rejects. */
+  async decode(warn: Warn): Promise<void> {
+    const { memory, cloth } = this.#cloth;
+    const materials = cloth.pieces.flatMap(({ palette }) => palette);
+    for (const picture of new Set(materials.flatMap((one) => one?.maps.color?.picture ?? []))) {
+      try {
+        const texture = await loadPicture(memory.device, picture.bytes, 'rgba8unorm-srgb', 'none');
+        this.#pictures.set(picture, memory.adopt(texture));
+      } catch (cause) {
+        warn(leftOut(picture.name, cause));
+      }
+    }
+  }
+
   /** `textures` has the pictures that have been loaded, by address. */
   dress(settings: Settings, textures: ReadonlyMap<string | undefined, GPUTexture>): void {
     settings.pieces.forEach(({ color, texture }, p) => {
       const item = this.pieces[p];
-      item.texture = textures.get(texture);
+      const own = this.#cloth.cloth.pieces[p].palette[0]?.maps.color?.picture;
+      item.texture = textures.get(texture) ?? this.#pictures.get(own);
       const chosen = color ?? (item.texture && WHITE);
       const outside = chosen ?? dyeOf(p);
       const inside = outside.map((value) => value + (chosen ? 0 : PALER));

@@ -1,0 +1,20 @@
+/** Remembers what `make` returns, so that the elements that share a device share it too. */
+export function oncePerDevice<Key, T>(make: (device: GPUDevice, key: Key) => T) {
+  const caches = new WeakMap<GPUDevice, Map<Key, T>>();
+  return (device: GPUDevice, key: Key): T => {
+    const cache = caches.get(device) ?? new Map<Key, T>();
+    const value = cache.get(key) ?? make(device, key);
+    caches.set(device, cache.set(key, value));
+    return value;
+  };
+}
+
+/** Binds `resources` in order, from binding 0. */
+export function bindGroup(
+  device: GPUDevice,
+  layout: GPUBindGroupLayout,
+  ...resources: GPUBindingResource[]
+): GPUBindGroup {
+  const entries = resources.map((resource, binding) => ({ binding, resource }));
+  return device.createBindGroup({ label: layout.label, layout, entries });
+}
