@@ -1,10 +1,12 @@
 /** Writes `src/generated/shaders.ts` from the WGSL under `shaders/`. */
 import { mkdir, writeFile } from 'node:fs/promises';
-import { generateShaders } from './link-shaders.mjs';
+import { ifChanged } from './fingerprint.mjs';
 
-const folder = new URL('../src/generated/', import.meta.url);
-await mkdir(folder, { recursive: true });
-await writeFile(
-  new URL('shaders.ts', folder),
-  await generateShaders(new URL('../shaders/', import.meta.url)),
-);
+const file = 'src/generated/shaders.ts';
+const task = { inputs: ['shaders'], outputs: [file], options: process.env.READABLE_WGSL };
+
+await ifChanged('shaders', task, async () => {
+  const { generateShaders } = await import('./link-shaders.mjs');
+  await mkdir('src/generated', { recursive: true });
+  await writeFile(file, await generateShaders(new URL('../shaders/', import.meta.url)));
+});
