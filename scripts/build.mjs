@@ -10,6 +10,7 @@ await build({
   bundle: true,
   format: 'esm',
   target: 'es2022',
+  external: ['node:*'],
 });
 
 const inputs = ['src', 'workers', 'rollup.config.mjs', 'tsconfig.json'];

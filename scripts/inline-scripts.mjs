@@ -1,24 +1,51 @@
-import { nodeResolve } from '@rollup/plugin-node-resolve';
-import terser from '@rollup/plugin-terser';
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { rollup } from 'rollup';
-import esbuild from 'rollup-plugin-esbuild';
+import { compile, minify } from './plugins.mjs';
 
-export const compile = () => [nodeResolve(), esbuild({ target: 'es2022' })];
-const minify = () => terser({ format: { comments: false } });
+const installed = (path) => fileURLToPath(import.meta.resolve(path));
 
-/** Bundles the worker, and offers its text as the module `worker-source`. */
+/** In a browser, optional code runs in a worker of its own, so the main script has none of it. */
+const nestTasks = {
+  name: 'nest-tasks',
+  resolveId(source, importer) {
+    if (!source.endsWith('/optional/run.ts')) return null;
+    return this.resolve(source.replace('/run.ts', '/run-nested.ts'), importer);
+  },
+};
+
+/** A classic script, which leaves its exports in the global `name`. */
+async function bundle(input, name) {
+  const plugins = [nestTasks, ...compile()];
+  const build = await rollup({ input, plugins, external: /^node:/ });
+  const { output } = await build.generate({ format: 'iife', name, plugins: [minify()] });
+  await build.close();
+  return output[0].code;
+}
+
+/** Draco's own script, which is minified already, with its WebAssembly. */
+async function draco() {
+  const script = await readFile(installed('draco3dgltf/draco_decoder_gltf_nodejs.js'), 'utf8');
+  const wasm = await readFile(installed('draco3dgltf/draco_decoder_gltf.wasm'), 'base64');
+  return `${script};var draco={create:DracoDecoderModule,wasm:"${wasm}"}`;
+}
+
+/** Each of the optional ones becomes the chunk `cloth-sim-NAME.js`. */
+const SCRIPTS = {
+  'worker-source': () => bundle('workers/cloth.worker.ts'),
+  'optional-source/gltf': () => bundle('workers/optional/gltf.worker.ts'),
+  'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), 'meshopt'),
+  'optional-source/draco': draco,
+};
+
+/** Offers the text of each script that runs in a worker as a module. */
 export function inlineScripts() {
-  const input = 'workers/cloth.worker.ts';
-  const id = '\0worker-source';
   return {
-    name: 'inline-worker',
-    resolveId: (source) => (source === 'worker-source' ? id : null),
-    async load(requested) {
-      if (requested !== id) return null;
-      const bundle = await rollup({ input, plugins: compile() });
-      const { output } = await bundle.generate({ format: 'iife', plugins: [minify()] });
-      await bundle.close();
-      return `export default ${JSON.stringify(output[0].code)};`;
+    name: 'inline-scripts',
+    resolveId: (source) => (Object.hasOwn(SCRIPTS, source) ? `\0${source}` : null),
+    async load(id) {
+      const make = id.startsWith('\0') && SCRIPTS[id.slice(1)];
+      return make ? `export default ${JSON.stringify(await make())};` : null;
     },
   };
 }

@@ -1,15 +1,19 @@
+import { MOST_BYTES } from '../src/formats/limits.ts';
+import type { Bytes } from '../src/formats/reading.ts';
 import { ClothError, messageOf } from '../src/scene/errors.ts';
 
-type Bytes = Uint8Array<ArrayBuffer>;
-type Progress = (fraction: number) => void;
+export type Progress = (fraction: number) => void;
 
-/** The longest string that a browser holds is about twice this. */
-const MOST_BYTES = 256 * 2 ** 20;
+export interface Download {
+  /** Where it was found, after redirects. The files that it names are relative to that. */
+  url: string;
+  bytes: Bytes;
+}
 
 /** A `data:` address is the whole file, which no message should repeat. */
 export const shorten = (url: string) => (url.length > 200 ? `${url.slice(0, 200)}…` : url);
 
-async function read(url: string, signal: AbortSignal, progress: Progress): Promise<Bytes> {
+async function read(url: string, signal: AbortSignal, progress: Progress): Promise<Download> {
   const tooLarge = () =>
     new ClothError('too-large', `${shorten(url)} is larger than ${MOST_BYTES / 2 ** 20} MiB.`);
   const response = await fetch(url, { signal });
@@ -18,7 +22,10 @@ async function read(url: string, signal: AbortSignal, progress: Progress): Promi
     throw new ClothError('fetch', `Could not fetch ${shorten(url)}: the server said ${status}.`);
   }
   const expected = Number(response.headers.get('content-length'));
-  if (expected > MOST_BYTES) throw tooLarge();
+  if (expected > MOST_BYTES) {
+    void response.body?.cancel();
+    throw tooLarge();
+  }
 
   let received = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -32,15 +39,15 @@ async function read(url: string, signal: AbortSignal, progress: Progress): Promi
   });
   const bytes = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
   if (received > MOST_BYTES) throw tooLarge();
-  return new Uint8Array(bytes);
+  return { url: response.url || url, bytes: new Uint8Array(bytes) };
 }
 
 /** The whole of a file. Every failure is a `fetch` or `too-large` error that names it. */
-export async function download(
+export async function downloadFile(
   url: string,
   signal: AbortSignal,
   progress: Progress = () => {},
-): Promise<Bytes> {
+): Promise<Download> {
   try {
     return await read(url, signal, progress);
   } catch (cause) {
@@ -53,3 +60,6 @@ export async function download(
     );
   }
 }
+
+export const download = async (url: string, signal: AbortSignal): Promise<Bytes> =>
+  (await downloadFile(url, signal)).bytes;

@@ -1,18 +1,25 @@
 /** Everything of a load that needs no GPU. */
 import { meshShape, solidShape, type ColliderShape } from '../src/colliders/shape.ts';
-import { parseObj } from '../src/formats/obj.ts';
+import { once } from '../src/formats/once.ts';
 import { makeSheet } from '../src/mesh/sheet.ts';
 import type { Mesh } from '../src/mesh/surface.ts';
-import { inMetres, unitOf } from '../src/mesh/units.ts';
+import { guessUnit, inMetres, unitOf } from '../src/mesh/units.ts';
 import { resamplePieces } from '../src/resample/pieces.ts';
 import type { Request } from '../src/resample/resample.ts';
-import { ClothError, type Warn } from '../src/scene/errors.ts';
+import type { Warn } from '../src/scene/errors.ts';
 import type { Report } from '../src/scene/protocol.ts';
-import { same, type FileSource, type Scene, type Settings, type Unit } from '../src/scene/scene.ts';
-import { download, shorten } from './download.ts';
+import {
+  same,
+  type FileSource,
+  type Scene,
+  type Settings,
+  type Unit,
+  type Vector,
+} from '../src/scene/scene.ts';
+import { readMeshes } from './read.ts';
 
-/** The share of the progress that the downloads stand for. */
-const FETCHED = 0.3;
+/** How far the progress is once the files are read. */
+const READ = 0.3;
 /** How far it is once the pieces are resampled. */
 export const RESAMPLED = 0.75;
 
@@ -22,6 +29,8 @@ export interface Geometry {
   /** `guessed` is set for a file whose unit the page did not give. */
   pieces: { mesh: Mesh; guessed?: Unit }[];
   shapes: ColliderShape[];
+  /** For each collider from a file, the file's mesh and the unit that it is taken in. */
+  bodies: ({ mesh: Mesh; unit: Unit } | undefined)[];
 }
 
 /** For each piece and collider of `scene`, its place in `earlier` if it is unchanged there, or −1. */
@@ -36,18 +45,25 @@ export function matchScenes(scene: Scene, earlier?: Scene) {
   };
 }
 
-/** Each file is fetched once, however many elements take a mesh from it. */
-async function downloadAll(urls: Set<string>, signal: AbortSignal, report: Report) {
-  const shares = new Map<string, number>();
-  const progress = (url: string, share: number) => {
-    const total = [...shares.set(url, share).values()].reduce((sum, value) => sum + value);
-    report('progress', { fraction: (FETCHED * total) / urls.size, stage: 'fetch' });
-  };
-  const files = [...urls].map(async (url) => {
-    progress(url, 0);
-    return [url, await download(url, signal, (share) => progress(url, share))] as const;
-  });
-  return new Map(await Promise.all(files));
+const guessKey = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
+
+type Kept = ReturnType<typeof matchScenes>;
+
+/** The mesh of each source that is a file and is not kept. */
+async function readSources(scene: Scene, kept: Kept, signal: AbortSignal, report: Report) {
+  const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
+    scene[list].flatMap(({ source }, n) =>
+      kept[list][n] < 0 && source.kind === 'file'
+        ? { ...source, bare: list === 'colliders', source }
+        : [],
+    ),
+  );
+  const meshes = await readMeshes(
+    wanted,
+    { signal, warn: (warning) => report('warning', warning) },
+    (share, stage) => report('progress', { fraction: READ * share, stage }),
+  );
+  return (source: FileSource) => meshes[wanted.findIndex((each) => each.source === source)];
 }
 
 /** What is unchanged since `earlier` is not read or resampled again. */
@@ -58,40 +74,52 @@ export async function loadGeometry(
   report: Report,
 ): Promise<Geometry> {
   const kept = matchScenes(scene, earlier?.scene);
-  const urls = (['pieces', 'colliders'] as const).flatMap((list) =>
-    scene[list].flatMap(({ source }, n) =>
-      kept[list][n] < 0 && 'url' in source ? source.url : [],
-    ),
-  );
-  const files = await downloadAll(new Set(urls), signal, report);
-  if (files.size > 0) report('progress', { fraction: FETCHED, stage: 'parse' });
+  const meshOf = await readSources(scene, kept, signal, report);
   const warn: Warn = (warning) => report('warning', warning);
-  const parse = ({ url, names }: FileSource): Mesh => {
-    try {
-      return parseObj(files.get(url) ?? new Uint8Array(), names);
-    } catch (cause) {
-      if (!(cause instanceof ClothError) || files.size === 1) throw cause;
-      throw new ClothError(cause.code, `${shorten(url)}: ${cause.message}`);
-    }
-  };
 
+  // A belt alone might pass for metres, so the pieces of one file share a guess.
+  const guess = once((key: string): Unit => {
+    const sharing = scene.pieces.flatMap(({ source, transform }, p) =>
+      source.kind === 'file' && guessKey(source, transform.scale) === key
+        ? { source, scale: transform.scale, old: earlier?.pieces[kept.pieces[p]] }
+        : [],
+    );
+    const made = sharing.find(({ old }) => old)?.old?.guessed;
+    return (
+      made ??
+      guessUnit(
+        sharing.map(({ source }) => meshOf(source)),
+        sharing[0].scale,
+        warn,
+      )
+    );
+  });
   const pieces = scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
     if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
     if (source.kind === 'sheet') return { mesh: makeSheet(source.size, source.edgeLength) };
-    const mesh = parse(source);
-    const unit = unitOf(mesh, source.units, transform.scale, warn);
+    const unit = source.units === 'auto' ? guess(guessKey(source, transform.scale)) : source.units;
     return {
-      mesh: inMetres(mesh, unit, source.up),
+      mesh: inMetres(meshOf(source), unit, source.up),
       guessed: source.units === 'auto' ? unit : undefined,
     };
   });
+
   // A body and its garment come from one program, though their sizes would lead to two guesses.
-  const guessed = pieces.find((piece) => piece.guessed)?.guessed ?? 'auto';
+  const guesses = scene.pieces.flatMap(({ source }, p) => {
+    const unit = pieces[p].guessed;
+    return unit && source.kind === 'file' ? { url: source.url, unit } : [];
+  });
+  const bodies: Geometry['bodies'] = [];
   const shapes = scene.colliders.map(({ source, scale }, c) => {
-    if (earlier && kept.colliders[c] >= 0) return earlier.shapes[kept.colliders[c]];
-    if (source.kind !== 'file') return solidShape(source, scale);
-    const mesh = parse(source);
-    const unit = unitOf(mesh, source.units === 'auto' ? guessed : source.units, scale, warn);
+    const oldShape = earlier?.shapes[kept.colliders[c]];
+    if (source.kind !== 'file') return oldShape ?? solidShape(source, scale);
+    const old = earlier?.bodies[kept.colliders[c]];
+    const mesh = old?.mesh ?? meshOf(source);
+    const ofCloth = (guesses.find(({ url }) => url === source.url) ?? guesses.at(0))?.unit;
+    const units = source.units === 'auto' ? (ofCloth ?? old?.unit ?? 'auto') : source.units;
+    const unit = unitOf(mesh, units, scale, warn);
+    bodies[c] = { mesh, unit };
+    if (oldShape && unit === old?.unit) return oldShape;
     return meshShape(inMetres(mesh, unit, source.up), scale);
   });
 
@@ -107,8 +135,13 @@ export async function loadGeometry(
     };
   });
   const progress = (share: number) =>
-    report('progress', { fraction: FETCHED + share * (RESAMPLED - FETCHED), stage: 'resample' });
+    report('progress', { fraction: READ + share * (RESAMPLED - READ), stage: 'resample' });
   const colliders = shapes.map((shape, c) => ({ ...settings.colliders[c], shape }));
   const meshes = await resamplePieces(requests, colliders, { signal, progress, warn });
-  return { scene, pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p] })), shapes };
+  return {
+    scene,
+    pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p] })),
+    shapes,
+    bodies,
+  };
 }

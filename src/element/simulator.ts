@@ -1,6 +1,15 @@
+import { expose } from 'comlink';
 import source from 'worker-source';
+import type { ScriptName } from '../../workers/optional/task.ts';
 import { ClothError } from '../scene/errors.ts';
 import { startWorker } from '../scene/script.ts';
+
+/** Written out, so that a page's bundler finds them. */
+const OPTIONAL: Record<ScriptName, () => Promise<{ default: string }>> = {
+  gltf: () => import('optional-source/gltf'),
+  draco: () => import('optional-source/draco'),
+  meshopt: () => import('optional-source/meshopt'),
+};
 
 /** Starts the worker that simulates and draws. Without WebGPU it throws, and starts none. */
 export function startSimulator(): Worker {
@@ -12,5 +21,9 @@ export function startSimulator(): Worker {
         : 'WebGPU is only available on pages served over HTTPS or from localhost.',
     );
   }
-  return startWorker('cloth-sim', [source]);
+  const worker = startWorker('cloth-sim', [source]);
+  const { port1, port2 } = new MessageChannel();
+  expose(async (name: ScriptName) => (await OPTIONAL[name]()).default, port1);
+  worker.postMessage('scripts', [port2]);
+  return worker;
 }

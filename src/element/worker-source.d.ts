@@ -3,3 +3,9 @@ declare module 'worker-source' {
   const source: string;
   export default source;
 }
+
+/** The scripts of `scripts/inline-scripts.mjs` that are loaded on demand. */
+declare module 'optional-source/*' {
+  const source: string;
+  export default source;
+}

@@ -1,6 +1,7 @@
 import type { Mesh } from '../mesh/surface.ts';
 import { ClothError } from '../scene/errors.ts';
-import { decodeMeshText } from './text.ts';
+import { formatOf } from './identify.ts';
+import { decodeText } from './text.ts';
 import { triangulate } from './triangulate.ts';
 
 /** A decimal comma cannot be anything else, because spaces separate the fields. */
@@ -73,7 +74,8 @@ const isNamed = (fields: string[], names: readonly string[]): string[] =>
  * With `names`, only the faces of those objects or groups are taken.
  */
 export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh {
-  const text = decodeMeshText(bytes);
+  if (formatOf(bytes) !== 'obj') throw new ClothError('format', 'This is glTF, not an OBJ file.');
+  const text = decodeText(bytes);
   const positions: number[] = [];
   const uvs: number[] = [];
   const faces: Face[] = [];

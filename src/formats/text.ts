@@ -1,28 +1,32 @@
-import { ClothError } from '../scene/errors.ts';
-
-/** Files that people hand over by mistake, known by how they start. */
-const IMPOSTORS: readonly [RegExp, string][] = [
-  [/^\s*<(!doctype html|html|head|body)/i, 'a web page. Check its address'],
-  [/^version https:\/\/git-lfs/, 'a Git LFS pointer. Fetch the real file with "git lfs pull"'],
-  [/^glTF|^\s*\{[^]*"asset"/, 'glTF, which cannot be read yet. Export it as OBJ'],
-  [/^(Kaydara FBX|; FBX)/, 'an FBX file. Export it as OBJ'],
-  [/^ply\s/, 'a PLY file. Export it as OBJ'],
-  [/^solid\b[^]*\bfacet\b/, 'an STL file. Export it as OBJ'],
-  [/^\s*</, 'XML or HTML. Check its address'],
-];
-
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
+/** Known by a byte order mark, or by the zeros around a first character that is ASCII. */
+function wideEncodingOf([a, b, c, d]: Uint8Array): string | undefined {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0)) return c || d ? 'utf-16le' : 'utf-32le';
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b)) return 'utf-16be';
+  return a === 0 && b === 0 && d ? 'utf-32be' : undefined;
 }
 
-/** The text of a mesh file. Throws `format` for a file that is plainly something else. */
-export function decodeMeshText(bytes: Uint8Array): string {
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
-  const head = text.slice(0, 4096);
-  const impostor = IMPOSTORS.find(([pattern]) => pattern.test(head))?.[1];
-  if (impostor) throw new ClothError('format', `This is not an OBJ file but ${impostor}.`);
-  if (head.includes('\0')) throw new ClothError('format', 'This is binary data, not an OBJ file.');
-  return text;
+/** No browser decodes UTF-32, so it is rewritten as UTF-16. */
+function fromUtf32(bytes: Uint8Array, littleEndian: boolean): Uint16Array {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const units = new Uint16Array(bytes.length >> 1);
+  let count = 0;
+  for (let at = 0; at + 4 <= bytes.length; at += 4) {
+    const point = view.getUint32(at, littleEndian);
+    if (point > 0xffff) units[count++] = 0xd7c0 + (point >> 10);
+    units[count++] = point > 0xffff ? 0xdc00 + (point & 1023) : point;
+  }
+  return units.subarray(0, count);
+}
+
+/** Text that is not Unicode is taken for Windows-1252, which includes Latin-1. */
+export function decodeText(bytes: Uint8Array): string {
+  const wide = wideEncodingOf(bytes);
+  if (wide?.includes('32')) {
+    return new TextDecoder('utf-16le').decode(fromUtf32(bytes, wide.endsWith('le')));
+  }
+  try {
+    return new TextDecoder(wide, { fatal: !wide }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes).replace(/^ï»¿/, '');
+  }
 }

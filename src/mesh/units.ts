@@ -10,11 +10,12 @@ const LONGEST_PLAUSIBLE = 8;
 const GUESSES = ['dm', 'cm', 'mm'] as const;
 const LONGEST_GUESSED = 2.5;
 
-/** `scale` counts, since a page that scales a file to a sensible size has chosen its unit. */
-export function unitOf(surface: Surface, units: Unit | 'auto', scale: Vector, warn: Warn): Unit {
-  if (units !== 'auto') return units;
-  const { low, high } = usedBox(surface);
-  const size = Math.max(...scale.map((factor, k) => Math.abs(factor) * (high[k] - low[k])));
+/** By the longest surface. `scale` counts: a page that scales a file has chosen its unit. */
+export function guessUnit(surfaces: readonly Surface[], scale: Vector, warn: Warn): Unit {
+  const sides = surfaces
+    .map(usedBox)
+    .flatMap(({ low, high }) => scale.map((factor, k) => Math.abs(factor) * (high[k] - low[k])));
+  const size = Math.max(...sides);
   if (size <= LONGEST_PLAUSIBLE) return 'm';
   const unit = GUESSES.find((u) => size * METRES_PER_UNIT[u] <= LONGEST_GUESSED) ?? 'mm';
   const rounded = (value: number) => Number(value.toPrecision(3));
@@ -27,10 +28,20 @@ export function unitOf(surface: Surface, units: Unit | 'auto', scale: Vector, wa
   return unit;
 }
 
+export const unitOf = (surface: Surface, units: Unit | 'auto', scale: Vector, warn: Warn): Unit =>
+  units === 'auto' ? guessUnit([surface], scale, warn) : units;
+
 /** The mesh in metres, with +Y up. */
 export function inMetres(mesh: Mesh, unit: Unit, up: 'y' | 'z' = 'y'): Mesh {
   const positions = mapPoints(mesh.positions, ([x, y, z]) =>
     scaled(up === 'z' ? [x, z, -y] : [x, y, z], METRES_PER_UNIT[unit]),
   );
-  return { ...mesh, positions };
+  // (x, y, z) becomes (x, z, −y) for normals too.
+  const turn = (_: number, n: number, all: Float32Array) =>
+    [all[n], all[n + 1], -all[n - 1]][n % 3];
+  return {
+    ...mesh,
+    positions,
+    ...(up === 'z' && mesh.normals && { normals: mesh.normals.map(turn) }),
+  };
 }

@@ -1,0 +1,115 @@
+/** What a choice takes from a file, worked out from the JSON alone, before anything is fetched. */
+import type { GLTF } from '@gltf-transform/core';
+import { ClothError } from '../../scene/errors.ts';
+import { limit, MOST_TRIANGLES, MOST_VERTICES } from '../limits.ts';
+import { quote, type Choice } from '../reading.ts';
+import { entry, extensionOf, whole } from './container.ts';
+import type { Matrix, NodeTree } from './nodes.ts';
+
+export const MODES = { triangles: 4, strip: 5, fan: 6 } as const;
+
+/** Accessors by the name of the attribute. */
+export type Attributes = Record<string, number>;
+
+/** A primitive, as one node places it. */
+export interface Part {
+  /** For messages. */
+  label: string;
+  primitive: GLTF.IMeshPrimitive;
+  /** Those that are wanted. */
+  attributes: Attributes;
+  /** An earlier part of the node, whose vertices these are too. */
+  twin?: Part;
+  world: Matrix;
+  morphs: { weight: number; attributes: Attributes }[];
+  skin?: { joints: Matrix[]; inverseBindMatrices?: number };
+  instances?: Attributes;
+}
+
+type CountOf = (accessor: number) => number;
+
+const only = (attributes: Attributes, wanted: RegExp): Attributes =>
+  Object.fromEntries(Object.entries(attributes).filter(([name]) => wanted.test(name)));
+
+const hasTriangles = ({ mode = MODES.triangles, attributes }: GLTF.IMeshPrimitive) =>
+  mode >= MODES.triangles && mode <= MODES.fan && attributes?.POSITION !== undefined;
+
+export function sizeOf({ primitive, attributes, instances, twin }: Part, countOf: CountOf) {
+  const { indices = attributes.POSITION, mode = MODES.triangles } = primitive;
+  const corners = countOf(indices);
+  const [perInstance] = Object.values(instances ?? {});
+  return {
+    copies: perInstance === undefined ? 1 : countOf(perInstance),
+    vertices: twin ? 0 : countOf(attributes.POSITION),
+    triangles: mode === MODES.triangles ? Math.floor(corners / 3) : Math.max(corners - 2, 0),
+  };
+}
+
+/** Adds up parts, and throws as soon as they are too much. */
+export class Tally {
+  vertices = 0;
+  triangles = 0;
+
+  add({ copies, vertices, triangles }: ReturnType<typeof sizeOf>): void {
+    limit((this.triangles += copies * triangles), MOST_TRIANGLES, 'triangles');
+    limit((this.vertices += copies * vertices), MOST_VERTICES, 'vertices');
+  }
+}
+
+export const accessorsOf = ({ primitive, attributes, morphs, skin, instances }: Part): number[] =>
+  [
+    ...[attributes, instances ?? {}, ...morphs.map((morph) => morph.attributes)].flatMap((each) =>
+      Object.values(each),
+    ),
+    primitive.indices,
+    skin?.inverseBindMatrices,
+  ].filter((accessor) => accessor !== undefined);
+
+function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): Part[] {
+  const node = tree.nodes[n];
+  if (node.mesh === undefined) return [];
+  const mesh = entry(json.meshes, node.mesh, 'mesh');
+  const rig = node.skin === undefined ? undefined : entry(json.skins, node.skin, 'skin');
+  const skin = rig && { ...rig, joints: rig.joints.map((j) => entry(tree.worlds, j, 'node')) };
+  const instancing = extensionOf<{ attributes: Attributes }>(node, 'EXT_mesh_gpu_instancing');
+  const wanted = new RegExp(
+    `^(POSITION${bare ? '' : '|NORMAL|COLOR_0|TEXCOORD_.*'}${skin ? '|JOINTS_.*|WEIGHTS_.*' : ''})$`,
+  );
+  const firsts = new Map<string, Part>();
+  return mesh.primitives.filter(hasTriangles).map((primitive) => {
+    const { attributes, targets = [] } = primitive;
+    const vertices = JSON.stringify([attributes, targets]);
+    const part: Part = {
+      label: `mesh ${mesh.name ? quote(mesh.name) : node.mesh}`,
+      primitive,
+      attributes: only(attributes, wanted),
+      twin: firsts.get(vertices),
+      world: tree.worlds[n],
+      morphs: targets.flatMap((target, t) => {
+        const weight = (node.weights ?? mesh.weights)?.[t];
+        return weight ? { weight, attributes: only(target, wanted) } : [];
+      }),
+      skin: attributes.JOINTS_0 === undefined ? undefined : skin,
+      instances: instancing && only(instancing.attributes, /^(TRANSLATION|ROTATION|SCALE)$/),
+    };
+    if (!part.twin) firsts.set(vertices, part);
+    return part;
+  });
+}
+
+export function plan(json: GLTF.IGLTF, tree: NodeTree, { names, bare }: Choice): Part[] {
+  const hasFaces = ({ mesh }: GLTF.INode) =>
+    mesh !== undefined && entry(json.meshes, mesh, 'mesh').primitives.some(hasTriangles);
+  const countOf: CountOf = (n) =>
+    whole(entry(json.accessors, n, 'accessor').count, `the count of accessor ${n}`);
+  const tally = new Tally();
+  const parts = tree.take(names, hasFaces).flatMap((n) => {
+    const ofNode = partsOf(json, tree, n, bare);
+    for (const part of ofNode) tally.add(sizeOf(part, countOf));
+    return ofNode;
+  });
+  if (tally.triangles > 0) return parts;
+  let reason = json.meshes?.length ? 'only points or lines' : 'no meshes';
+  if (json.meshes?.some((_, mesh) => hasFaces({ mesh }))) reason = 'no triangles in its scene';
+  throw new ClothError('empty', `The glTF file has no faces: it has ${reason}.`);
+}

@@ -1,0 +1,96 @@
+/** A part's vertices where the file shows them at rest: morphed, and then skinned or placed. */
+import { mat4d } from 'wgpu-matrix';
+import type { AccessorOf } from './accessors.ts';
+import { fault } from './container.ts';
+import { compose, type Matrix } from './nodes.ts';
+import type { Part } from './plan.ts';
+
+/** `size` numbers for each of `count` elements. Normalized integers become fractions. */
+export function valuesOf(
+  accessor: ReturnType<AccessorOf>,
+  size: number,
+  count: number,
+  what: string,
+) {
+  if (accessor.getCount() < count || accessor.getElementSize() < size) {
+    throw fault(`has too few values for the ${what}`);
+  }
+  const values = new Float64Array(size * count);
+  const element: number[] = [];
+  for (let i = 0; i < count; i++) {
+    accessor.getElement(i, element);
+    for (let k = 0; k < size; k++) values[size * i + k] = element[k];
+  }
+  return values;
+}
+
+/** One attribute of each vertex, with the default weights of the morph targets. */
+export function attributeOf(part: Part, name: string, size: number, accessorOf: AccessorOf) {
+  if (part.attributes[name] === undefined) return undefined;
+  const count = accessorOf(part.attributes.POSITION).getCount();
+  const read = (n: number) => valuesOf(accessorOf(n), size, count, `${name} of ${part.label}`);
+  const values = read(part.attributes[name]);
+  for (const { weight, attributes } of part.morphs) {
+    if (attributes[name] === undefined) continue;
+    read(attributes[name]).forEach((offset, n) => (values[n] += weight * offset));
+  }
+  return values;
+}
+
+/** The matrix of each vertex of each copy. It is only good until the next call. */
+export type MatrixOf = (copy: number, vertex: number) => Matrix;
+
+function skinning(part: Part, skin: NonNullable<Part['skin']>, accessorOf: AccessorOf): MatrixOf {
+  const { joints, inverseBindMatrices: n } = skin;
+  const what = `inverse bind matrices of ${part.label}`;
+  const binds = n === undefined ? undefined : valuesOf(accessorOf(n), 16, joints.length, what);
+  const matrices = joints.map((joint, j) =>
+    binds ? mat4d.multiply(joint, binds.subarray(16 * j, 16 * j + 16)) : joint,
+  );
+  const sets: [joints: Float64Array, weights: Float64Array][] = [];
+  for (let set = 0; ; set++) {
+    const numbers = attributeOf(part, `JOINTS_${set}`, 4, accessorOf);
+    const weights = attributeOf(part, `WEIGHTS_${set}`, 4, accessorOf);
+    if (!numbers || !weights) break;
+    sets.push([numbers, weights]);
+  }
+  const blend = new Float64Array(16);
+  return (_, vertex) => {
+    blend.fill(0);
+    let total = 0;
+    for (const [numbers, weights] of sets) {
+      for (let at = 4 * vertex; at < 4 * vertex + 4; at++) {
+        if (weights[at] === 0) continue;
+        const matrix = matrices[numbers[at]];
+        if (!matrix)
+          throw fault(`refers to joint ${numbers[at]}, but its skin has ${joints.length}`);
+        for (let k = 0; k < 16; k++) blend[k] += weights[at] * matrix[k];
+        total += weights[at];
+      }
+    }
+    if (total === 0) return part.world;
+    for (let k = 0; k < 16; k++) blend[k] /= total;
+    return blend;
+  };
+}
+
+function instancing(part: Part, copies: number, accessorOf: AccessorOf): MatrixOf {
+  const [translation, rotation, scale] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) => {
+    const n = part.instances?.[name];
+    if (n === undefined) return undefined;
+    const size = name === 'ROTATION' ? 4 : 3;
+    const values = valuesOf(accessorOf(n), size, copies, `instances of ${part.label}`);
+    return (copy: number) => values.subarray(size * copy, size * (copy + 1));
+  });
+  let [current, matrix] = [-1, part.world];
+  return (copy) => {
+    if (copy === current) return matrix;
+    current = copy;
+    const own = compose(translation?.(copy), rotation?.(copy), scale?.(copy));
+    return (matrix = mat4d.multiply(part.world, own));
+  };
+}
+
+/** The joints alone place a skinned mesh. Its node's transform does not count. */
+export const placingOf = (part: Part, copies: number, accessorOf: AccessorOf): MatrixOf =>
+  part.skin ? skinning(part, part.skin, accessorOf) : instancing(part, copies, accessorOf);

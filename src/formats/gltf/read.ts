@@ -1,0 +1,39 @@
+import type { Mesh } from '../../mesh/surface.ts';
+import { ClothError, messageOf } from '../../scene/errors.ts';
+import type { Bytes, Choice, SideFiles } from '../reading.ts';
+import { decodeAccessors, type Decoders } from './accessors.ts';
+import { assemble } from './assemble.ts';
+import { fault, openContainer } from './container.ts';
+import { readLooks } from './materials.ts';
+import { NodeTree } from './nodes.ts';
+import { plan } from './plan.ts';
+import { Views } from './views.ts';
+
+/** A mesh for each choice from a glTF or GLB file, in the file's own units. */
+export async function readGltf(
+  bytes: Bytes,
+  choices: readonly Choice[],
+  files: SideFiles,
+  decoders: Decoders,
+): Promise<Mesh[]> {
+  try {
+    const container = openContainer(bytes);
+    const { json } = container;
+    const tree = new NodeTree(json);
+    const plans = choices.map((choice) => plan(json, tree, choice));
+    const views = new Views(container, files);
+    const accessorOf = await decodeAccessors(json, plans.flat(), views, decoders);
+
+    const dressed = plans.filter((_, c) => !choices[c].bare).flat();
+    const wanted = new Set(dressed.flatMap(({ primitive }) => primitive.material ?? []));
+    const looks = await readLooks(json, [...wanted], views, files);
+    return plans.map((parts, c) =>
+      assemble(parts, accessorOf, ({ primitive: { material = -1 } }) =>
+        choices[c].bare ? undefined : looks.get(material),
+      ),
+    );
+  } catch (cause) {
+    // JSON of the wrong shape fails wherever it is first used.
+    throw cause instanceof ClothError ? cause : fault(`is damaged (${messageOf(cause)})`);
+  }
+}

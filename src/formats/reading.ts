@@ -1,0 +1,27 @@
+/** What the readers have in common. */
+import { ClothError, type Warn } from '../scene/errors.ts';
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** One mesh that is wanted from a file. */
+export interface Choice {
+  /** The objects to take. None means all. */
+  names: readonly string[];
+  /** Only positions and triangles are wanted, so no material or picture is fetched. */
+  bare?: boolean;
+}
+
+/** The way to the files that a file names. */
+export interface SideFiles {
+  /** `reference` is a URL, which may be relative to the file. */
+  read(reference: string): Promise<Bytes>;
+  warn: Warn;
+}
+
+export const quote = (text: string) => `"${text.length > 80 ? `${text.slice(0, 80)}…` : text}"`;
+
+export function noSuchNames(format: string, missing: string[], known: Iterable<string>) {
+  const has = [...new Set(known)].filter(Boolean).slice(0, 20).map(quote).join(', ') || 'no names';
+  const wanted = missing.map(quote).join(', ');
+  return new ClothError('empty', `The ${format} file has no faces under ${wanted}. It has ${has}.`);
+}

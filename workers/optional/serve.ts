@@ -1,0 +1,53 @@
+/** The inside of a task's worker. */
+import type { DecoderModule } from 'draco3dgltf';
+import { fromBase64 } from '../../src/formats/base64.ts';
+import type { Decoders } from '../../src/formats/gltf/accessors.ts';
+import type { Meshopt } from '../../src/formats/gltf/views.ts';
+import { ClothError, describeError, messageOf } from '../../src/scene/errors.ts';
+import type { Context, TaskMessage, Tasks } from './task.ts';
+
+/** What the decoders' scripts define, if they ran before this one. */
+const { draco, meshopt } = globalThis as {
+  draco?: { create(options: { wasmBinary: Uint8Array }): Promise<DecoderModule>; wasm: string };
+  meshopt?: { MeshoptDecoder: Meshopt };
+};
+
+const say = (message: TaskMessage) => postMessage(message);
+
+async function started<Decoder>(name: keyof Decoders, start?: () => Promise<Decoder>) {
+  if (!start) return new Promise<never>(() => say({ needs: name }));
+  try {
+    return await start();
+  } catch (cause) {
+    throw new ClothError(
+      'worker',
+      `The file needs the ${name} decoder, whose WebAssembly did not start. A Content Security ` +
+        `Policy must allow "script-src 'wasm-unsafe-eval'". The browser said "${messageOf(cause)}".`,
+    );
+  }
+}
+
+const context: Context = {
+  signal: new AbortController().signal,
+  warn: (warning) => say({ warning }),
+  progress: (progress) => say({ progress }),
+  decoders: {
+    draco: () =>
+      started('draco', draco && (() => draco.create({ wasmBinary: fromBase64(draco.wasm) }))),
+    meshopt: () =>
+      started(
+        'meshopt',
+        meshopt && (() => meshopt.MeshoptDecoder.ready.then(() => meshopt.MeshoptDecoder)),
+      ),
+  },
+};
+
+export function serve(tasks: Tasks): void {
+  onmessage = async ({ data }: MessageEvent<{ name: string; input: never }>) => {
+    try {
+      say({ value: await tasks[data.name](data.input, context) });
+    } catch (cause) {
+      say({ error: describeError(cause) });
+    }
+  };
+}
