@@ -17,3 +17,4 @@ export { resamplePieces } from './resample/pieces.ts';
 export { FABRICS } from './scene/fabrics.ts';
 export { COLLIDER_FRICTION, DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from './scene/scene.ts';
 export { Simulation } from './simulation.ts';
+export { cleanUp } from './cleanup/cleanup.ts';

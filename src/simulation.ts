@@ -23,6 +23,7 @@ import type { Snapshot, Statistics } from './scene/reports.ts';
 import type { Settings } from './scene/scene.ts';
 import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
 import { Tally } from './tally.ts';
+import { Nudger } from './untangle/nudger.ts';
 import { boxOfCollider, World } from './world.ts';
 
 export interface SimulationOptions extends CollisionOptions {
@@ -35,7 +36,7 @@ export interface SimulationOptions extends CollisionOptions {
   mostSpare?: number;
 }
 
-/** While the input is tangled, its rings are moved after this many steps. */
+/** Rings are moved after this many steps, or after each while cloth is being pulled out of itself. */
 const STEPS_BETWEEN_UNTANGLING = 10;
 
 /** One scene on one device. It needs no DOM. */
@@ -75,6 +76,7 @@ export class Simulation {
         await solver(gpuCloth),
         collision,
         await Remesher.create(gpuCloth, collision, options.mostSpare),
+        await Nudger.create(memory, collision.workspace),
         warn,
       );
       await checked(device, () => {
@@ -95,6 +97,7 @@ export class Simulation {
     private readonly solver: Solver,
     readonly collision: Collision,
     private readonly remesher: Remesher,
+    private readonly nudger: Nudger,
     private readonly warn: Warn,
   ) {
     this.world = new World(gpuCloth, colliders.shapes.length, warn);
@@ -131,7 +134,7 @@ export class Simulation {
     world.restart(saved, this.obstacles);
     colliders.restart(start.poses);
     gpuCloth.restart(start.records, start.positions, start.velocities);
-    this.#sendTangles();
+    this.#sendTangles(start);
     this.collision.leaves.sort(start.records.vertices);
     this.remesher.vertices = start.records.vertices.length;
     this.remesher.triangles = start.indices.length / 3;
@@ -154,6 +157,7 @@ export class Simulation {
     colliders.beginStep(recorder, collision.workspace.buffers);
     this.solver.step(recorder, settings, start);
     collision.receive(recorder);
+    this.nudger.record(recorder);
     remesher?.nominate(recorder);
     collision.follow(recorder, settings, steps, () => remesher?.straighten(recorder));
     remesher?.edit(recorder);
@@ -169,9 +173,15 @@ export class Simulation {
   /**
    * Submits `steps` time steps at once, before it returns. It resolves when their counters have
    * come back, which steer only the budgets and buffers of later steps. Calls may overlap unless
-   * the cloth has tangles.
+   * the cloth has tangles. While those are being pulled apart, each step waits for the one before.
    */
   async advance(steps = 1): Promise<void> {
+    let left = steps;
+    for (; left > 1 && this.tangles.yields; left--) await this.#advance(1);
+    await this.#advance(left);
+  }
+
+  async #advance(steps: number): Promise<void> {
     const { device } = this.gpuCloth.memory;
     const { workspace } = this.collision;
     const submitted = performance.now();
@@ -249,14 +259,19 @@ export class Simulation {
   }
 
   async #followTangles(): Promise<void> {
-    if (!this.tangles.any || this.step < this.#untangledAt + STEPS_BETWEEN_UNTANGLING) return;
+    const wait = this.tangles.yields ? 1 : STEPS_BETWEEN_UNTANGLING;
+    if (!this.tangles.any || this.step < this.#untangledAt + wait) return;
     this.#untangledAt = this.step;
-    this.tangles.follow(await this.readSafeState());
-    this.#sendTangles();
+    const state = await this.readSafeState();
+    this.tangles.follow(state);
+    this.#sendTangles(state);
   }
 
-  #sendTangles(): void {
-    this.gpuCloth.setExemptions(this.tangles.self.flags, this.tangles.buriedMasks);
-    this.colliders.burials = this.tangles.depths;
+  #sendTangles(state: SafeState): void {
+    const { tangles, world } = this;
+    this.gpuCloth.setExemptions(tangles.self.flags, tangles.buriedMasks);
+    this.colliders.burials = tangles.depths;
+    const isHeld = (i: number) => world.pins.holders[i] > 0;
+    this.nudger.offer(tangles.yields ? tangles.nudges(state, isHeld) : undefined);
   }
 }

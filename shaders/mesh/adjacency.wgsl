@@ -23,6 +23,15 @@ struct Mark {
 /** For each vertex, one more than the first corner of its chain. */
 @group(0) @binding(47) var<storage, read_write> chains: array<atomic<u32>>;
 
+/** New exemptions change nothing else, so they need no rebuild. */
+@compute @workgroup_size(WORKGROUP)
+fn exempt(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < world.vertexCount {
+    newVertices[id.x].tangled = marks[id.x].tangled;
+    newVertices[id.x].buried = marks[id.x].buried;
+  }
+}
+
 /** Chains together the corners that each vertex is. */
 @compute @workgroup_size(WORKGROUP)
 fn chainCorners(@builtin(global_invocation_id) id: vec3u) {

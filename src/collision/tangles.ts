@@ -7,7 +7,17 @@ import { findTouches } from '../mesh/proximity.ts';
 import type { Surface } from '../mesh/surface.ts';
 import { buildTopology } from '../mesh/topology.ts';
 import { pointAt } from '../mesh/vector.ts';
+import type { Vector } from '../scene/scene.ts';
+import { untangle } from '../untangle/untangle.ts';
 import { Rings } from './rings.ts';
+
+/** What one time step may do to untangle: rounds of the search, and edge lengths of motion. */
+const ROUNDS = 30;
+const REACH = 1;
+/** Freed cloth is taken to this many gap floors, so that it is still free when the step has ended. */
+const CLEARANCE = 8;
+/** Untangling rests after so many tries that have brought the faults to no new low. */
+const PATIENCE = 25;
 
 /** The safe state, on the CPU. It has a position for every vertex slot. */
 export interface SafeState extends Surface<Float32Array> {
@@ -33,6 +43,10 @@ export class Tangles {
   depths: number[] = [];
   readonly self: Rings;
   readonly buried: readonly Rings[];
+  #crossingsNow: number;
+  #fewestSpots = Infinity;
+  #fruitless = 0;
+  #mesh?: Cloth;
 
   constructor(
     private readonly cloth: Cloth,
@@ -43,7 +57,7 @@ export class Tangles {
   ) {
     const mesh = this.#meshOf(state);
     const { crossings, spots } = this.#findSpots(state.positions, state.indices);
-    this.crossings = crossings;
+    this.crossings = this.#crossingsNow = crossings;
     this.self = new Rings(mesh.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
     this.buried = shapes.map((_, c) => {
       const suspect = suspects.collider(c) ? () => true : suspects.vertex;
@@ -60,6 +74,13 @@ export class Tangles {
     return [this.self, ...this.buried].some(({ size }) => size > 0);
   }
 
+  /** Whether the next step should be nudged. A tangle that will not come free is only kept from growing. */
+  get yields(): boolean {
+    return (
+      this.self.size > 0 && (this.#fruitless < PATIENCE || this.#crossingsNow > this.crossings)
+    );
+  }
+
   /** For the `intersections` warning. */
   get description(): string {
     const faults = [
@@ -69,7 +90,7 @@ export class Tangles {
     ];
     return (
       `The cloth already touches or crosses ${faults.filter(Boolean).join(' and ')}. ` +
-      'Around those spots it may pass through until it is free.'
+      'It is eased apart where possible, and around those spots it may pass through until it is free.'
     );
   }
 
@@ -83,11 +104,12 @@ export class Tangles {
   /** Moves the rings to where their spots are now, and ends those that are free. */
   follow(state: SafeState): void {
     const mesh = this.#meshOf(state);
-    const { indices, topology } = mesh;
-    const nearRing = indices.filter((_, corner) =>
-      pointAt(indices, Math.floor(corner / 3)).some((i) => this.self.flags[i]),
-    );
-    this.self.follow(topology, this.#findSpots(state.positions, nearRing).spots.flat());
+    const { topology } = mesh;
+    const { crossings, spots } = this.#findSpots(state.positions, this.#nearRings(state));
+    this.self.follow(topology, spots.flat());
+    this.#crossingsNow = crossings;
+    this.#fruitless = spots.length < this.#fewestSpots ? 0 : this.#fruitless + 1;
+    this.#fewestSpots = Math.min(this.#fewestSpots, spots.length);
     this.buried.forEach((rings, c) => {
       if (rings.size > 0)
         rings.follow(
@@ -97,10 +119,36 @@ export class Tangles {
     });
   }
 
+  /** Moves within the rings that would leave the cloth less tangled with itself. */
+  nudges(state: SafeState, isHeld: (vertex: number) => boolean): Map<number, Vector> {
+    const isFree = (i: number) => this.self.flags[i] === 1 && !isHeld(i);
+    return untangle(
+      { positions: state.positions, indices: this.#nearRings(state) },
+      {
+        gap: CLEARANCE * this.gapFloor,
+        rounds: ROUNDS,
+        reach: REACH * this.cloth.medianEdge,
+        isFree,
+      },
+    ).moves;
+  }
+
+  #nearRings({ indices }: Surface): Uint32Array {
+    const { flags } = this.self;
+    const isNear = (c: number) => flags[indices[c]] | flags[indices[c + 1]] | flags[indices[c + 2]];
+    return indices.filter((_, corner) => isNear(corner - (corner % 3)));
+  }
+
   /** The cloth with the splits that it has now. */
   #meshOf({ positions, indices }: SafeState): Cloth {
-    if (indices === this.cloth.indices) return this.cloth;
-    return { ...this.cloth, indices, topology: buildTopology(indices, positions.length / 3) };
+    const known = this.#mesh ?? this.cloth;
+    const isKnown =
+      positions.length === 3 * known.topology.rings.length &&
+      indices.length === known.indices.length &&
+      indices.every((i, c) => i === known.indices[c]);
+    if (isKnown) return known;
+    const topology = buildTopology(indices, positions.length / 3);
+    return (this.#mesh = { ...this.cloth, indices, topology });
   }
 
   #findSpots(positions: Float32Array, indices: Uint32Array) {

@@ -174,7 +174,9 @@ export class GpuCloth {
 
   setExemptions(tangled: Uint8Array, buried: Uint32Array): void {
     this.#marks = { ...this.#marks, tangled, buried };
-    this.#sendMarks();
+    this.#sendMarks((recorder) =>
+      recorder.run(this.adjacency.exempt, this.buffers, this.slots.vertices),
+    );
   }
 
   /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
@@ -243,7 +245,7 @@ export class GpuCloth {
     return mapValues(sizes(this.slots), (size, name) => this.memory.resized(buffers[name], size));
   }
 
-  #sendMarks(): void {
+  #sendMarks(apply = (recorder: Recorder) => this.rebuild(recorder, true)): void {
     const marks = new StructArray(gpu.MarkLayout, this.slots.vertices);
     const { pin, tangled, buried } = this.#marks;
     for (let i = 0; i < marks.length; i++) {
@@ -251,7 +253,7 @@ export class GpuCloth {
     }
     this.#write('marks', marks.bytes);
     const recorder = new Recorder(this.memory.device);
-    this.rebuild(recorder, true);
+    apply(recorder);
     recorder.submit();
   }
 

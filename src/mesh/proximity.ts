@@ -14,10 +14,41 @@ import {
   subtract,
 } from './vector.ts';
 
-export function pointToSegment(p: Vector, a: Vector, b: Vector): number {
+/** How far along the segment its nearest point to `p` is, from 0 to 1. */
+function shareAlong(p: Vector, a: Vector, b: Vector): number {
   const edge = subtract(b, a);
-  const along = dot(subtract(p, a), edge) / dot(edge, edge) || 0;
-  return distance(p, addScaled(a, edge, Math.min(Math.max(along, 0), 1)));
+  return Math.min(Math.max(dot(subtract(p, a), edge) / dot(edge, edge) || 0, 0), 1);
+}
+
+export const pointToSegment = (p: Vector, a: Vector, b: Vector): number =>
+  distance(p, addScaled(a, subtract(b, a), shareAlong(p, a, b)));
+
+/** The barycentric coordinates of a point's shadow on a triangle's plane, inside it or not. */
+export function weightsIn([a, b, c]: Triangle, point: Vector): Vector {
+  const normal = areaNormal(a, b, c);
+  const share = (p: Vector, q: Vector) =>
+    dot(areaNormal(point, p, q), normal) / dot(normal, normal);
+  return [share(b, c), share(c, a), share(a, b)];
+}
+
+/** The barycentric coordinates of a triangle's nearest point to `p`. */
+export function nearestWeights(p: Vector, triangle: Triangle): Vector {
+  const shadow = weightsIn(triangle, p);
+  if (shadow.every((weight) => weight > 0)) return shadow;
+  const distances = triangle.map((a, k) => pointToSegment(p, a, triangle[(k + 1) % 3]));
+  const side = distances.indexOf(Math.min(...distances));
+  const share = shareAlong(p, triangle[side], triangle[(side + 1) % 3]);
+  const weightOf = (k: number) => [1 - share, share, 0][(k + 3 - side) % 3];
+  return [weightOf(0), weightOf(1), weightOf(2)];
+}
+
+/** How far along ab and along cd their nearest points are. */
+export function nearestOnSegments(a: Vector, b: Vector, c: Vector, d: Vector): [number, number] {
+  const [first, second] = [subtract(b, a), subtract(d, c)];
+  const normal = cross(first, second);
+  const s = dot(cross(subtract(c, a), second), normal) / dot(normal, normal) || 0;
+  const t = shareAlong(addScaled(a, first, Math.min(Math.max(s, 0), 1)), c, d);
+  return [shareAlong(addScaled(c, second, t), a, b), t];
 }
 
 export function pointToTriangle(p: Vector, a: Vector, b: Vector, c: Vector): number {

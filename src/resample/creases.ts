@@ -3,7 +3,7 @@ import { cornersOf } from '../mesh/surface.ts';
 import { TriangleTree } from '../mesh/triangle-tree.ts';
 import { areaNormal, distance, dot, normalize, pointAt } from '../mesh/vector.ts';
 import { traceCurves, type Curve } from './curve.ts';
-import { next, triangleOf } from './half-edges.ts';
+import { next, triangleOf } from '../mesh/half-edges.ts';
 import { nearestIn, Projector } from './projector.ts';
 import type { Source } from './source.ts';
 

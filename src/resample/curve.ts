@@ -2,7 +2,7 @@
 import type { Surface } from '../mesh/surface.ts';
 import { addScaled, distance, dot, normalize, pointAt, subtract } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-import { next } from './half-edges.ts';
+import { next } from '../mesh/half-edges.ts';
 
 export class Curve {
   /** The length of the curve up to each of its vertices. */

@@ -1,6 +1,6 @@
 import type { Curve } from './curve.ts';
 import { halfEdgesAround, type Features } from './features.ts';
-import { next, previous, triangleOf } from './half-edges.ts';
+import { next, previous, triangleOf } from '../mesh/half-edges.ts';
 import { Projector } from './projector.ts';
 import type { Source } from './source.ts';
 

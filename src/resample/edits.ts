@@ -1,6 +1,6 @@
 /** Split, collapse and flip. Each keeps the topology, the curves and the fixed vertices. */
 import { FIXED, FREE, type Draft } from './draft.ts';
-import { next, previous, triangleOf } from './half-edges.ts';
+import { next, previous, triangleOf } from '../mesh/half-edges.ts';
 import { canMove, Facet, MOST_TURN } from './shape.ts';
 
 const point = new Float64Array(3);

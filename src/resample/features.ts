@@ -3,7 +3,7 @@ import { pointToSegment } from '../mesh/proximity.ts';
 import { pointAt } from '../mesh/vector.ts';
 import { findCreases } from './creases.ts';
 import { traceCurves, type Curve } from './curve.ts';
-import { next, previous, triangleOf } from './half-edges.ts';
+import { next, previous, triangleOf } from '../mesh/half-edges.ts';
 import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
 

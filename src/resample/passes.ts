@@ -1,7 +1,7 @@
 /** Each pass visits every edge of a draft once. */
 import { FREE, type Draft } from './draft.ts';
 import { collapse, flip, split } from './edits.ts';
-import { next, previous } from './half-edges.ts';
+import { next, previous } from '../mesh/half-edges.ts';
 import { cosineAt, Facet } from './shape.ts';
 
 /** Edges are kept between these multiples of their size. */

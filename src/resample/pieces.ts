@@ -6,7 +6,7 @@ import { boxAround, usedBox, type Box, type Mesh, type Surface } from '../mesh/s
 import { distance, length, multiply, scaled, subtract } from '../mesh/vector.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Placement, Vector } from '../scene/scene.ts';
-import { Body } from './contacts.ts';
+import { Body } from '../mesh/contacts.ts';
 import { resample, within, type Request } from './resample.ts';
 
 /** The work pauses this often, to let messages in. */

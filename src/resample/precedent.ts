@@ -2,7 +2,7 @@
 import { cornersOf, type Surface } from '../mesh/surface.ts';
 import { addScaled, distance, pointAt, scaled } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-import { Body, contactsOf, meetingOf, type Budget, type Contact } from './contacts.ts';
+import { Body, contactsOf, meetingOf, type Budget, type Contact } from '../mesh/contacts.ts';
 import { nearestIn, Projector } from './projector.ts';
 import type { Result } from './result.ts';
 import type { Source } from './source.ts';

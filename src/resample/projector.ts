@@ -1,7 +1,7 @@
 import type { Surface } from '../mesh/surface.ts';
 import { pointAt } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-import { next, previous, triangleOf } from './half-edges.ts';
+import { next, previous, triangleOf } from '../mesh/half-edges.ts';
 
 /**
  * Finds a nearest point by walking downhill over a surface. Unlike a search in space, a walk cannot

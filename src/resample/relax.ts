@@ -2,7 +2,7 @@
 import { addScaled, dot, normalize, pointAt, subtract } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
 import { FIXED, FREE, type Draft } from './draft.ts';
-import { next, previous } from './half-edges.ts';
+import { next, previous } from '../mesh/half-edges.ts';
 import { canMove, Facet, unfolds } from './shape.ts';
 
 /** A move of fewer sizes than this is not worth a walk. */

@@ -2,7 +2,7 @@
 import { cornersOf, type Surface } from '../mesh/surface.ts';
 import { addScaled, distance, length, normalize, pointAt, subtract } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-import { Body, contactsOf, meetingOf, sharedCorners, type Contact } from './contacts.ts';
+import { Body, contactsOf, meetingOf, sharedCorners, type Contact } from '../mesh/contacts.ts';
 import { centreOf, type Precedent } from './precedent.ts';
 import { nearestIn, type Projector } from './projector.ts';
 import type { Result } from './result.ts';

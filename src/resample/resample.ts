@@ -4,7 +4,7 @@ import { cornerVertex, ownPositions } from '../mesh/selection.ts';
 import { cornersOf, surfaceArea, type Mesh, type Surface } from '../mesh/surface.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Selector } from '../scene/scene.ts';
-import { Budget, type Body } from './contacts.ts';
+import { Budget, type Body } from '../mesh/contacts.ts';
 import { Draft } from './draft.ts';
 import { findFeatures, hasCrumbledUvs, type Wishes } from './features.ts';
 import { Precedent } from './precedent.ts';

@@ -3,7 +3,7 @@ import { MOST_VERTICES } from '../mesh/sheet.ts';
 import { boxAround, surfaceArea, type Surface } from '../mesh/surface.ts';
 import { distance, pointAt } from '../mesh/vector.ts';
 import { ClothError } from '../scene/errors.ts';
-import { next, previous } from './half-edges.ts';
+import { next, previous } from '../mesh/half-edges.ts';
 import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
 

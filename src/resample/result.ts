@@ -1,9 +1,8 @@
 /** Reads a finished draft out as a mesh. */
 import { carryFinish, type Finish } from '../mesh/finish.ts';
-import type { Triangle } from '../mesh/intersections.ts';
+import { weightsIn } from '../mesh/proximity.ts';
 import { cornersOf, type Surface } from '../mesh/surface.ts';
-import { areaNormal, dot, pointAt } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
+import { pointAt } from '../mesh/vector.ts';
 import { FIXED, type Draft } from './draft.ts';
 import type { Wishes } from './features.ts';
 
@@ -12,14 +11,6 @@ export interface Result extends Surface<Float64Array>, Finish {
   homes: Uint32Array;
   /** 1 for each vertex that a pin names. */
   pinned: Int32Array;
-}
-
-/** The barycentric coordinates of a point's shadow on a triangle's plane, inside it or not. */
-function weightsIn([a, b, c]: Triangle, point: Vector): Vector {
-  const normal = areaNormal(a, b, c);
-  const share = (p: Vector, q: Vector) =>
-    dot(areaNormal(point, p, q), normal) / dot(normal, normal);
-  return [share(b, c), share(c, a), share(a, b)];
 }
 
 export function resultOf(draft: Draft, { pinned, seams }: Wishes): Result {

@@ -1,7 +1,7 @@
 /** The shapes of a draft's triangles, without allocation. */
 import { pointAt } from '../mesh/vector.ts';
 import type { Draft } from './draft.ts';
-import { next, previous } from './half-edges.ts';
+import { next, previous } from '../mesh/half-edges.ts';
 
 /** An edit may turn a triangle until the cosine to its old normal is this. */
 export const MOST_TURN = 0.3;

@@ -2,7 +2,7 @@
 import { distance, pointAt, addScaled, subtract } from '../mesh/vector.ts';
 import { FIXED, FREE, type Draft } from './draft.ts';
 import { projectMiddle } from './edits.ts';
-import { next } from './half-edges.ts';
+import { next } from '../mesh/half-edges.ts';
 
 /** In edge lengths: how far the middles of a vertex's edges may be from the source, on average. */
 const SAG = 0.05;

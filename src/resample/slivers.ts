@@ -1,6 +1,6 @@
 import type { Draft } from './draft.ts';
 import { flip } from './edits.ts';
-import { next, previous } from './half-edges.ts';
+import { next, previous } from '../mesh/half-edges.ts';
 import { collapseEither } from './passes.ts';
 import { improve } from './relax.ts';
 import { cosineAt } from './shape.ts';

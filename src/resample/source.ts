@@ -2,7 +2,7 @@
 import { pickFinish, type Finish } from '../mesh/finish.ts';
 import { cleanPiece, originFor, type PieceInput } from '../mesh/piece.ts';
 import type { Surface } from '../mesh/surface.ts';
-import { findMates, findReversed, hasTwoFaces } from './half-edges.ts';
+import { findMates, findReversed, hasTwoFaces } from '../mesh/half-edges.ts';
 
 /** Welded and of one winding, in the piece's own frame but after its scale. */
 export interface Source extends Surface<Float64Array>, Finish {

@@ -5,7 +5,7 @@ import { prepareCloth } from '../../src/mesh/cloth.ts';
 import { countCrossingsBetween, findCrossings } from '../../src/mesh/intersections.ts';
 import { findTouches, pointToTriangle } from '../../src/mesh/proximity.ts';
 import { pointAt } from '../../src/mesh/vector.ts';
-import { Body, Budget, contactsOf } from '../../src/resample/contacts.ts';
+import { Body, Budget, contactsOf } from '../../src/mesh/contacts.ts';
 import { resamplePieces } from '../../src/resample/pieces.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';
 import { gapFloorOf } from '../../src/world.ts';

@@ -1,9 +1,9 @@
 /** Finds the triangles that cross or touch. A quick test sorts out the pairs for the exact judge. */
-import { segmentMeetsTriangle, type Triangle } from '../mesh/intersections.ts';
-import { pointToTriangle, segmentToSegment } from '../mesh/proximity.ts';
-import { cornersOf, type Surface } from '../mesh/surface.ts';
-import { TriangleTree } from '../mesh/triangle-tree.ts';
-import { areaNormal, dot, pointAt } from '../mesh/vector.ts';
+import { segmentMeetsTriangle, type Triangle } from './intersections.ts';
+import { pointToTriangle, segmentToSegment } from './proximity.ts';
+import { cornersOf, type Surface } from './surface.ts';
+import { TriangleTree } from './triangle-tree.ts';
+import { areaNormal, dot, pointAt } from './vector.ts';
 import type { Vector } from '../scene/scene.ts';
 
 /** Every point within `radius` of a surface. */

@@ -1,0 +1,119 @@
+/** Looks for nearby positions in which a patch of cloth neither crosses nor touches itself. */
+import { Body, Budget, contactsOf, type Contact } from '../mesh/contacts.ts';
+import type { Surface } from '../mesh/surface.ts';
+import { buildTopology } from '../mesh/topology.ts';
+import { addScaled, distance, dot, length, pointAt, scaled, subtract } from '../mesh/vector.ts';
+import type { Vector } from '../scene/scene.ts';
+import { shortenCrossing } from './contour.ts';
+import { partTriangles } from './parting.ts';
+
+/** Over a vertex's edge length: its first step and its longest. It grows while the way stays the same. */
+const FIRST_STEP = 0.005;
+const LONGEST_STEP = 0.15;
+const GROWTH = 2;
+/** A touch is parted to this many gaps, so that the next push nearby does not renew it. */
+const PARTED = 1.5;
+/** After so many rounds in a crossing, a vertex also moves this share of the way to its neighbours' mean. */
+const CRUMPLED_AFTER = 5;
+const IRONING = 0.4;
+/** The search ends after so many rounds that have found nothing better. */
+const PATIENCE = 20;
+/** Pairs that may be tested in a round, for each triangle. It bounds the work where all are near all. */
+export const TESTS_PER_TRIANGLE = 400;
+
+const NONE: Vector = [0, 0, 0];
+
+export interface Effort {
+  /** The least distance that is no touch. */
+  gap: number;
+  rounds: number;
+  /** How far a vertex may move. */
+  reach: number;
+  isFree: (vertex: number) => boolean;
+}
+
+export interface Outcome {
+  moves: Map<number, Vector>;
+  /** Whether a triangle with a free corner still crosses another after them. */
+  crosses: boolean;
+}
+
+/** Returns the best positions that it has seen, which are those given if it finds no better. */
+function search(given: Surface, { gap, rounds, reach, isFree }: Effort) {
+  const { indices } = given;
+  const positions = Float64Array.from(given.positions);
+  const surface = { positions, indices };
+  const { rings, fans } = buildTopology(indices, positions.length / 3);
+  const at = (i: number) => pointAt(positions, i);
+  const meanOver = (ring: number[], term: (k: number) => Vector) =>
+    ring.reduce((sum: Vector, k) => addScaled(sum, term(k), 1 / ring.length), NONE);
+  const sizes = rings.map((ring, i) => meanOver(ring, (k) => [distance(at(i), at(k)), 0, 0])[0]);
+  const paces = new Map<number, { way: Vector; step: number; rounds: number }>();
+
+  /** Each vertex steps down the gradient at a pace of its own, so shallow crossings move it little. */
+  function descend(i: number, force: Vector): void {
+    const last = paces.get(i);
+    const way = scaled(force, 1 / Math.max(length(force), 1e-9));
+    const wanted = last ? last.step * (dot(last.way, way) > 0 ? GROWTH : 1 / GROWTH) : 0;
+    const step = Math.min(Math.max(wanted, FIRST_STEP), LONGEST_STEP);
+    const pace = { way, step, rounds: (last?.rounds ?? 0) + 1 };
+    paces.set(i, pace);
+    const ironing = pace.rounds > CRUMPLED_AFTER ? IRONING : 0;
+    const ironed = addScaled(at(i), subtract(meanOver(rings[i], at), at(i)), ironing);
+    positions.set(addScaled(ironed, way, step * sizes[i] * Math.min(length(force), 1)), 3 * i);
+  }
+
+  let due = new Set(fans.flatMap((fan, i) => (isFree(i) ? fan : [])));
+  let best = { faults: Infinity, round: 0, crosses: true, positions };
+  for (let round = 0; ; round++) {
+    const body = new Body(surface);
+    const budget = new Budget((TESTS_PER_TRIANGLE * indices.length) / 3);
+    const contacts: Contact[] = [...due].flatMap((t) => {
+      const skips = (other: number) => other < t && due.has(other);
+      return contactsOf(body, t, { budget, obstacles: [], gap, skips });
+    });
+    if (budget.isSpent) return best;
+    const forces = new Map<number, Vector>();
+    const push = (i: number, by: Vector) => forces.set(i, addScaled(forces.get(i) ?? NONE, by, 1));
+    let faults = contacts.length * gap;
+    for (const { triangle, other, crosses } of contacts) {
+      if (crosses) faults += gap + shortenCrossing(surface, triangle, other, push);
+    }
+    if (faults < best.faults) {
+      const crosses = contacts.some((contact) => contact.crosses);
+      best = { faults, round, crosses, positions: positions.slice() };
+    }
+    if (contacts.length === 0 || round === Math.min(rounds, best.round + PATIENCE)) return best;
+
+    const cornersIn = ({ triangle, other }: Contact) =>
+      [triangle, other].flatMap((t) => pointAt(indices, t));
+    for (const contact of contacts) {
+      // Beside a crossing, a touch may be from the wrong side.
+      if (contact.crosses || cornersIn(contact).some((i) => forces.has(i))) continue;
+      partTriangles(surface, [contact.triangle, contact.other], PARTED * gap, isFree);
+    }
+    for (const [i, force] of forces) if (isFree(i)) descend(i, force);
+    const moved = [...new Set(contacts.flatMap(cornersIn))].filter(isFree);
+    for (const i of moved) {
+      const start = pointAt(given.positions, i);
+      const share = Math.min(reach / distance(at(i), start), 1) || 0;
+      positions.set(addScaled(start, subtract(at(i), start), share), 3 * i);
+    }
+    due = new Set(moved.flatMap((i) => fans[i]));
+  }
+}
+
+/** How to move the free vertices of a patch. `indices` has its triangles, out of a larger surface. */
+export function untangle({ positions, indices }: Surface, effort: Effort): Outcome {
+  const vertices = [...new Set(indices)];
+  const numbers = new Map(vertices.map((i, n) => [i, n]));
+  const patch = {
+    positions: vertices.flatMap((i) => pointAt(positions, i)),
+    indices: indices.map((i) => numbers.get(i) ?? 0),
+  };
+  const found = search(patch, { ...effort, isFree: (n) => effort.isFree(vertices[n]) });
+  const moves = vertices.map(
+    (i, n) => [i, subtract(pointAt(found.positions, n), pointAt(patch.positions, n))] as const,
+  );
+  return { moves: new Map(moves.filter(([, move]) => length(move) > 0)), crosses: found.crosses };
+}
