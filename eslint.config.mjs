@@ -4,7 +4,8 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'build', 'src/generated'] },
+  // The app has the types of an installed package, so its own test checks it.
+  { ignores: ['dist', 'build', 'src/generated', 'test/e2e/app'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],

@@ -1,16 +1,20 @@
 import { inlineScripts } from './scripts/inline-scripts.mjs';
 import { compile, minify } from './scripts/plugins.mjs';
 
-const banner = `/*! cloth-sim, MIT. Includes lit (BSD-3-Clause), comlink (Apache-2.0), earcut (ISC),
-wgpu-matrix (MIT) and robust-predicates (Unlicense). */`;
+/** A server has neither, and Lit needs them to declare a class. */
+const STAND_INS = 'const { HTMLElement = class {}, CSSStyleSheet = class {} } = globalThis;';
 
 export default {
   input: { 'cloth-sim': 'src/index.ts' },
   plugins: [inlineScripts(), ...compile()],
+  // The elements use no templates, and merely importing lit-html needs a document and a policy.
+  treeshake: { moduleSideEffects: (id) => !/[/\\]lit-(html|element)[/\\]/.test(id) },
   output: {
     dir: 'dist',
     chunkFileNames: 'cloth-sim-[name].js',
-    banner,
+    banner:
+      '/*! cloth-sim, MIT. THIRD-PARTY-NOTICES.txt has the licences of the libraries in it. */',
+    intro: ({ isEntry }) => (isEntry ? STAND_INS : ''),
     plugins: [minify({ comments: /^!/ })],
   },
 };

@@ -1,6 +1,6 @@
 /** Finds a Chromium, and knows how to start it with WebGPU. */
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
@@ -14,6 +14,20 @@ export function findBrowser() {
   }
   const onPath = NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
   return [...onPath, chromium.executablePath()].find((file) => existsSync(file));
+}
+
+const DRIVER = 'vk_swiftshader_icd.json';
+
+/** The environment in which another program finds Chromium's software Vulkan driver, if it has one. */
+export function softwareDriver() {
+  const browser = findBrowser();
+  const folder = [browser && dirname(realpathSync(browser)), '/usr/lib/chromium'].find(
+    (candidate) => candidate && existsSync(join(candidate, DRIVER)),
+  );
+  if (!folder) return undefined;
+  const { LD_LIBRARY_PATH, VK_ICD_FILENAMES = join(folder, DRIVER) } = process.env;
+  const libraries = [LD_LIBRARY_PATH, folder].filter(Boolean).join(delimiter);
+  return { LD_LIBRARY_PATH: libraries, VK_ICD_FILENAMES };
 }
 
 /** Headless Chromium on Linux needs all of these, or drawing loses the device with no error. */

@@ -39,7 +39,7 @@ export function store(name, key, text) {
 /** Runs `action`, unless neither its inputs nor its outputs have changed since it last did. */
 export async function ifChanged(name, { inputs, outputs, options }, action) {
   const key = fingerprint([...inputs, 'scripts', 'package-lock.json'], options);
-  if (recall(name, key) === fingerprint(outputs)) return;
+  if (recall(name, key) === fingerprint(outputs())) return;
   await action();
-  store(name, key, fingerprint(outputs));
+  store(name, key, fingerprint(outputs()));
 }

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { ifChanged } from './fingerprint.mjs';
 
 const file = 'src/generated/shaders.ts';
-const task = { inputs: ['shaders'], outputs: [file], options: process.env.READABLE_WGSL };
+const task = { inputs: ['shaders'], outputs: () => [file], options: process.env.READABLE_WGSL };
 
 await ifChanged('shaders', task, async () => {
   const { generateShaders } = await import('./link-shaders.mjs');

@@ -64,7 +64,7 @@ export class ClothPin extends Part<typeof PIN> {
   }
 }
 
-/** A rigid thing that cloth cannot pass through. */
+/** A rigid thing that cloth cannot pass through: a solid, or any triangle mesh. */
 export class ClothCollider extends Part<typeof COLLIDER> {
   static {
     this.declare(COLLIDER, 'invisible');
@@ -76,6 +76,7 @@ export class ClothCollider extends Part<typeof COLLIDER> {
     super(COLLIDER);
   }
 
+  /** It is not drawn. */
   get invisible(): boolean {
     return this.#invisible;
   }

@@ -1,89 +1,183 @@
-/** A property for each attribute. `docs/api.md` has their meanings and defaults. */
+/**
+ * A property for each attribute in `tables.ts`. The comments become the package's types, its
+ * manifest and the tables of `docs/api.md`, so links are relative to `docs`.
+ */
 
 /** What a setter takes besides the attribute's string. `null` and `undefined` mean the default. */
 type Input<T = never> = string | T | null | undefined;
 type Numbers = ArrayLike<number | string>;
 
-export interface ColliderProperties {
+/** What pieces and colliders have in common. */
+interface FileProperties {
+  /** URL of an OBJ, glTF or GLB [file](files.md). `blob:` and `data:` work. */
   get src(): string;
   set src(value: Input<URL>);
+  /** Names of the objects, groups or nodes to take from the file, separated by commas. With none, all are taken. */
   get mesh(): string;
   set mesh(value: Input);
-  get shape(): string;
-  set shape(value: Input);
-  get size(): string;
-  set size(value: Input<Numbers | number>);
-  get units(): string;
-  set units(value: Input);
+  /** Which axis is up in the file. */
   get up(): string;
   set up(value: Input);
-  get position(): string;
-  set position(value: Input<Numbers>);
-  get rotation(): string;
-  set rotation(value: Input<Numbers>);
-  get scale(): string;
-  set scale(value: Input<Numbers | number>);
-  get friction(): number | null;
-  set friction(value: Input<number>);
-  get color(): string;
-  set color(value: Input);
 }
 
-export interface PieceProperties extends ColliderProperties {
+export interface PieceProperties extends FileProperties {
+  /** The file's unit. `auto` is metres up to a length of 8 m, and above that guesses and warns. */
+  get units(): string;
+  set units(value: Input);
+  /** A sheet is a rectangle of near-equilateral triangles in the XY plane, centred on the origin. */
+  get shape(): string;
+  set shape(value: Input);
+  /** A sheet's width and height. */
+  get size(): string;
+  set size(value: Input<Numbers | number>);
+  /** One factor or three. It comes before `rotation` and `position`. */
+  get scale(): string;
+  set scale(value: Input<Numbers | number>);
+  /** About the origin. A file is never recentred. */
+  get rotation(): string;
+  set rotation(value: Input<Numbers>);
+  /** Moves the piece, after `scale` and `rotation`. */
+  get position(): string;
+  set position(value: Input<Numbers>);
+  /**
+   * What a file is [resampled](resampling.md) to, or a sheet's edges. `auto` keeps a file's
+   * resolution, and puts 40 along a square sheet. `source` keeps a file's triangles.
+   */
   get edgeLength(): string;
   set edgeLength(value: Input<number>);
+  /** The [gap between layers](method.md#thickness). `auto` is about 0.7 edge lengths, and is fastest. */
   get thickness(): string;
   set thickness(value: Input<number>);
+  /** A [preset](fabrics.md) for the density, the stiffnesses, the stretch limit, friction and damping. */
   get fabric(): string;
   set fabric(value: Input);
+  /** kg/m². It overrides the preset. */
   get density(): number | null;
   set density(value: Input<number>);
+  /** N/m: one value, or warp, weft and shear. It overrides the preset. */
   get stretchStiffness(): string;
   set stretchStiffness(value: Input<Numbers | number>);
+  /** Such as `10%`, or `none`. It overrides the preset, and pins and contact override it. */
   get stretchLimit(): string;
   set stretchLimit(value: Input<number>);
+  /** N·m. It overrides the preset. */
   get bendStiffness(): number | null;
   set bendStiffness(value: Input<number>);
+  /**
+   * Coulomb coefficient. Two surfaces use their geometric mean, and the floor uses the cloth's. It
+   * overrides the preset.
+   */
+  get friction(): number | null;
+  set friction(value: Input<number>);
+  /** 1/s, drag on velocity. It overrides the preset. */
   get damping(): number | null;
   set damping(value: Input<number>);
+  /** Selectors, separated by commas: short for one `<cloth-pin at>`. */
   get pin(): string;
   set pin(value: Input);
+  /** A CSS colour, in place of the file's. */
+  get color(): string;
+  set color(value: Input);
+  /** URL of an image, in place of the file's. */
   get texture(): string;
   set texture(value: Input<URL>);
 }
 
-export interface PinProperties {
-  get at(): string;
-  set at(value: Input);
-  get offset(): string;
-  set offset(value: Input<Numbers>);
+export interface ColliderProperties extends FileProperties {
+  /** The file's unit. `auto` takes the unit that was guessed for the cloth. */
+  get units(): string;
+  set units(value: Input);
+  /** A solid, in place of a file. A capsule lies along its longest extent. */
+  get shape(): string;
+  set shape(value: Input);
+  /** A solid's full extents: one length, a width and a height, or all three. */
+  get size(): string;
+  set size(value: Input<Numbers | number>);
+  /** One factor or three. A change starts a new load. */
+  get scale(): string;
+  set scale(value: Input<Numbers | number>);
+  /** About the origin. A change is reached over the next step, and carries cloth by friction. */
   get rotation(): string;
   set rotation(value: Input<Numbers>);
+  /** A change is reached over the next step, and carries cloth by friction. */
+  get position(): string;
+  set position(value: Input<Numbers>);
+  /** Coulomb coefficient. */
+  get friction(): number | null;
+  set friction(value: Input<number>);
+  /** A CSS colour. */
+  get color(): string;
+  set color(value: Input);
+}
+
+export interface PinProperties {
+  /** Selectors, separated by commas. */
+  get at(): string;
+  set at(value: Input);
+  /** Turns the vertices about their centre at load, in world axes. */
+  get rotation(): string;
+  set rotation(value: Input<Numbers>);
+  /** Moves the vertices in world axes, after `rotation`. */
+  get offset(): string;
+  set offset(value: Input<Numbers>);
 }
 
 export interface ClothSimProperties extends PieceProperties {
+  /** URL of a collider mesh: short for one `<cloth-collider src>`. */
   get collider(): string;
   set collider(value: Input<URL>);
-  get floor(): string;
-  set floor(value: Input<number>);
+  /** m/s². */
   get gravity(): string;
   set gravity(value: Input<Numbers>);
+  /** m/s. Gusts are added to it. */
   get wind(): string;
   set wind(value: Input<Numbers>);
+  /** kg/m³. `0` is a vacuum. */
   get airDensity(): number;
   set airDensity(value: Input<number>);
+  /** A height, `none`, or `auto`: just under the scene as it starts, unless something is pinned. */
+  get floor(): string;
+  set floor(value: Input<number>);
+  /** Seconds. A device that cannot keep up runs in slow motion. */
   get timestep(): number;
   set timestep(value: Input<number>);
+  /** Most collision steps in a time step, 1 to 100. `auto` goes up to 32. */
   get collisionSteps(): number | 'auto';
   set collisionSteps(value: Input<number>);
+  /** Iterations of [the method](method.md)'s soft phase. Any value is safe. */
   get softIterations(): number;
   set softIterations(value: Input<number>);
+  /** Iterations of [the method](method.md)'s hard phase. Any value is safe. */
   get hardIterations(): number;
   set hardIterations(value: Input<number>);
+  /** How far the solver's state is pulled to the safe one in a step. */
   get coupling(): number;
   set coupling(value: Input<number>);
+  /** `off` keeps the topology [fixed while running](remeshing.md). */
   get remesh(): string;
   set remesh(value: Input);
+  /** What the picture [shows](looks.md). */
   get view(): string;
   set view(value: Input);
+  /**
+   * Where the [camera](element.md) is: an angle about +Y from +Z, an angle down from +Y, and a
+   * distance, as a length or as a `%` of the one that frames the scene. Each may be `auto`.
+   */
+  get cameraOrbit(): string;
+  set cameraOrbit(value: Input<Numbers>);
+  /** The point that the camera looks at. Each length may be `auto`, for the middle of the scene. */
+  get cameraTarget(): string;
+  set cameraTarget(value: Input<Numbers>);
+  /** What screen readers call the picture. */
+  get alt(): string;
+  set alt(value: Input);
+  /** URL of an image that is shown until the cloth is drawn, and in its place without WebGPU. */
+  get poster(): string;
+  set poster(value: Input<URL>);
+  /**
+   * `eager` loads at once, and `lazy` near the viewport. `auto` is lazy, unless the element has
+   * `display: none`. `ready` and the methods always load it.
+   */
+  get loading(): string;
+  set loading(value: Input);
 }

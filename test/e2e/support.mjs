@@ -29,3 +29,18 @@ export async function serve({ root = ROOT, pages = {}, headers = {} } = {}) {
   };
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
+
+/** Opens `url` in a page that closes with the test. `problems` gathers its errors and warnings. */
+export async function visit(t, browser, url) {
+  const page = await browser.newPage({ viewport: { width: 320, height: 240 } });
+  t.after(() => page.close());
+  page.setDefaultTimeout(180_000);
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => {
+    const isProblem = ['error', 'warning'].includes(message.type());
+    if (isProblem && !message.location().url.endsWith('favicon.ico')) problems.push(message.text());
+  });
+  await page.goto(url);
+  return { page, problems };
+}

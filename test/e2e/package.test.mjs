@@ -1,0 +1,128 @@
+/** The package as its users get it: installed outside the checkout, then bundled or served. */
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { cp, mkdir, mkdtemp, readdir, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { after, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import * as vite from 'vite';
+import { assertSimulates, SHEET } from './embedding-support.mjs';
+import { launch, ROOT, serve, visit } from './support.mjs';
+
+const scratch = await realpath(await mkdtemp(join(tmpdir(), 'cloth-sim-')));
+const browser = await launch();
+after(() => Promise.all([browser.close(), rm(scratch, { recursive: true })]));
+
+async function run(cwd, command, ...parameters) {
+  const env = { ...process.env, npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
+  const { stdout } = await promisify(execFile)(command, parameters, { cwd, env }).catch((error) =>
+    assert.fail(error.message + error.stdout),
+  );
+  return stdout.trim();
+}
+
+/** A new project that depends on `source`, and on the named packages of the checkout. */
+async function install(name, source, ...borrowed) {
+  const folder = join(scratch, name);
+  await cp(join(ROOT, 'test/e2e/app'), folder, { recursive: true });
+  await writeFile(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+  await run(folder, 'npm', 'install', source);
+  for (const each of borrowed) {
+    await mkdir(join(folder, 'node_modules', each, '..'), { recursive: true });
+    await symlink(join(ROOT, 'node_modules', each), join(folder, 'node_modules', each), 'junction');
+  }
+  return folder;
+}
+
+const node = (folder, code) => run(folder, process.execPath, '--input-type=module', '-e', code);
+
+function typecheck(folder, ...parameters) {
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
+  const options = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'nodenext'];
+  return run(folder, process.execPath, tsc, ...options, ...parameters);
+}
+
+async function assertInstalled(t, folder) {
+  const packages = await readdir(join(folder, 'node_modules'));
+  assert.deepEqual(
+    packages.filter((name) => !name.startsWith('.')),
+    ['cloth-sim'],
+  );
+  const files = await readdir(join(folder, 'node_modules/cloth-sim/dist'));
+  assert.deepEqual(files, await readdir(join(ROOT, 'dist')));
+  const imported = await node(folder, "console.log(typeof (await import('cloth-sim')).ClothSim)");
+  assert.equal(imported, 'function');
+
+  const html = `<script type="module" src="node_modules/cloth-sim/dist/cloth-sim.js"></script>
+    <cloth-sim ${SHEET}></cloth-sim>`;
+  const site = await serve({ root: folder, pages: { '/index.html': html } });
+  t.after(site.close);
+  const { page, problems } = await visit(t, browser, site.origin);
+  await assertSimulates(page);
+  assert.deepEqual(problems, []);
+}
+
+const packed = await run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
+const tarball = join(scratch, packed);
+
+test('installed from npm pack, it needs nothing else, imports in Node, and simulates', async (t) => {
+  const folder = await install('packed', tarball);
+  await assertInstalled(t, folder);
+  await typecheck(folder, 'plain.ts');
+  await assert.rejects(node(folder, "import 'cloth-sim/dist/cloth-sim.js'"), /PATH_NOT_EXPORTED/);
+  const manifest = "import.meta.resolve('cloth-sim/custom-elements.json')";
+  assert.match(await node(folder, `console.log(${manifest})`), /dist\/custom-elements\.json$/);
+});
+
+test('installed from a git URL, it builds itself, and simulates', async (t) => {
+  // A repository of its own has the uncommitted changes too, and nothing that was built.
+  const repository = join(scratch, 'repository');
+  const filter = (path) => !/^(\.git|node_modules|build|dist)$/.test(relative(ROOT, path));
+  await cp(ROOT, repository, { recursive: true, filter });
+  const git = (...parameters) =>
+    run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=', ...parameters);
+  await git('init');
+  await git('add', '.');
+  await git('commit', '--no-gpg-sign', '--message', 'The working tree');
+  await assertInstalled(t, await install('cloned', `git+${pathToFileURL(repository)}`));
+});
+
+test('a React 19 app', async (t) => {
+  const borrowed = ['react', 'react-dom', '@types/react', '@types/react-dom'];
+  const root = await install('app', tarball, ...borrowed);
+  const config = { root, logLevel: 'error', esbuild: { jsx: 'automatic' } };
+
+  async function assertRuns(t, server) {
+    t.after(() => server.close());
+    const { page, problems } = await visit(t, browser, server.resolvedUrls.local[0]);
+    await assertSimulates(page);
+    const given = await page.locator('cloth-sim').evaluate(async (cloth) => {
+      const { size, edgeLength, airDensity, ready } = cloth;
+      return { size, edgeLength, airDensity, vertices: (await ready).vertices };
+    });
+    const { vertices } = given;
+    assert.deepEqual(given, { size: '1 0.75', edgeLength: '0.25', airDensity: 0, vertices });
+    await page.locator('#status', { hasText: `load: ${vertices}` }).waitFor();
+    await page.locator('#steps', { hasText: '5' }).waitFor();
+
+    await page.locator('input').fill('data:,v 1 2');
+    await page.locator('#status', { hasText: 'error: format' }).waitFor();
+    assert.deepEqual(problems, []);
+  }
+
+  await t.test('has typed props and events', () =>
+    typecheck(root, '--jsx', 'react-jsx', 'main.tsx', 'mistakes.tsx'),
+  );
+
+  await t.test("runs on Vite's dev server", async (t) => {
+    const server = await vite.createServer({ ...config, server: { host: '127.0.0.1', port: 0 } });
+    await assertRuns(t, await server.listen());
+  });
+
+  await t.test("runs from Vite's build", async (t) => {
+    await vite.build(config);
+    await assertRuns(t, await vite.preview({ ...config, preview: { host: '127.0.0.1', port: 0 } }));
+  });
+});
