@@ -1,4 +1,6 @@
 import { expose } from 'comlink';
 import { Host } from './host.ts';
 
-expose(new Host());
+// Each element sends a port of its own.
+onmessage = ({ ports: [port] }) => expose(new Host((message) => port.postMessage(message)), port);
+postMessage('started');

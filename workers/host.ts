@@ -1,6 +1,7 @@
+import { finalizer } from 'comlink';
 import { prepareCloth } from '../src/mesh/cloth.ts';
 import { ClothError, describeError, type ErrorDetail, type Warn } from '../src/scene/errors.ts';
-import type { Report, Result, WorkerApi } from '../src/scene/protocol.ts';
+import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.ts';
 import { DEFAULT_SETTINGS, type Scene, type Settings } from '../src/scene/scene.ts';
 import { Simulation } from '../src/simulation.ts';
 import { loadGeometry, matchScenes, RESAMPLED, type Geometry } from './load.ts';
@@ -41,9 +42,23 @@ export class Host implements WorkerApi {
   #lost?: ErrorDetail;
 
   readonly #report: Report = (type, detail) => {
-    postMessage({ load: this.#load?.number, type, detail });
+    this.post({ load: this.#load?.number, type, detail } as Message);
   };
   readonly #warn: Warn = (warning) => this.#report('warning', warning);
+
+  constructor(private readonly post: (message: Message) => void) {}
+
+  /** Comlink calls this when the element lets go. */
+  [finalizer](): void {
+    this.#load?.ending.abort();
+    this.#load = undefined;
+    this.#clear();
+    this.#textures?.want([]);
+    this.#screen.then(
+      (screen) => screen.close(),
+      () => {},
+    );
+  }
 
   attach(canvas: OffscreenCanvas): void {
     this.#screen = Screen.open(canvas);
@@ -109,6 +124,7 @@ export class Host implements WorkerApi {
       if (!signal.aborted) this.#report(type, detail);
     };
     const screen = await this.#screen;
+    signal.throwIfAborted();
     this.#apply();
     if (!this.#shown) screen.draw(this.#size);
     if (load.scene.pieces.length === 0) return;

@@ -2,10 +2,22 @@ import { requestDevice } from '../src/gpu/device.ts';
 import { Renderer, type Sight } from '../src/render/renderer.ts';
 import { ClothError } from '../src/scene/errors.ts';
 
-/** A device, and the canvas that it draws on. */
+let shared: Promise<GPUDevice> | undefined;
+
+/** The device of all elements. Once it is lost, or could not be had, the next call asks anew. */
+function sharedDevice(): Promise<GPUDevice> {
+  if (!shared) {
+    const forget = () => (shared = undefined);
+    shared = requestDevice(navigator.gpu);
+    shared.then(({ lost }) => lost.then(forget), forget);
+  }
+  return shared;
+}
+
+/** One element's canvas, with what draws on it. */
 export class Screen {
   static async open(canvas: OffscreenCanvas): Promise<Screen> {
-    const device = await requestDevice(navigator.gpu);
+    const device = await sharedDevice();
     const context = canvas.getContext('webgpu');
     if (!context) throw new ClothError('no-webgpu', 'This browser cannot draw WebGPU in a worker.');
     const format = navigator.gpu.getPreferredCanvasFormat();
@@ -27,5 +39,10 @@ export class Screen {
     if (this.canvas.width !== width) this.canvas.width = width;
     if (this.canvas.height !== height) this.canvas.height = height;
     this.renderer.draw(this.context.getCurrentTexture(), sight);
+  }
+
+  close(): void {
+    this.renderer.destroy();
+    this.context.unconfigure();
   }
 }

@@ -7,6 +7,7 @@ import { describe } from './describe.ts';
 import { Loader } from './loader.ts';
 import type { ClothSimProperties } from './properties.ts';
 import { SceneElement, toFlag } from './scene-element.ts';
+import { enter, leave } from './shared-worker.ts';
 import { SIM } from './tables.ts';
 
 export type ClothSimEventMap = Omit<HTMLElementEventMap, keyof EventDetails> & {
@@ -117,6 +118,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    enter(this);
     this.requestUpdate();
   }
 
@@ -124,7 +126,9 @@ export class ClothSim extends SceneElement<typeof SIM> {
     super.disconnectedCallback();
     // Moving an element removes it and inserts it again at once, and keeps its cloth.
     queueMicrotask(() => {
-      if (!this.isConnected) this.#loader.release();
+      if (this.isConnected) return;
+      this.#loader.release();
+      leave(this);
     });
   }
 

@@ -1,30 +1,30 @@
-import { transfer, wrap, type Remote } from 'comlink';
-import { ClothError, type ErrorDetail } from '../scene/errors.ts';
+import { releaseProxy, transfer, wrap, type Remote } from 'comlink';
+import { ClothError, describeError, type ErrorDetail } from '../scene/errors.ts';
 import type { Message, Result, WorkerApi } from '../scene/protocol.ts';
-import { describeWorkerError } from '../scene/script.ts';
-import { startSimulator } from './simulator.ts';
+import { serve } from './shared-worker.ts';
 
 export interface Listener {
   message(message: Message): void;
   broken(error: ErrorDetail): void;
 }
 
-/** A worker, and the canvas that it draws on. Neither can be used again once it is closed. */
+/** An element's line to the worker, and its canvas. Neither can be used again once it is closed. */
 export class Connection {
   readonly api: Remote<WorkerApi>;
-  readonly #worker = startSimulator();
+  readonly #port: MessagePort;
   readonly #canvas = document.createElement('canvas');
   readonly #resizes = new ResizeObserver(() => this.#resize());
-  /** A closed worker never answers, so these are rejected by hand. */
+  /** A closed line brings no answers, so these are rejected by hand. */
   readonly #waiting = new Set<(error: ClothError) => void>();
 
   constructor(parent: Node, listener: Listener) {
-    this.api = wrap<WorkerApi>(this.#worker);
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      listener.broken(describeWorkerError(event));
-    };
-    this.#worker.onmessage = ({ data }: MessageEvent<Message | object>) => {
+    const { port1, port2 } = new MessageChannel();
+    this.#port = port1;
+    this.api = wrap<WorkerApi>(port1);
+    serve(port2).catch((cause: unknown) => {
+      if (port1.onmessage) listener.broken(describeError(cause));
+    });
+    port1.onmessage = ({ data }: MessageEvent<Message | object>) => {
       if ('load' in data) listener.message(data);
     };
     parent.appendChild(this.#canvas);
@@ -47,7 +47,9 @@ export class Connection {
   }
 
   close(reason: ErrorDetail): void {
-    this.#worker.terminate();
+    this.#port.onmessage = null;
+    this.api[releaseProxy]();
+    this.#port.close();
     this.#resizes.disconnect();
     this.#canvas.remove();
     for (const reject of this.#waiting) reject(new ClothError(reason.code, reason.message));

@@ -1,4 +1,4 @@
-import { ClothError, describeError, type ErrorDetail } from '../scene/errors.ts';
+import { ClothError, type ErrorDetail } from '../scene/errors.ts';
 import type { Message, Report } from '../scene/protocol.ts';
 import type { LoadDetail } from '../scene/reports.ts';
 import type { Scene, Settings } from '../scene/scene.ts';
@@ -45,7 +45,7 @@ export class Loader {
     void this.connection?.api.configure(settings, playing);
   }
 
-  /** Frees the worker. The next `update` loads from the start. */
+  /** Frees all that the worker holds for the element. The next `update` loads from the start. */
   release(): void {
     this.#begin(undefined);
     this.#disconnect({ code: 'worker', message: 'The element was removed from the page.' });
@@ -58,16 +58,10 @@ export class Loader {
   }
 
   #connect(parent: Node): void {
-    try {
-      this.connection ??= new Connection(parent, {
-        message: (message) => this.#receive(message),
-        broken: (error) => this.#fail(error),
-      });
-    } catch (cause) {
-      // Events never fire from inside a setter or a getter.
-      const load = this.#loadNumber;
-      queueMicrotask(() => this.#receive({ load, type: 'error', detail: describeError(cause) }));
-    }
+    this.connection ??= new Connection(parent, {
+      message: (message) => this.#receive(message),
+      broken: (error) => this.#fail(error),
+    });
   }
 
   #disconnect(reason: ErrorDetail): void {
@@ -86,7 +80,7 @@ export class Loader {
   }
 
   #fail(error: ErrorDetail): void {
-    // After these, the next load starts with a new worker, device and canvas.
+    // After these, the next load starts with a new connection and canvas.
     if (['worker', 'device-lost', 'no-webgpu'].includes(error.code)) this.#disconnect(error);
     if (this.#outcome.settled) this.#outcome = new Outcome();
     this.#outcome.settled = true;

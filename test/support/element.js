@@ -46,4 +46,10 @@ export async function pixelsOf(element) {
   });
 }
 
+// The worker and its compiled shaders last as long as any element is on the page.
+document.head
+  .appendChild(document.createElement('div'))
+  .attachShadow({ mode: 'closed' })
+  .append(document.createElement('cloth-sim'));
+
 afterEach(() => document.querySelectorAll('cloth-sim, iframe').forEach((node) => node.remove()));
