@@ -14,6 +14,14 @@ export const BUNDLED = [
   'wgpu-matrix',
 ];
 
+/** Code that one of them has copied in. */
+const COPIED = [
+  {
+    title: 'gl-matrix, Copyright (c) 2015-2025, Brandon Jones, Colin MacKenzie IV',
+    license: 'MIT',
+  },
+];
+
 function readPackages() {
   const names = new Set(BUNDLED);
   const packages = [];
@@ -29,7 +37,7 @@ function readPackages() {
 }
 
 export function notices() {
-  const packages = readPackages();
+  const packages = [...readPackages(), ...COPIED];
   const titles = new Map();
   for (const { title, license, text } of packages) {
     // A package with no licence file goes with the text of the licence that it names.

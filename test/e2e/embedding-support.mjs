@@ -1,8 +1,56 @@
 /** The smallest scene that shows the whole package at work, and the check that it does. */
 import assert from 'node:assert/strict';
+import { Document, Logger, NodeIO } from '@gltf-transform/core';
+import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import draco from 'draco3dgltf';
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
 
 /** The attributes of a red sheet that falls when it is stepped. */
 export const SHEET = 'shape="sheet" edge-length="0.25" color="red" floor="none" paused';
+
+const COMPRESSIONS = { draco: KHRDracoMeshCompression, meshopt: EXTMeshoptCompression };
+
+/** A GLB of a square of two triangles. `compression` is `draco`, `meshopt` or nothing. */
+export async function squareGlb(compression) {
+  const document = new Document().setLogger(new Logger(Logger.Verbosity.ERROR));
+  const buffer = document.createBuffer();
+  const accessor = (type, array) =>
+    document.createAccessor('', buffer).setType(type).setArray(array);
+  const primitive = document
+    .createPrimitive()
+    .setAttribute('POSITION', accessor('VEC3', Float32Array.of(0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0)))
+    .setIndices(accessor('SCALAR', Uint16Array.of(0, 1, 2, 0, 2, 3)));
+  const mesh = document.createMesh().addPrimitive(primitive);
+  document.createScene().addChild(document.createNode().setMesh(mesh));
+  if (compression) document.createExtension(COMPRESSIONS[compression]).setRequired(true);
+  await MeshoptEncoder.ready;
+  const io = new NodeIO().registerExtensions(Object.values(COMPRESSIONS)).registerDependencies({
+    'draco3d.encoder': await draco.createEncoderModule(),
+    'meshopt.encoder': MeshoptEncoder,
+  });
+  return io.writeBinary(document);
+}
+
+/** Sets some properties, and gives the detail of the `load` or the `error` that follows. */
+export const outcomeOf = (page, properties) =>
+  page.locator('cloth-sim').evaluate(
+    (cloth, properties) =>
+      new Promise((resolve) => {
+        for (const type of ['load', 'error']) {
+          cloth.addEventListener(type, ({ detail }) => resolve(detail));
+        }
+        Object.assign(cloth, properties);
+      }),
+    properties,
+  );
+
+/** Asserts that the page finds the optional scripts that read such a GLB. */
+export async function assertLoadsGlb(page, compression) {
+  const bytes = Buffer.from(await squareGlb(compression));
+  const src = `data:model/gltf-binary;base64,${bytes.toString('base64')}`;
+  const { sourceTriangles, message } = await outcomeOf(page, { src });
+  assert.equal(sourceTriangles, 2, message);
+}
 
 /** How many pixels of a PNG are plainly red. */
 async function countRed(bytes) {

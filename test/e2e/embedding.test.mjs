@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { assertSimulates, SHEET } from './embedding-support.mjs';
+import { assertSimulates, outcomeOf, SHEET, squareGlb } from './embedding-support.mjs';
 import { launch, ROOT, serve, visit } from './support.mjs';
 
 const browser = await launch();
@@ -28,7 +28,13 @@ function changed(policy, from, to) {
 const script = (query = '') =>
   `<script type="module" src="${cdn.origin}/cloth-sim.js${query}"></script>`;
 
-async function open(t, policy, body, files = {}) {
+const files = {
+  '/plain.glb': await squareGlb(),
+  '/draco.glb': await squareGlb('draco'),
+  '/meshopt.glb': await squareGlb('meshopt'),
+};
+
+async function open(t, policy, body) {
   const site = await serve({
     pages: { '/index.html': `<!doctype html>${script()}${body}`, ...files },
     headers: { 'content-security-policy': policy },
@@ -36,17 +42,6 @@ async function open(t, policy, body, files = {}) {
   t.after(site.close);
   return visit(t, browser, site.origin);
 }
-
-const failureOf = (page, properties) =>
-  page.locator('cloth-sim').evaluate(
-    (cloth, properties) =>
-      new Promise((resolve) => {
-        cloth.addEventListener('error', ({ detail }) => resolve(detail));
-        cloth.addEventListener('load', () => resolve({ code: 'none' }));
-        Object.assign(cloth, properties);
-      }),
-    properties,
-  );
 
 test('it runs from another origin, twice over, under a strict policy with Trusted Types', async (t) => {
   const policy = changed(STRICT, " 'wasm-unsafe-eval'", '');
@@ -58,6 +53,36 @@ test('it runs from another origin, twice over, under a strict policy with Truste
     return (await Promise.all(copies)).map(({ ClothSim }) => cloth instanceof ClothSim);
   });
   assert.deepEqual(recognized, [true, true]);
+  assert.equal((await outcomeOf(page, { src: 'plain.glb' })).sourceTriangles, 2);
+  assert.deepEqual(problems, []);
+
+  const { code, message } = await outcomeOf(page, { src: 'meshopt.glb' });
+  assert.equal(code, 'worker');
+  assert.match(message, /wasm-unsafe-eval/);
+});
+
+test('under the documented policy, each optional script loads when a file first needs it', async (t) => {
+  const { page, problems } = await open(t, STRICT, `<cloth-sim ${SHEET}></cloth-sim>`);
+  const fetched = () =>
+    page.evaluate(() =>
+      performance
+        .getEntriesByType('resource')
+        .flatMap(({ name }) => /cloth-sim-(\w+)\.js/.exec(name)?.[1] ?? []),
+    );
+  await page.locator('cloth-sim').evaluate((cloth) => cloth.ready);
+  const expected = [];
+  for (const [src, script] of [
+    ['plain.glb', 'gltf'],
+    ['draco.glb', 'draco'],
+    ['meshopt.glb', 'meshopt'],
+  ]) {
+    assert.deepEqual(await fetched(), expected);
+    const { sourceTriangles, message } = await outcomeOf(page, { src });
+    assert.equal(sourceTriangles, 2, message);
+    expected.push(script);
+  }
+  assert.deepEqual(await fetched(), expected);
+  await assertSimulates(page);
   assert.deepEqual(problems, []);
 });
 
@@ -67,7 +92,7 @@ for (const [from, to] of [
 ]) {
   test(`a policy with ${to} gives the worker error, which names what to allow`, async (t) => {
     const { page } = await open(t, changed(STRICT, from, to), '<cloth-sim></cloth-sim>');
-    const { code, message } = await failureOf(page, { shape: 'sheet' });
+    const { code, message } = await outcomeOf(page, { shape: 'sheet' });
     assert.equal(code, 'worker');
     assert.ok(message.includes(from), message);
   });

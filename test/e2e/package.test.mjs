@@ -8,7 +8,7 @@ import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import * as vite from 'vite';
-import { assertSimulates, SHEET } from './embedding-support.mjs';
+import { assertLoadsGlb, assertSimulates, SHEET } from './embedding-support.mjs';
 import { launch, ROOT, serve, visit } from './support.mjs';
 
 const scratch = await realpath(await mkdtemp(join(tmpdir(), 'cloth-sim-')));
@@ -61,6 +61,7 @@ async function assertInstalled(t, folder) {
   t.after(site.close);
   const { page, problems } = await visit(t, browser, site.origin);
   await assertSimulates(page);
+  await assertLoadsGlb(page);
   assert.deepEqual(problems, []);
 }
 
@@ -106,6 +107,7 @@ test('a React 19 app', async (t) => {
     assert.deepEqual(given, { size: '1 0.75', edgeLength: '0.25', airDensity: 0, vertices });
     await page.locator('#status', { hasText: `load: ${vertices}` }).waitFor();
     await page.locator('#steps', { hasText: '5' }).waitFor();
+    await assertLoadsGlb(page, 'draco');
 
     await page.locator('input').fill('data:,v 1 2');
     await page.locator('#status', { hasText: 'error: format' }).waitFor();
