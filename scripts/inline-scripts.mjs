@@ -34,6 +34,7 @@ async function draco() {
 const SCRIPTS = {
   'worker-source': () => bundle('workers/cloth.worker.ts'),
   'optional-source/gltf': () => bundle('workers/optional/gltf.worker.ts'),
+  'optional-source/obj': () => bundle('workers/optional/obj.worker.ts'),
   'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), 'meshopt'),
   'optional-source/draco': draco,
 };

@@ -1,4 +1,5 @@
 /** Everything of a load that needs no GPU. */
+import { cleanUp } from '../src/cleanup/cleanup.ts';
 import { meshShape, solidShape, type ColliderShape } from '../src/colliders/shape.ts';
 import { once } from '../src/formats/once.ts';
 import { makeSheet } from '../src/mesh/sheet.ts';
@@ -16,7 +17,7 @@ import {
   type Unit,
   type Vector,
 } from '../src/scene/scene.ts';
-import { readMeshes } from './read.ts';
+import { pause, readMeshes } from './read.ts';
 
 /** How far the progress is once the files are read. */
 const READ = 0.3;
@@ -29,8 +30,8 @@ export interface Geometry {
   /** `guessed` is set for a file whose unit the page did not give. */
   pieces: { mesh: Mesh; guessed?: Unit }[];
   shapes: ColliderShape[];
-  /** For each collider from a file, the file's mesh and the unit that it is taken in. */
-  bodies: ({ mesh: Mesh; unit: Unit } | undefined)[];
+  /** Each collider's file as it was read. It is scaled again if the cloth's guessed unit changes. */
+  bodies: ({ mesh: Mesh; units: Unit | 'auto' } | undefined)[];
 }
 
 /** For each piece and collider of `scene`, its place in `earlier` if it is unchanged there, or −1. */
@@ -45,12 +46,20 @@ export function matchScenes(scene: Scene, earlier?: Scene) {
   };
 }
 
-const guessKey = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
+/** What the stages of one load share. */
+interface Loading {
+  scene: Scene;
+  earlier?: Geometry;
+  kept: ReturnType<typeof matchScenes>;
+  signal: AbortSignal;
+  warn: Warn;
+}
 
-type Kept = ReturnType<typeof matchScenes>;
+type MeshOf = (source: FileSource) => Mesh;
 
 /** The mesh of each source that is a file and is not kept. */
-async function readSources(scene: Scene, kept: Kept, signal: AbortSignal, report: Report) {
+async function readSources(loading: Loading, report: Report): Promise<MeshOf> {
+  const { scene, kept } = loading;
   const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
     scene[list].flatMap(({ source }, n) =>
       kept[list][n] < 0 && source.kind === 'file'
@@ -58,53 +67,47 @@ async function readSources(scene: Scene, kept: Kept, signal: AbortSignal, report
         : [],
     ),
   );
-  const meshes = await readMeshes(
-    wanted,
-    { signal, warn: (warning) => report('warning', warning) },
-    (share, stage) => report('progress', { fraction: READ * share, stage }),
+  const meshes = await readMeshes(wanted, loading, (share, stage) =>
+    report('progress', { fraction: READ * share, stage }),
   );
-  return (source: FileSource) => meshes[wanted.findIndex((each) => each.source === source)];
+  return (source) => meshes[wanted.findIndex((each) => each.source === source)];
 }
 
-/** What is unchanged since `earlier` is not read or resampled again. */
-export async function loadGeometry(
-  { scene, settings }: { scene: Scene; settings: Settings },
-  earlier: Geometry | undefined,
-  signal: AbortSignal,
-  report: Report,
-): Promise<Geometry> {
-  const kept = matchScenes(scene, earlier?.scene);
-  const meshOf = await readSources(scene, kept, signal, report);
-  const warn: Warn = (warning) => report('warning', warning);
-
+async function makePieces({ scene, earlier, kept, signal, warn }: Loading, meshOf: MeshOf) {
   // A belt alone might pass for metres, so the pieces of one file share a guess.
+  const keyOf = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
   const guess = once((key: string): Unit => {
-    const sharing = scene.pieces.flatMap(({ source, transform }, p) =>
-      source.kind === 'file' && guessKey(source, transform.scale) === key
-        ? { source, scale: transform.scale, old: earlier?.pieces[kept.pieces[p]] }
+    const sharing = scene.pieces.flatMap(({ source, transform: { scale } }, p) =>
+      source.kind === 'file' && keyOf(source, scale) === key
+        ? { mesh: meshOf(source), scale, made: earlier?.pieces[kept.pieces[p]]?.guessed }
         : [],
     );
-    const made = sharing.find(({ old }) => old)?.old?.guessed;
-    return (
-      made ??
-      guessUnit(
-        sharing.map(({ source }) => meshOf(source)),
-        sharing[0].scale,
-        warn,
-      )
-    );
+    const meshes = sharing.map(({ mesh }) => mesh);
+    return sharing.find(({ made }) => made)?.made ?? guessUnit(meshes, sharing[0].scale, warn);
   });
-  const pieces = scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
-    if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
-    if (source.kind === 'sheet') return { mesh: makeSheet(source.size, source.edgeLength) };
-    const unit = source.units === 'auto' ? guess(guessKey(source, transform.scale)) : source.units;
-    return {
-      mesh: inMetres(meshOf(source), unit, source.up),
-      guessed: source.units === 'auto' ? unit : undefined,
-    };
-  });
+  const pieces: Geometry['pieces'] = [];
+  for (const [p, { source, transform }] of scene.pieces.entries()) {
+    const old = earlier?.pieces[kept.pieces[p]];
+    if (old) pieces.push(old);
+    else if (source.kind === 'sheet')
+      pieces.push({ mesh: makeSheet(source.size, source.edgeLength) });
+    else {
+      await pause(signal);
+      const { units, up } = source;
+      const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
+      const mesh = cleanUp(inMetres(meshOf(source), unit, up), warn);
+      pieces.push({ mesh, guessed: units === 'auto' ? unit : undefined });
+    }
+  }
+  return pieces;
+}
 
-  // A body and its garment come from one program, though their sizes would lead to two guesses.
+/** A body and its garment come from one program, though their sizes would lead to two guesses. */
+function makeColliders(
+  { scene, earlier, kept, warn }: Loading,
+  meshOf: MeshOf,
+  pieces: Geometry['pieces'],
+) {
   const guesses = scene.pieces.flatMap(({ source }, p) => {
     const unit = pieces[p].guessed;
     return unit && source.kind === 'file' ? { url: source.url, unit } : [];
@@ -115,13 +118,31 @@ export async function loadGeometry(
     if (source.kind !== 'file') return oldShape ?? solidShape(source, scale);
     const old = earlier?.bodies[kept.colliders[c]];
     const mesh = old?.mesh ?? meshOf(source);
-    const ofCloth = (guesses.find(({ url }) => url === source.url) ?? guesses.at(0))?.unit;
-    const units = source.units === 'auto' ? (ofCloth ?? old?.unit ?? 'auto') : source.units;
-    const unit = unitOf(mesh, units, scale, warn);
-    bodies[c] = { mesh, unit };
-    if (oldShape && unit === old?.unit) return oldShape;
-    return meshShape(inMetres(mesh, unit, source.up), scale);
+    const ofCloth = guesses.find(({ url }) => url === source.url) ?? guesses.at(0);
+    const units = source.units === 'auto' && ofCloth ? ofCloth.unit : source.units;
+    bodies[c] = { mesh, units };
+    if (oldShape && units === old?.units) return oldShape;
+    return meshShape(inMetres(mesh, unitOf(mesh, units, scale, warn), source.up), scale);
   });
+  return { shapes, bodies };
+}
+
+const hasMaps = ({ palette = [] }: Mesh) =>
+  palette.some((material) => Object.keys(material?.maps ?? {}).length > 0);
+
+/** What is unchanged since `earlier` is not read or resampled again. */
+export async function loadGeometry(
+  { scene, settings }: { scene: Scene; settings: Settings },
+  earlier: Geometry | undefined,
+  signal: AbortSignal,
+  report: Report,
+): Promise<Geometry> {
+  const kept = matchScenes(scene, earlier?.scene);
+  const warn: Warn = (warning) => report('warning', warning);
+  const loading = { scene, earlier, kept, signal, warn };
+  const meshOf = await readSources(loading, report);
+  const pieces = await makePieces(loading, meshOf);
+  const { shapes, bodies } = makeColliders(loading, meshOf, pieces);
 
   const requests = scene.pieces.map(({ source, transform }, p): Request => {
     const { pins, texture } = settings.pieces[p];
@@ -131,7 +152,7 @@ export async function loadGeometry(
       transform,
       edgeLength: isNewFile ? (source.edgeLength ?? 'auto') : 'source',
       selectors: pins.flatMap(({ at }) => at),
-      textured: texture !== undefined,
+      textured: texture !== undefined || hasMaps(pieces[p].mesh),
     };
   });
   const progress = (share: number) =>

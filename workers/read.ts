@@ -1,10 +1,10 @@
 /** From addresses to meshes, in their files' own units. */
 import { formatOf } from '../src/formats/identify.ts';
-import { parseObj } from '../src/formats/obj.ts';
+import { scanObj, takeMesh, type ObjMesh } from '../src/formats/obj.ts';
 import type { Choice } from '../src/formats/reading.ts';
 import type { Mesh } from '../src/mesh/surface.ts';
-import { ClothError } from '../src/scene/errors.ts';
-import { downloadFile, shorten, type Download } from './download.ts';
+import { ClothError, messageOf } from '../src/scene/errors.ts';
+import { downloadFile, shorten, type Download, type Progress } from './download.ts';
 import { runTask } from './optional/run.ts';
 import type { Listeners } from './optional/task.ts';
 
@@ -15,12 +15,56 @@ export interface Wanted extends Choice {
 /** How far a file is once it is fetched. The rest is parsing, and the files that it names. */
 const FETCHED = 0.7;
 
-async function decode(file: Download, choices: Choice[], listeners: Listeners): Promise<Mesh[]> {
-  if (formatOf(file.bytes) === 'gltf') {
-    return runTask('gltf', 'read', { ...file, choices }, listeners);
-  }
-  return choices.map(({ names }) => parseObj(file.bytes, names));
+/** Parsing pauses this often. */
+const SLICE_MS = 40;
+
+/** Lets messages in, and throws if one of them ends the load. */
+export async function pause(signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  signal.throwIfAborted();
 }
+
+async function inSlices<Result>(
+  work: Generator<number, Result>,
+  signal: AbortSignal,
+  progress?: Progress,
+) {
+  for (let pausedAt = performance.now(); ;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (performance.now() - pausedAt < SLICE_MS) continue;
+    progress?.(step.value);
+    await pause(signal);
+    pausedAt = performance.now();
+  }
+}
+
+async function readObj({ url, bytes }: Download, choices: Choice[], listeners: Listeners) {
+  const { signal, warn, progress } = listeners;
+  const file = await inSlices(scanObj(bytes), signal, progress);
+  const taken: ObjMesh[] = [];
+  for (const choice of choices) taken.push(await inSlices(takeMesh(file, choice), signal));
+  const dressed = taken.filter((_, c) => !choices[c].bare);
+  if (file.libraries.size > 0 && dressed.length > 0) {
+    const names = [...new Set(dressed.flatMap(({ materialNames }) => materialNames.slice(1)))];
+    const request = { url, libraries: [...file.libraries], attached: file.attached, names };
+    try {
+      const materials = await runTask('obj', 'materials', request, listeners);
+      for (const { mesh, materialNames } of dressed) {
+        mesh.palette = materialNames.map((name, n) => (n > 0 ? materials.get(name) : undefined));
+      }
+    } catch (cause) {
+      signal.throwIfAborted();
+      warn({ code: 'missing-file', message: `The materials are left out. ${messageOf(cause)}` });
+    }
+  }
+  return taken.map(({ mesh }) => mesh);
+}
+
+const decode = (file: Download, choices: Choice[], listeners: Listeners): Promise<Mesh[]> =>
+  formatOf(file.bytes) === 'gltf'
+    ? runTask('gltf', 'read', { ...file, choices }, listeners)
+    : readObj(file, choices, listeners);
 
 /** A mesh for each that is wanted. A file is fetched and decoded once, however many it gives. */
 export async function readMeshes(

@@ -7,6 +7,7 @@ import { startWorker } from '../scene/script.ts';
 /** Written out, so that a page's bundler finds them. */
 const OPTIONAL: Record<ScriptName, () => Promise<{ default: string }>> = {
   gltf: () => import('optional-source/gltf'),
+  obj: () => import('optional-source/obj'),
   draco: () => import('optional-source/draco'),
   meshopt: () => import('optional-source/meshopt'),
 };

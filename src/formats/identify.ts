@@ -18,13 +18,20 @@ const IMPOSTORS: readonly [RegExp, string][] = [
   [/^(PK\x03\x04|\x1f[‹\x8b])/, 'a ZIP or gzip archive. Unpack it'],
 ];
 
+const headOf = (bytes: Uint8Array) => decodeText(bytes.subarray(0, 4096));
+
+/** What a file is, if it is plainly not the text that was expected. */
+export function impostorOf(bytes: Uint8Array): string | undefined {
+  const head = headOf(bytes);
+  const known = IMPOSTORS.find(([pattern]) => pattern.test(head))?.[1];
+  // Text may be padded with zeros after its last line.
+  return known ?? (head.replace(/\n\0+$/, '').includes('\0') ? 'other binary data' : undefined);
+}
+
 /** What a file's first bytes show it to be. Throws `format` for one that is plainly no mesh. */
 export function formatOf(bytes: Uint8Array): 'gltf' | 'obj' {
-  const head = decodeText(bytes.subarray(0, 4096));
-  if (/^(glTF|\s*\{\s*")/.test(head)) return 'gltf';
-  const impostor =
-    IMPOSTORS.find(([pattern]) => pattern.test(head))?.[1] ??
-    (/\0[^\0]/.test(head) && 'other binary data');
+  if (/^(glTF|\s*\{\s*")/.test(headOf(bytes))) return 'gltf';
+  const impostor = impostorOf(bytes);
   if (!impostor) return 'obj';
   throw new ClothError('format', `This is not an OBJ or glTF file but ${impostor}.`);
 }

@@ -1,144 +1,134 @@
+/** Wavefront OBJ. The work yields the share that is done, so that its caller can pause it. */
 import type { Mesh } from '../mesh/surface.ts';
 import { ClothError } from '../scene/errors.ts';
 import { formatOf } from './identify.ts';
+import { BATCH, fault, ObjFile, type Run } from './obj/scan.ts';
+import { fromSrgb } from './obj/srgb.ts';
+import { noSuchNames, type Choice } from './reading.ts';
 import { decodeText } from './text.ts';
 import { triangulate } from './triangulate.ts';
 
-/** A decimal comma cannot be anything else, because spaces separate the fields. */
-const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
-const CORNER = /^([+-]?\d+)(?:\/([+-]?\d+)?(?:\/[+-]?\d*)?)?$/;
-
-interface Face {
-  corners: number[];
-  /** The number of each corner's texture coordinates. It may name none. */
-  uvs: number[];
-  material: number;
-  line: number;
+export interface ObjMesh {
+  /** It has every vertex of the file, and no palette. */
+  mesh: Mesh;
+  /** What `usemtl` calls each material number. 0 stands for faces before any. */
+  materialNames: string[];
 }
 
-const fault = (line: number, problem: string) =>
-  new ClothError('format', `Line ${line} of the OBJ file ${problem}.`);
+const withoutComment = (name: string) => name.replace(/#.*/, '').trim();
 
-const quote = (field: string) => `"${field.length > 40 ? `${field.slice(0, 40)}…` : field}"`;
-
-/** Yields each statement's fields and its first line, without comments, and with `\` joined. */
-function* statements(text: string): Generator<[fields: string[], line: number]> {
-  const lines = text.split(/\r\n?|\n/);
-  const code = (n: number) => lines[n].replace(/#.*/, '').trim();
-  for (let n = 0; n < lines.length; n++) {
-    const line = n + 1;
-    let statement = code(n);
-    // A name may end in a backslash, as a Windows folder does. Only numbers are continued.
-    while (statement.endsWith('\\') && /^(vt?|f)[\s\\]/i.test(statement) && n + 1 < lines.length) {
-      statement = `${statement.slice(0, -1)} ${code(++n)}`.trim();
-    }
-    if (statement) yield [statement.split(/\s+/), line];
+export function* scanObj(bytes: Uint8Array): Generator<number, ObjFile> {
+  const file = yield* new ObjFile().scan(decodeText(bytes));
+  if (file.faces.length > 0) return file;
+  if (file.positions.length > 0) {
+    throw new ClothError('empty', 'The OBJ file has vertices but no faces.');
   }
-}
-
-const toNumber = (field: string) => (NUMBER.test(field) ? Number(field.replace(',', '.')) : NaN);
-
-function readVertex(fields: string[], line: number): number[] {
-  if (fields.length < 3) throw fault(line, 'has a vertex with fewer than three coordinates');
-  return fields.slice(0, 3).map((field) => {
-    const value = toNumber(field);
-    if (Number.isFinite(value)) return value;
-    throw fault(line, `has the coordinate ${quote(field)}, which is not a number`);
-  });
-}
-
-function readFace(fields: string[], line: number, verticesSoFar: number, uvsSoFar: number) {
-  if (fields.length < 3) throw fault(line, 'has a face with fewer than three corners');
-  const corners = fields.map((field) => {
-    const index = Number(CORNER.exec(field)?.[1]);
-    if (!index) throw fault(line, `has the face corner ${quote(field)}, which names no vertex`);
-    if (index < -verticesSoFar) {
-      throw fault(line, `refers to vertex ${index}, but only ${verticesSoFar} come before it`);
-    }
-    return index > 0 ? index - 1 : verticesSoFar + index;
-  });
-  const uvs = fields.map((field) => {
-    const index = Number(CORNER.exec(field)?.[2]);
-    return index < 0 ? uvsSoFar + index : index - 1;
-  });
-  return { corners, uvs, line };
+  if (file.statements === 0) throw new ClothError('empty', 'The file is empty.');
+  throw new ClothError('format', 'This is not an OBJ or glTF file: it has no vertices or faces.');
 }
 
 /** A name may have spaces in it, and `g` may also list several. */
-const isNamed = (fields: string[], names: readonly string[]): string[] =>
-  names.filter((name) => name === fields.join(' ') || fields.includes(name));
+const namesOf = ({ object, group }: Run): string[] =>
+  [object, group].flatMap((name) => {
+    const words = withoutComment(name).split(/\s+/);
+    return [name, words.join(' '), ...words];
+  });
 
-/**
- * The triangles of a Wavefront OBJ file, in the file's own units, with their texture coordinates
- * and materials, which are numbered from 1 as they appear.
- * With `names`, only the faces of those objects or groups are taken.
- */
-export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh {
-  if (formatOf(bytes) !== 'obj') throw new ClothError('format', 'This is glTF, not an OBJ file.');
-  const text = decodeText(bytes);
-  const positions: number[] = [];
-  const uvs: number[] = [];
-  const faces: Face[] = [];
-  const within = { o: [] as string[], g: [] as string[] };
-  const known = new Set<string>();
+function runsUnder({ runs }: ObjFile, names: readonly string[]): Run[] {
+  if (names.length === 0) return runs;
   const missing = new Set(names);
-  const materials = new Map<string, number>();
-  let material = 0;
-  for (const [[keyword, ...fields], line] of statements(text)) {
-    const kind = keyword.toLowerCase();
-    if (kind === 'v') positions.push(...readVertex(fields, line));
-    else if (kind === 'vt') uvs.push(toNumber(fields[0]), toNumber(fields[1] ?? '0'));
-    else if (kind === 'o' || kind === 'g') {
-      if (kind === 'o') within.g = [];
-      within[kind] = isNamed(fields, names);
-      known.add(fields.join(' '));
-    } else if (kind === 'usemtl') {
-      material = materials.get(fields.join(' ')) ?? materials.size + 1;
-      materials.set(fields.join(' '), material);
-    } else if (kind === 'f') {
-      const face = readFace(fields, line, positions.length / 3, uvs.length / 2);
-      const matches = [...within.o, ...within.g];
-      for (const name of matches) missing.delete(name);
-      if (names.length === 0 || matches.length > 0) faces.push({ ...face, material });
-    }
-  }
-
-  const vertexCount = positions.length / 3;
-  if (missing.size > 0 && vertexCount > 0) {
-    const has = [...known].slice(0, 20).map(quote).join(', ') || 'no names';
-    const wanted = [...missing].map(quote).join(', ');
-    throw new ClothError('empty', `The OBJ file has no faces under ${wanted}. It has ${has}.`);
-  }
-  if (faces.length === 0) {
-    if (vertexCount > 0) throw new ClothError('empty', 'The OBJ file has vertices but no faces.');
-    if (statements(text).next().done) throw new ClothError('empty', 'The file is empty.');
-    throw new ClothError('format', 'This is not an OBJ file: it has no vertices and no faces.');
-  }
-  return assemble(faces, positions, uvs);
+  const taken = runs.filter((run) => {
+    const matches = namesOf(run).filter((name) => names.includes(name));
+    for (const name of matches) missing.delete(name);
+    return matches.length > 0;
+  });
+  if (missing.size === 0) return taken;
+  const known = runs.flatMap(({ object, group }) => [object, group]);
+  throw noSuchNames('OBJ', [...missing], known);
 }
 
-/** Texture coordinates are no reason to refuse a file. A face that lacks some gets none. */
-function assemble(faces: Face[], positions: number[], uvs: number[]): Mesh {
-  const vertexCount = positions.length / 3;
-  const indices: number[] = [];
-  const cornerUvs: number[] = [];
-  const materials: number[] = [];
-  for (const face of faces) {
-    const missing = face.corners.find((i) => i >= vertexCount);
-    if (missing !== undefined) {
-      throw fault(face.line, `refers to vertex ${missing + 1}, but the file has ${vertexCount}`);
-    }
-    const mapped = face.uvs.every((n) => Number.isFinite(Math.fround(uvs[2 * n] + uvs[2 * n + 1])));
-    for (const k of triangulate(face.corners, positions)) {
-      if (indices.push(face.corners[k]) % 3 === 0) materials.push(face.material);
-      if (uvs.length > 0)
-        cornerUvs.push(...[0, 1].map((c) => (mapped ? uvs[2 * face.uvs[k] + c] : 0)));
+/** Linear, and white where there is none. Some programs write them from 0 to 255. */
+function colorsOf({ colors, positions }: ObjFile): Float32Array {
+  const written = colors.values;
+  const full = written.some((value) => value > 2) ? 255 : 1;
+  const linear = new Float32Array(written.length && positions.length).fill(1);
+  written.forEach((value, n) => {
+    if (value >= 0) linear[n] = fromSrgb(Math.min(value / full, 1));
+  });
+  return linear;
+}
+
+export function* takeMesh(file: ObjFile, { names, bare }: Choice): Generator<number, ObjMesh> {
+  const runs = runsUnder(file, names);
+  const most = runs.reduce((sum, { triangles }) => sum + triangles, 0);
+  const [positions, corners, faces] = [
+    file.positions.values,
+    file.corners.values,
+    file.faces.values,
+  ];
+  const indices = new Uint32Array(3 * most);
+  const materials = new Uint32Array(most);
+  const numbers = new Map<string | undefined, number>([[undefined, 0]]);
+  // Each is looked up by one of a corner's three indices.
+  const layers = [
+    { name: 'colors', values: colorsOf(file), size: 3, by: 0 },
+    { name: 'uvs', values: file.uvs.values, size: 2, by: 1 },
+    { name: 'normals', values: file.normals.values, size: 3, by: 2 },
+  ]
+    .filter(({ values }) => !bare && values.length > 0)
+    .map((layer) => ({ ...layer, taken: new Float32Array(3 * layer.size * most) }));
+
+  let filled = 0;
+  for (const run of runs) {
+    const material = numbers.get(run.material) ?? numbers.size;
+    numbers.set(run.material, material);
+    for (let f = run.start; f < run.end; f++) {
+      if (f % BATCH === 0) yield filled / indices.length;
+      const first = 3 * faces[3 * f];
+      const polygon: number[] = [];
+      for (let k = 0; k < faces[3 * f + 1]; k++) {
+        const i = (polygon[k] = corners[first + 3 * k]);
+        if (3 * i < positions.length) continue;
+        const problem = `refers to vertex ${i + 1}, but the file has ${positions.length / 3}`;
+        throw fault(faces[3 * f + 2], problem);
+      }
+      const places = triangulate(polygon, positions);
+      for (const { values, size, by, taken } of layers) {
+        let at = size * filled;
+        let sum = 0;
+        for (const place of places) {
+          const from = size * corners[first + 3 * place + by];
+          for (let k = 0; k < size; k++) sum += taken[at++] = from < 0 ? NaN : values[from + k];
+        }
+        // A face that lacks some gets none.
+        if (!Number.isFinite(sum)) taken.fill(0, size * filled, at);
+      }
+      for (const place of places) {
+        if (filled % 3 === 0) materials[filled / 3] = material;
+        indices[filled++] = polygon[place];
+      }
     }
   }
-  return {
-    positions: Float64Array.from(positions),
-    indices: Uint32Array.from(indices),
-    ...(uvs.length > 0 && { uvs: Float32Array.from(cornerUvs) }),
-    ...(materials.some(Boolean) && { materials: Uint32Array.from(materials) }),
+  const mesh: Mesh = {
+    positions,
+    indices: indices.subarray(0, filled),
+    ...Object.fromEntries(
+      layers.map(({ name, size, taken }) => [name, taken.subarray(0, size * filled)]),
+    ),
+    ...(!bare && numbers.size > 1 && { materials: materials.subarray(0, filled / 3) }),
   };
+  return { mesh, materialNames: [...numbers.keys()].map((name) => name ?? '') };
+}
+
+function finish<Result>(work: Generator<number, Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** An OBJ file's mesh at once, in the file's own units and without its MTL files. */
+export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh {
+  if (formatOf(bytes) !== 'obj') throw new ClothError('format', 'This is glTF, not an OBJ file.');
+  return finish(takeMesh(finish(scanObj(bytes)), { names })).mesh;
 }

@@ -12,7 +12,7 @@ const TYPES: readonly [RegExp, string][] = [
   [/^BM/, 'image/bmp'],
 ];
 
-function pictureOf(name: string, bytes: Bytes): Picture {
+export function pictureOf(name: string, bytes: Bytes): Picture {
   const head = String.fromCharCode(...bytes.subarray(0, 12));
   const mimeType = TYPES.find(([pattern]) => pattern.test(head))?.[1];
   if (mimeType) return { name, mimeType, bytes };

@@ -1,7 +1,9 @@
 import { readGltf } from '../../src/formats/gltf/read.ts';
+import { writeGlb } from '../../src/formats/gltf/write.ts';
 import type { Choice } from '../../src/formats/reading.ts';
 import type { Download } from '../download.ts';
 import { readSideFile } from '../side-files.ts';
+import { outfitsOf, type Drape } from './outfits.ts';
 import type { Context } from './task.ts';
 
 export function read(
@@ -11,3 +13,6 @@ export function read(
   const read = async (uri: string) => (await readSideFile(uri, url, signal, progress)).bytes;
   return readGltf(bytes, choices, { read, warn }, decoders);
 }
+
+export const write = async (drape: Drape, { signal }: Context) =>
+  new Blob([await writeGlb(await outfitsOf(drape, signal))], { type: 'model/gltf-binary' });

@@ -1,9 +1,10 @@
 /** Runs a task on the spot, as Node does. The element's worker is built with `run-nested.ts` instead. */
 import type { Decoders } from '../../src/formats/gltf/accessors.ts';
 import * as gltf from './gltf.ts';
+import * as obj from './obj.ts';
 import type { RunTask, Scripts, Tasks } from './task.ts';
 
-const SCRIPTS: Record<keyof Scripts, Tasks> = { gltf };
+const SCRIPTS: Record<keyof Scripts, Tasks> = { gltf, obj };
 
 /** A name in a variable keeps a package out of the bundle. Draco's finds its WASM beside itself. */
 const installed = <Module>(name: string) => import(name) as Promise<Module>;

@@ -3,6 +3,7 @@ import type { Decoders } from '../../src/formats/gltf/accessors.ts';
 import type { ErrorDetail, Warn, WarningDetail } from '../../src/scene/errors.ts';
 import type { Progress } from '../download.ts';
 import type * as gltf from './gltf.ts';
+import type * as obj from './obj.ts';
 
 export interface Listeners {
   signal: AbortSignal;
@@ -18,6 +19,7 @@ export interface Context extends Listeners {
 /** The tasks in each script. Each takes plain data and a `Context`, and gives plain data. */
 export interface Scripts {
   gltf: typeof gltf;
+  obj: typeof obj;
 }
 
 export type ScriptName = keyof Scripts | keyof Decoders;

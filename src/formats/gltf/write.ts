@@ -1,0 +1,123 @@
+import { Document, type Texture, type TextureInfo } from '@gltf-transform/core';
+import {
+  KHRMaterialsEmissiveStrength,
+  KHRMaterialsSheen,
+  KHRTextureTransform,
+} from '@gltf-transform/extensions';
+import type { MapName, Material, Picture } from '../../mesh/material.ts';
+import { pointAt, scaled } from '../../mesh/vector.ts';
+import type { Vector } from '../../scene/scene.ts';
+import { once } from '../once.ts';
+import { Numbering, valuesAt, type Outfit } from '../outfit.ts';
+import type { Bytes } from '../reading.ts';
+import { createIO, WRAPS } from './io.ts';
+
+const share = (value: number) => Math.min(Math.max(value, 0), 1) || 0;
+const rgb = ([r, g, b]: Vector): [number, number, number] => [share(r), share(g), share(b)];
+
+function addMaterial(document: Document, from: Material, textureOf: (picture: Picture) => Texture) {
+  const glow = Math.max(...from.emissive, 1);
+  const material = document
+    .createMaterial(from.name)
+    .setDoubleSided(true)
+    .setBaseColorFactor([...rgb(from.color), share(from.alpha)])
+    .setAlphaMode(from.alphaMode)
+    .setAlphaCutoff(share(from.alphaCutoff))
+    .setMetallicFactor(share(from.metallic))
+    .setRoughnessFactor(share(from.roughness))
+    .setEmissiveFactor(rgb(scaled(from.emissive, 1 / glow)))
+    .setNormalScale(from.normalScale)
+    .setOcclusionStrength(share(from.occlusionStrength));
+
+  /** `attach` gives the texture to its slot, and returns the slot's settings. */
+  const addMap = (name: MapName, attach: (texture: Texture) => TextureInfo | null) => {
+    const map = from.maps[name];
+    const info = map && attach(textureOf(map.picture));
+    if (!info) return;
+    info.setWrapS(WRAPS[map.wrap[0]]).setWrapT(WRAPS[map.wrap[1]]);
+    if (!map.transform) return;
+    const { offset, rotation, scale } = map.transform;
+    const transform = document.createExtension(KHRTextureTransform).createTransform();
+    transform
+      .setOffset([...offset])
+      .setRotation(rotation)
+      .setScale([...scale]);
+    info.setExtension(transform.extensionName, transform);
+  };
+  addMap('color', (t) => material.setBaseColorTexture(t).getBaseColorTextureInfo());
+  addMap('normal', (t) => material.setNormalTexture(t).getNormalTextureInfo());
+  addMap('occlusion', (t) => material.setOcclusionTexture(t).getOcclusionTextureInfo());
+  addMap('emissive', (t) => material.setEmissiveTexture(t).getEmissiveTextureInfo());
+  addMap('metallicRoughness', (t) =>
+    material.setMetallicRoughnessTexture(t).getMetallicRoughnessTextureInfo(),
+  );
+  if (glow > 1) {
+    const strength = document
+      .createExtension(KHRMaterialsEmissiveStrength)
+      .createEmissiveStrength();
+    material.setExtension(strength.extensionName, strength.setEmissiveStrength(glow));
+  }
+  if (from.sheen) {
+    const sheen = document.createExtension(KHRMaterialsSheen).createSheen();
+    sheen.setSheenColorFactor(rgb(from.sheen.color));
+    sheen.setSheenRoughnessFactor(share(from.sheen.roughness));
+    addMap('sheenColor', (t) => sheen.setSheenColorTexture(t).getSheenColorTextureInfo());
+    addMap('sheenRoughness', (t) =>
+      sheen.setSheenRoughnessTexture(t).getSheenRoughnessTextureInfo(),
+    );
+    material.setExtension(sheen.extensionName, sheen);
+  }
+  return material;
+}
+
+/** glTF has one index for all attributes, so a vertex is repeated wherever its corners differ. */
+function addPrimitive(document: Document, outfit: Outfit, corners: readonly number[]) {
+  const { positions, indices, normals, uvs, colors } = outfit;
+  const uvAt = (corner: number) =>
+    valuesAt(uvs, 2, corner).map((value, k) => (k ? 1 - value : value));
+  const attributes = [
+    { name: 'POSITION', at: (corner: number) => pointAt(positions, indices[corner]) },
+    { name: 'NORMAL', at: (corner: number) => valuesAt(normals, 3, corner) },
+    { name: 'TEXCOORD_0', at: uvAt },
+    { name: 'COLOR_0', at: (corner: number) => valuesAt(colors, 3, corner).map(share) },
+  ];
+  const vertices = new Numbering();
+  const cornerOf: number[] = [];
+  const list = corners.map((corner) => {
+    const vertex = vertices.of(attributes.map(({ at }) => at(corner)).join());
+    cornerOf[vertex] = corner;
+    return vertex;
+  });
+
+  const [buffer] = document.getRoot().listBuffers();
+  const accessor = () => document.createAccessor('', buffer);
+  // The largest index of a type is not allowed.
+  const Indices = cornerOf.length < 2 ** 16 ? Uint16Array : Uint32Array;
+  const primitive = document.createPrimitive().setIndices(accessor().setArray(new Indices(list)));
+  for (const { name, at } of attributes) {
+    const values = new Float32Array(cornerOf.flatMap(at));
+    const type = values.length === 2 * cornerOf.length ? 'VEC2' : 'VEC3';
+    if (values.length > 0) primitive.setAttribute(name, accessor().setType(type).setArray(values));
+  }
+  return primitive;
+}
+
+/** A node for each piece, and in it a primitive for each material. Pictures are PNG or JPEG. */
+export function writeGlb(outfits: readonly Outfit[]): Promise<Bytes> {
+  const document = new Document();
+  document.createBuffer();
+  const scene = document.createScene();
+  document.getRoot().setDefaultScene(scene).getAsset().generator = 'cloth-sim';
+  const textureOf = once(({ name, mimeType, bytes }: Picture) =>
+    document.createTexture(name).setMimeType(mimeType).setImage(bytes),
+  );
+  for (const outfit of outfits) {
+    const mesh = document.createMesh(outfit.name);
+    for (const { material, corners } of outfit.parts) {
+      const primitive = addPrimitive(document, outfit, corners);
+      mesh.addPrimitive(primitive.setMaterial(addMaterial(document, material, textureOf)));
+    }
+    scene.addChild(document.createNode(outfit.name).setMesh(mesh));
+  }
+  return createIO().writeBinary(document);
+}

@@ -1,0 +1,4 @@
+import * as tasks from './obj.ts';
+import { serve } from './serve.ts';
+
+serve(tasks);
