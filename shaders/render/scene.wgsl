@@ -1,130 +1,146 @@
-// Draws the cloth, the colliders and the floor, under a sky and one light that casts soft shadows.
+// Draws the cloth and the colliders, into the depth maps and into the picture, and their shadow on the floor.
 
 import package::gpu::numeric::direction;
-import package::mesh::cloth::Triangle;
-import package::mesh::edit::Facet;
 import package::mesh::pose::{rotate, toWorld};
 import package::colliders::state::Placement;
+import package::render::light::{KEY_LIGHT, SKY_LIFT, SKY_LIGHTS, ditherAt, keyShare, lights, skyShare, skyTowards, view};
+import package::render::look::{EVERY_BATCH, coatAt, colorAt, glowAt, look, normalAt, opennessAt};
+import package::render::reflection::{fromLight, fromSky, toSrgb, toneMapped};
 
-const SHADOW_TEXELS = 1024u;
-const SHADOW_TAPS = 12u;
-const GOLDEN_ANGLE = 2.3999632;
+@group(0) @binding(2) var<storage, read> safePlacements: array<Placement>;
 
-// Linear colours.
-const FLOOR = vec3f(0.70, 0.68, 0.65);
-const SUN = vec3f(0.85, 0.80, 0.72);
-const SKY = vec3f(0.52, 0.55, 0.60);
-const GROUND = vec3f(0.20, 0.18, 0.16);
-
-struct View {
-  toScreen: mat4x4f,
-  toShadow: mat4x4f,
-  eye: vec3f,
-  /** The width of a shadow texel in metres. */
-  texel: f32,
-  toLight: vec3f,
-  floorCentre: vec3f,
-  floorRadius: f32,
+/** A `Corner` of `corners.wgsl`. */
+struct Fetched {
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec2f,
+  @location(3) color: vec3f,
+  @location(4) batch: u32,
 }
-
-/** One piece or collider. */
-struct Look {
-  /** Linear colours, which multiply the texture. */
-  outside: vec3f,
-  sheen: f32,
-  inside: vec3f,
-  /** Among the pieces, or the colliders. */
-  number: u32,
-}
-
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<storage, read> safePositions: array<vec3f>;
-@group(0) @binding(2) var<storage, read> smoothedNormals: array<vec3f>;
-@group(0) @binding(3) var<storage, read> safePlacements: array<Placement>;
-@group(0) @binding(4) var<storage, read> clothTriangles: array<Triangle>;
-@group(0) @binding(5) var<storage, read> clothFacets: array<Facet>;
-@group(1) @binding(0) var<uniform> look: Look;
-@group(1) @binding(1) var picture: texture_2d<f32>;
-@group(1) @binding(2) var pictureSampler: sampler;
-@group(2) @binding(0) var shadowMap: texture_depth_2d;
-@group(2) @binding(1) var shadowSampler: sampler_comparison;
 
 struct Point {
   @builtin(position) screen: vec4f,
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
+  @location(3) color: vec3f,
+  /** Barycentric. */
+  @location(4) weights: vec3f,
 }
 
-/** Whether this pipeline draws the shadow map. */
-override fromLight = false;
-
-fn project(position: vec3f) -> vec4f {
-  return select(view.toScreen * vec4f(position, 1), view.toShadow * vec4f(position, 1), fromLight);
+struct Flat {
+  @builtin(position) screen: vec4f,
+  @location(0) uv: vec2f,
 }
 
-/** Each corner has its own UVs, so a seam needs no second vertex in the simulation. */
-@vertex
-fn placeCloth(@builtin(vertex_index) corner: u32) -> Point {
-  let t = corner / 3u;
-  // Every piece draws all the spare slots, and those of other pieces shrink to a point.
-  let i = select(0u, clothTriangles[t].corners[corner % 3u], clothFacets[t].piece == look.number);
-  return Point(project(safePositions[i]), safePositions[i], smoothedNormals[i], clothFacets[t].uvs[corner % 3u]);
-}
-
-@vertex
-fn placeCollider(@location(0) local: vec3f, @location(1) normal: vec3f) -> Point {
-  let pose = safePlacements[look.number].pose;
-  let position = toWorld(pose, local);
-  return Point(project(position), position, rotate(pose.rotation, normal), vec2f());
-}
-
-@vertex
-fn placeFloor(@builtin(vertex_index) corner: u32) -> Point {
-  let offset = vec3f(f32(corner & 1u), 0.5, f32(corner >> 1u)) * 2.0 - 1.0;
-  let position = view.floorCentre + view.floorRadius * offset;
-  return Point(view.toScreen * vec4f(position, 1), position, vec3f(0, 1, 0), vec2f());
-}
-
-/** How much of the light reaches a point, over a disc of `blur` texels. */
-fn sunlight(position: vec3f, normal: vec3f, blur: f32) -> f32 {
-  let lifted = position + (1.5 * normal + view.toLight) * (blur * view.texel);
-  let shadow = (view.toShadow * vec4f(lifted, 1)).xyz;
-  let centre = shadow.xy * vec2f(0.5, -0.5) + 0.5;
-  var lit = 0.0;
-  for (var tap = 0u; tap < SHADOW_TAPS; tap++) {
-    let angle = GOLDEN_ANGLE * f32(tap);
-    let reach = blur * sqrt((f32(tap) + 0.5) / f32(SHADOW_TAPS)) / f32(SHADOW_TEXELS);
-    let at = centre + reach * vec2f(cos(angle), sin(angle));
-    lit += textureSampleCompareLevel(shadowMap, shadowSampler, at, min(shadow.z, 1.0));
+/** Every batch draws all the spare slots, and those of other batches shrink to a point. */
+fn positionOf(corner: Fetched) -> vec4f {
+  if look.collider > 0u {
+    return vec4f(toWorld(safePlacements[look.collider - 1u].pose, corner.position), 1);
   }
-  return lit / f32(SHADOW_TAPS);
+  return vec4f(corner.position * f32(look.batch == EVERY_BATCH || look.batch == corner.batch), 1);
 }
 
-fn toSrgb(linear: vec3f) -> vec3f {
-  let c = saturate(linear);
-  return select(1.055 * pow(max(c, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
+@vertex
+fn placeInLight(corner: Fetched, @builtin(instance_index) light: u32) -> Flat {
+  return Flat(lights[light].toMap * positionOf(corner), corner.uv);
+}
+
+/** Sheer cloth blocks its share of the texels. */
+@fragment
+fn cutShadow(point: Flat) {
+  if colorAt(point.uv).a < select(look.cutoff, ditherAt(point.screen.xy), look.sheer == 1u) {
+    discard;
+  }
+}
+
+@vertex
+fn placeSurface(corner: Fetched, @builtin(vertex_index) index: u32) -> Point {
+  let position = positionOf(corner);
+  var normal = corner.normal;
+  if look.collider > 0u {
+    normal = rotate(safePlacements[look.collider - 1u].pose.rotation, normal);
+  }
+  let weights = vec3f(vec3u(0, 1, 2) == vec3u(index % 3u));
+  return Point(view.toScreen * position, position.xyz, normal, corner.uv, corner.color * corner.color, weights);
+}
+
+/** Whether this pipeline draws what is translucent, over all that is solid. */
+override veiling = false;
+
+@fragment
+fn shadeSurface(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  let smoothed = direction(point.normal) * select(-1.0, 1.0, front);
+  let normal = normalAt(point.uv, point.position, smoothed);
+  let color = colorAt(point.uv);
+  let toEdges = point.weights / max(fwidth(point.weights), vec3f(1e-6));
+  let ink = f32(look.wireframe) * saturate(1.1 - min(toEdges.x, min(toEdges.y, toEdges.z)));
+  let coat = coatAt(point.uv, color.rgb * point.color * (1.0 - 0.92 * ink));
+
+  let toEye = direction(view.eye - point.position);
+  // What hides the sky also gives some of it back.
+  let sky = opennessAt(point.uv) * mix(0.25, 1.0, skyShare(point.position, smoothed, 0.0, 0.0));
+  var radiance = glowAt(point.uv) +
+    sky * fromSky(coat, abs(dot(normal, toEye)), skyTowards(normal), skyTowards(2.5 * reflect(-toEye, normal)));
+  let toKey = lights[SKY_LIGHTS].toLight;
+  if dot(normal, toKey) > 0.0 {
+    radiance += KEY_LIGHT * fromLight(coat, normal, toEye, toKey) * keyShare(point.position, smoothed, 0.018, ditherAt(point.screen.xy));
+  }
+  if veiling != (color.a < look.cutoff) {
+    discard;
+  }
+  return vec4f(toSrgb(toneMapped(max(radiance, vec3f()))), 1) * select(1.0, color.a, veiling);
+}
+
+// The floor is only its shadow, so that it suits any page. That is soft, and is worked out in a small texture.
+
+@group(2) @binding(2) var floorShadow: texture_2d<f32>;
+@group(2) @binding(3) var floorSampler: sampler;
+
+fn onFloor(uv: vec2f) -> vec3f {
+  return view.floorCentre + view.floorRadius * (2.0 * vec3f(uv.x, 0.5, uv.y) - 1.0);
+}
+
+fn cornerOfSquare(index: u32) -> vec2f {
+  return vec2f(f32(index >> 1u), f32(index & 1u));
+}
+
+@vertex
+fn coverFloor(@builtin(vertex_index) index: u32) -> Flat {
+  let uv = cornerOfSquare(index);
+  return Flat(vec4f(uv * vec2f(2, -2) + vec2f(-1, 1), 0, 1), uv);
 }
 
 @fragment
-fn shadeSurface(point: Point, @builtin(front_facing) outside: bool) -> @location(0) vec4f {
-  let normal = direction(point.normal) * select(-1.0, 1.0, outside);
-  let texel = textureSample(picture, pictureSampler, vec2f(point.uv.x, 1.0 - point.uv.y));
-  let colour = select(look.inside, look.outside, outside) * mix(vec3f(1), texel.rgb, texel.a);
-  // Light wraps a little way round a fold, and fibres catch it at grazing angles.
-  let facing = saturate((dot(normal, view.toLight) + 0.15) / 1.15);
-  let grazing = 1.0 - abs(dot(normal, direction(view.eye - point.position)));
-  let sheen = look.sheen * grazing * grazing * grazing * sqrt(colour);
-  let light = mix(GROUND, SKY, 0.5 + 0.5 * normal.y) +
-    SUN * facing * sunlight(point.position, normal, 4.0);
-  return vec4f(toSrgb((colour + sheen) * light), 1);
+fn shadowFloor(point: Flat) -> @location(0) vec4f {
+  let up = vec3f(0, 1, 0);
+  // `skyShare` lifts its point, which would miss cloth that lies on the floor.
+  let position = onFloor(point.uv) - SKY_LIFT * view.radius * up;
+  // Each of two by two texels takes other taps, and `shadeFloor` averages them.
+  let dither = dot(fract(point.screen.xy / 2.0), vec2f(1, 0.5)) - 0.25;
+  var lit = 0.3 * keyShare(position, up, 0.1, dither);
+  for (var n = dither; n < 2.0; n += 1.0) {
+    lit += 0.35 * skyShare(position, up, 0.15, n / 2.0);
+  }
+  let fade = 1.0 - smoothstep(0.2, 0.5, distance(point.uv, vec2f(0.5)));
+  return vec4f(0.75 * fade * pow(max(0.98 - lit, 1e-6), 1.4));
 }
 
-/** A disc that fades into the page. */
+@vertex
+fn placeFloor(@builtin(vertex_index) index: u32) -> Flat {
+  let uv = cornerOfSquare(index);
+  return Flat(view.toScreen * vec4f(onFloor(uv), 1), uv);
+}
+
+/** It also fades towards the edges of the picture, which would otherwise cut it off. */
 @fragment
-fn shadeFloor(point: Point) -> @location(0) vec4f {
-  let away = distance(point.position, view.floorCentre) / view.floorRadius;
-  let alpha = 1.0 - smoothstep(0.35, 1.0, away);
-  let light = SKY + SUN * view.toLight.y * sunlight(point.position, vec3f(), 6.0);
-  return vec4f(toSrgb(FLOOR * light) * alpha, alpha);
+fn shadeFloor(point: Flat) -> @location(0) vec4f {
+  let clip = view.toScreen * vec4f(onFloor(point.uv), 1);
+  let inside = smoothstep(vec2f(), vec2f(0.3, 0.12), 1.0 - abs(clip.xy / clip.w));
+  var shadow = 0.0;
+  for (var n = 0u; n < 4u; n++) {
+    let offset = (cornerOfSquare(n) - 0.5) / vec2f(textureDimensions(floorShadow));
+    shadow += 0.25 * textureSampleLevel(floorShadow, floorSampler, point.uv + offset, 0.0).r;
+  }
+  return vec4f(0, 0, 0, inside.x * inside.y * shadow);
 }

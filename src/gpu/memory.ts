@@ -25,9 +25,10 @@ export class Memory {
     return [...this.#textures].reduce((sum, texture) => sum + bytesOf(texture), buffers);
   }
 
-  /** A storage buffer with the given contents, or with that many zero bytes. */
+  /** A storage buffer with the given contents, or with that many zero bytes. It can be drawn from. */
   storage(label: string, contents: Contents, usage = 0): GPUBuffer {
-    return this.#create(label, contents, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | usage);
+    const { STORAGE, COPY_SRC, VERTEX } = GPUBufferUsage;
+    return this.#create(label, contents, STORAGE | COPY_SRC | VERTEX | usage);
   }
 
   uniform(label: string, contents: Contents): GPUBuffer {

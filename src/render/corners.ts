@@ -1,4 +1,7 @@
 /** A collider's vertex buffer, with an entry for each corner of each triangle. */
+import { CornerLayout } from '../generated/shaders.ts';
+import { StructArray } from '../gpu/struct.ts';
+import { packColor } from '../mesh/finish.ts';
 import { cornersOf, type Surface } from '../mesh/surface.ts';
 import { addScaled, areaNormal, dot, normalize, pointAt } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
@@ -6,8 +9,11 @@ import type { Vector } from '../scene/scene.ts';
 /** Faces are shaded as one smooth surface where the cosine between them is above this. */
 const SMOOTH = Math.cos((40 * Math.PI) / 180);
 
-/** The position, and a normal that keeps creases sharp. */
-export function colliderCorners(surface: Surface): Float32Array<ArrayBuffer> {
+const packNormal = (normal: Vector): number =>
+  normal.reduce((word, x, k) => word | ((Math.round(127 * x) & 255) << (8 * k)), 0);
+
+/** The normals keep creases sharp, whichever way the faces are wound. */
+export function colliderCorners(surface: Surface): ArrayBuffer {
   const { positions, indices } = surface;
   const facets = Array.from({ length: indices.length / 3 }, (_, t) =>
     areaNormal(...cornersOf(surface, t)),
@@ -16,13 +22,17 @@ export function colliderCorners(surface: Surface): Float32Array<ArrayBuffer> {
   const fans = Array.from({ length: positions.length / 3 }, (): number[] => []);
   indices.forEach((i, corner) => fans[i].push(Math.floor(corner / 3)));
 
-  const corners = new Float32Array(6 * indices.length);
+  const corners = new StructArray(CornerLayout, indices.length);
+  const color = packColor([1, 1, 1]);
   indices.forEach((i, corner) => {
     const own = units[Math.floor(corner / 3)];
-    const normal = fans[i]
-      .filter((t) => dot(units[t], own) > SMOOTH)
-      .reduce((sum: Vector, t) => addScaled(sum, facets[t], 1), [0, 0, 0]);
-    corners.set([...pointAt(positions, i), ...normalize(normal).map((x) => x || 0)], 6 * corner);
+    let sum: Vector = [0, 0, 0];
+    for (const t of fans[i]) {
+      const cosine = dot(units[t], own);
+      if (Math.abs(cosine) > SMOOTH) sum = addScaled(sum, facets[t], Math.sign(cosine));
+    }
+    const normal = packNormal(normalize(sum));
+    corners.set(corner, { position: pointAt(positions, i), normal, color });
   });
-  return corners;
+  return corners.bytes;
 }

@@ -1,23 +1,52 @@
+/** Places the lights of `shaders/render/light.wgsl`, and their depth maps in the atlas. */
 import { mat4 } from 'wgpu-matrix';
-import { SHADOW_TEXELS } from '../generated/shaders.ts';
-import { addScaled, distance, normalize, subtract } from '../mesh/vector.ts';
+import { GOLDEN_ANGLE, LightLayout, SKY_LIGHTS, ViewLayout } from '../generated/shaders.ts';
+import { packStruct, StructArray } from '../gpu/struct.ts';
+import { addScaled, distance, subtract } from '../mesh/vector.ts';
+import type { Vector } from '../scene/scene.ts';
+import type { Lens } from './camera.ts';
 import type { Stage } from './framing.ts';
 
-const TO_LIGHT = normalize([-0.45, 1, 0.6]);
+/** Radians to the left of the camera, and the sine of the height. */
+const KEY = { turn: 0.85, height: 0.62 };
+/** What casts shadows, and the floor that takes them, in radii of the stage. */
+const REACH = 1.3;
 
-/** The fields of the `View` uniform that place the light, its shadow map and the floor. */
-export function lightingFor({ box, floor }: Stage) {
+/** In units of the key light's map, which comes first. The sky's stand beside it, eight high. */
+export const ATLAS_WIDTH = 1 + Math.ceil(SKY_LIGHTS / 8) / 8;
+export const TILES = Array.from({ length: SKY_LIGHTS + 1 }, (_, n) =>
+  n < SKY_LIGHTS ? [1 + (n >> 3) / 8, (n % 8) / 8, 1 / 8] : [0, 0, 1],
+);
+
+function towards(azimuth: number, y: number): Vector {
+  const level = Math.sqrt(1 - y * y);
+  return [level * Math.sin(azimuth), y, level * Math.cos(azimuth)];
+}
+
+/** The two uniforms. The key light goes round with the camera, as if the scene were on a turntable. */
+export function lightingFor({ box, floor }: Stage, { toScreen, eye }: Lens) {
   const centre = addScaled(box.low, subtract(box.high, box.low), 0.5);
   const radius = distance(box.low, box.high) / 2;
-  const lit = 1.5 * radius;
-  return {
-    toShadow: mat4.multiply(
-      mat4.ortho(-lit, lit, -lit, lit, 0, 4 * lit),
-      mat4.lookAt([...addScaled(centre, TO_LIGHT, 2 * lit)], [...centre], [0, 1, 0]),
-    ),
-    texel: (2 * lit) / SHADOW_TEXELS,
-    toLight: TO_LIGHT,
+  const reach = REACH * radius;
+  const azimuth = Math.atan2(-toScreen[8], toScreen[0]);
+  const projection = mat4.ortho(-reach, reach, -reach, reach, 0, 4 * reach);
+  const lights = new StructArray(LightLayout, TILES.length);
+  TILES.forEach(([x, y, size], n) => {
+    const toLight =
+      n < SKY_LIGHTS
+        ? towards(GOLDEN_ANGLE * n, 1 - (1.15 * (n + 0.5)) / SKY_LIGHTS)
+        : towards(azimuth - KEY.turn, KEY.height);
+    const from = [...addScaled(centre, toLight, 2 * reach)];
+    const toMap = mat4.multiply(projection, mat4.lookAt(from, [...centre], [0, 1, 0]));
+    const half = size / 2;
+    const tile = [(x + half) / ATLAS_WIDTH, y + half, half / ATLAS_WIDTH, -half];
+    lights.set(n, { toLight, toMap, tile });
+  });
+  const view = packStruct(ViewLayout, {
+    ...{ toScreen, eye, radius },
     floorCentre: [centre[0], floor ?? 0, centre[2]],
-    floorRadius: 1.35 * radius,
-  };
+    floorRadius: reach,
+    toFill: towards(azimuth + 1.9, 0),
+  });
+  return { view, lights: lights.bytes };
 }

@@ -1,95 +1,99 @@
-import { renderSceneShader } from '../generated/shaders.ts';
+import { CornerLayout, renderSceneShader } from '../generated/shaders.ts';
+import { MAPS } from './looks.ts';
+import { oncePerDevice } from './resources.ts';
 
 export const SAMPLES = 4;
 export const DEPTH_FORMAT = 'depth32float';
+export const SHADOW_FORMAT = 'depth16unorm';
+export const FLOOR_FORMAT = 'r8unorm';
 
-export type Pipelines = Awaited<ReturnType<typeof createPipelines>>;
+export type Pipelines = Awaited<ReturnType<typeof pipelinesFor>>;
 
-/** The cloth reads the simulation's own buffers. A collider has the vertex buffer of `corners.ts`. */
-const CORNERS = {
-  placeCloth: [],
-  placeCollider: [
-    {
-      arrayStride: 24,
-      attributes: [
-        { shaderLocation: 0, offset: 0, format: 'float32x3' },
-        { shaderLocation: 1, offset: 12, format: 'float32x3' },
-      ],
-    },
-  ],
-} satisfies Record<string, GPUVertexBufferLayout[]>;
+const CORNERS: GPUVertexBufferLayout = {
+  arrayStride: CornerLayout.size,
+  attributes: Object.values(CornerLayout.fields).map(({ offset }, shaderLocation) => ({
+    offset,
+    shaderLocation,
+    format: (['float32x3', 'snorm8x4', 'float32x2', 'unorm8x4', 'uint32'] as const)[shaderLocation],
+  })),
+};
 
-function createLayouts(device: GPUDevice) {
+export const layoutsFor = oncePerDevice((device) => {
   const { VERTEX, FRAGMENT } = GPUShaderStage;
-  const layout = (label: string, ...entries: Omit<GPUBindGroupLayoutEntry, 'binding'>[]) =>
+  const layout = (label: string, ...entries: Partial<GPUBindGroupLayoutEntry>[]) =>
     device.createBindGroupLayout({
       label,
-      entries: entries.map((entry, binding) => ({ ...entry, binding })),
+      entries: entries.map((entry, binding) => ({ visibility: FRAGMENT, ...entry, binding })),
     });
   const uniform = { visibility: VERTEX | FRAGMENT, buffer: {} };
-  const storage = { visibility: VERTEX, buffer: { type: 'read-only-storage' } } as const;
+  const placements = { visibility: VERTEX, buffer: { type: 'read-only-storage' } } as const;
+  const map = [{ texture: {} }, { sampler: {} }];
+  const depth = [
+    { texture: { sampleType: 'depth' } },
+    { sampler: { type: 'comparison' } },
+  ] as const;
   return {
-    scene: layout('scene', uniform, storage, storage, storage, storage, storage),
-    look: layout(
-      'look',
-      uniform,
-      { visibility: FRAGMENT, texture: {} },
-      { visibility: FRAGMENT, sampler: {} },
-    ),
-    shadow: layout(
-      'shadow map',
-      { visibility: FRAGMENT, texture: { sampleType: 'depth' } },
-      { visibility: FRAGMENT, sampler: { type: 'comparison' } },
-    ),
+    scene: layout('scene', uniform, uniform, placements),
+    look: layout('look', uniform, ...MAPS.flatMap(() => map)),
+    shadows: layout('shadows', ...depth, ...map),
   };
-}
+});
 
-export async function createPipelines(device: GPUDevice, format: GPUTextureFormat) {
+/** Those for materials with alpha are functions, which compile when they are first needed. */
+export const pipelinesFor = oncePerDevice(async (device, format: GPUTextureFormat) => {
   const { name: label, code } = renderSceneShader;
   const module = device.createShaderModule({ label, code });
-  const layouts = createLayouts(device);
-  const layoutOf = (...bindGroupLayouts: GPUBindGroupLayout[]) =>
-    device.createPipelineLayout({ label, bindGroupLayouts });
-  const depthStencil = {
-    format: DEPTH_FORMAT,
-    depthWriteEnabled: true,
-    depthCompare: 'less',
-  } as const;
-  const shaded = {
-    layout: layoutOf(layouts.scene, layouts.look, layouts.shadow),
-    multisample: { count: SAMPLES },
-    depthStencil,
+  const { scene, look, shadows } = layoutsFor(device);
+  const layout = device.createPipelineLayout({ bindGroupLayouts: [scene, look, shadows] });
+  const stage = (entryPoint: string) => ({ module, entryPoint });
+  const depth = (format: GPUTextureFormat, depthWriteEnabled: boolean) =>
+    ({ format, depthWriteEnabled, depthCompare: 'less' }) as const;
+  const over = { dstFactor: 'one-minus-src-alpha' } as const;
+  const blended = [{ format, blend: { color: over, alpha: over } }];
+  const inPicture = { layout, multisample: { count: SAMPLES } };
+
+  const casting = {
+    layout: device.createPipelineLayout({ bindGroupLayouts: [scene, look] }),
+    vertex: { ...stage('placeInLight'), buffers: [CORNERS] },
+    depthStencil: depth(SHADOW_FORMAT, true),
+  };
+  const shading = (veiling: boolean) => ({
+    ...inPicture,
+    vertex: { ...stage('placeSurface'), buffers: [CORNERS] },
+    fragment: {
+      ...stage('shadeSurface'),
+      constants: { veiling: Number(veiling) },
+      targets: veiling ? blended : [{ format }],
+    },
+    depthStencil: depth(DEPTH_FORMAT, !veiling),
+  });
+  const now = (descriptor: GPURenderPipelineDescriptor) =>
+    device.createRenderPipelineAsync({ label, ...descriptor });
+  const later = (descriptor: GPURenderPipelineDescriptor) => {
+    let pipeline: GPURenderPipeline;
+    return () => (pipeline ??= device.createRenderPipeline({ label, ...descriptor }));
   };
 
-  const surface = async (entryPoint: keyof typeof CORNERS) => {
-    const vertex = { module, entryPoint, buffers: CORNERS[entryPoint] };
-    const [shadow, picture] = await Promise.all([
-      device.createRenderPipelineAsync({
-        label: `${entryPoint} shadow`,
-        layout: layoutOf(layouts.scene, layouts.look),
-        vertex: { ...vertex, constants: { fromLight: 1 } },
-        depthStencil,
-      }),
-      device.createRenderPipelineAsync({
-        ...shaded,
-        label: entryPoint,
-        vertex,
-        fragment: { module, entryPoint: 'shadeSurface', targets: [{ format }] },
-      }),
-    ]);
-    return { shadow, picture };
-  };
-  const [cloth, collider, floor] = await Promise.all([
-    surface('placeCloth'),
-    surface('placeCollider'),
-    device.createRenderPipelineAsync({
-      ...shaded,
-      label: 'floor',
+  const [shadow, solid, floorShadow, floor] = await Promise.all([
+    now(casting),
+    now(shading(false)),
+    now({
+      layout,
       primitive: { topology: 'triangle-strip' },
-      depthStencil: { ...depthStencil, depthWriteEnabled: false },
-      vertex: { module, entryPoint: 'placeFloor' },
-      fragment: { module, entryPoint: 'shadeFloor', targets: [{ format }] },
+      vertex: stage('coverFloor'),
+      fragment: { ...stage('shadowFloor'), targets: [{ format: FLOOR_FORMAT }] },
+    }),
+    now({
+      ...inPicture,
+      primitive: { topology: 'triangle-strip', cullMode: 'back' },
+      vertex: stage('placeFloor'),
+      fragment: { ...stage('shadeFloor'), targets: blended },
+      depthStencil: depth(DEPTH_FORMAT, false),
     }),
   ]);
-  return { layouts, cloth, collider, floor };
-}
+  return {
+    ...{ shadow, solid, floorShadow, floor },
+    cutShadow: later({ ...casting, fragment: { ...stage('cutShadow'), targets: [] } }),
+    veil: later(shading(true)),
+  };
+});

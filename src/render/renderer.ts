@@ -1,13 +1,14 @@
-import { renderNormalsShader, SHADOW_TEXELS, ViewLayout } from '../generated/shaders.ts';
+import * as gpu from '../generated/shaders.ts';
 import { compile, type Kernels } from '../gpu/kernel.ts';
 import { Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
-import { packStruct } from '../gpu/struct.ts';
 import type { Lens } from './camera.ts';
 import type { Drawable, Item } from './drawable.ts';
 import type { Stage } from './framing.ts';
-import { lightingFor } from './lighting.ts';
-import { createPipelines, DEPTH_FORMAT, SAMPLES, type Pipelines } from './pipelines.ts';
+import { lightingFor, TILES } from './lighting.ts';
+import { layoutsFor, pipelinesFor, type Pipelines } from './pipelines.ts';
+import { bindGroup } from './resources.ts';
+import { Targets } from './targets.ts';
 
 export interface Sight {
   drawable: Drawable;
@@ -15,155 +16,151 @@ export interface Sight {
   lens: Lens;
 }
 
-const clearedDepth = (texture: GPUTexture, depthStoreOp: GPUStoreOp) =>
-  ({ view: texture.createView(), depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp }) as const;
+const VIEWS = {
+  shaded: gpu.VIEW_SHADED,
+  wireframe: gpu.VIEW_WIREFRAME,
+  strain: gpu.VIEW_STRAIN,
+  contacts: gpu.VIEW_CONTACTS,
+};
 
-/** Draws the safe state straight from the simulation's buffers. */
+const clearedDepth = (view: GPUTextureView, depthStoreOp: GPUStoreOp) =>
+  ({ view, depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp }) as const;
+
+/** In the depth maps, the instance is the light. */
+function drawItem(pass: GPURenderPassEncoder, drawable: Drawable, item: Item, light = 0): void {
+  const { start, end } = item.triangles;
+  const { buffers, order, slots } = drawable;
+  pass.setBindGroup(1, item.group);
+  pass.setVertexBuffer(0, item.corners ?? buffers.drawnCorners);
+  if (item.corners) return pass.draw(3 * end, 1, 0, light);
+  pass.setIndexBuffer(order, 'uint32');
+  pass.drawIndexed(3 * (end - start), 1, 3 * start, 0, light);
+  const spare = 2 * slots.spare;
+  if (spare > 0) pass.draw(3 * spare, 1, 3 * (slots.triangles - spare), light);
+}
+
+/** Draws the safe state straight from the simulation's buffers. Renderers on one device share their pipelines. */
 export class Renderer {
-  readonly #view: GPUBuffer;
-  readonly #shadowMap: GPUTexture;
-  readonly #shadowGroup: GPUBindGroup;
-  /** Transparent, which leaves a surface its own colour. */
-  readonly #noTexture: GPUTexture;
-  readonly #sampler: GPUSampler;
-  #targets?: { colour: GPUTexture; depth: GPUTexture };
+  readonly #memory: Memory;
+  readonly #uniforms: Record<'view' | 'lights', GPUBuffer>;
+  #targets?: Targets;
 
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<Renderer> {
-    const [pipelines, { normals }] = await Promise.all([
-      createPipelines(device, format),
-      compile(device, { normals: renderNormalsShader }),
+    const [pipelines, { kernels }] = await Promise.all([
+      pipelinesFor(device, format),
+      compile(device, { kernels: gpu.renderCornersShader }),
     ]);
-    return new Renderer(device, pipelines, normals);
+    return new Renderer(device, pipelines, kernels);
   }
 
   private constructor(
     private readonly device: GPUDevice,
     private readonly pipelines: Pipelines,
-    private readonly normals: Kernels<typeof renderNormalsShader>,
+    private readonly kernels: Kernels<typeof gpu.renderCornersShader>,
   ) {
-    const linear = { minFilter: 'linear', magFilter: 'linear' } as const;
-    this.#view = new Memory(device).uniform('view', ViewLayout.size);
-    this.#shadowMap = device.createTexture({
-      label: 'shadow map',
-      size: [SHADOW_TEXELS, SHADOW_TEXELS],
-      format: DEPTH_FORMAT,
-      usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
-    });
-    this.#shadowGroup = this.#group(
-      pipelines.layouts.shadow,
-      this.#shadowMap.createView(),
-      device.createSampler({ label: 'shadow map', compare: 'less-equal', ...linear }),
-    );
-    this.#noTexture = device.createTexture({
-      label: 'no texture',
-      size: [1, 1],
-      format: 'rgba8unorm',
-      usage: GPUTextureUsage.TEXTURE_BINDING,
-    });
-    this.#sampler = device.createSampler({
-      label: 'texture',
-      ...linear,
-      mipmapFilter: 'linear',
-      addressModeU: 'repeat',
-      addressModeV: 'repeat',
-      maxAnisotropy: 8,
-    });
+    this.#memory = new Memory(device);
+    this.#uniforms = {
+      view: this.#memory.uniform('view', gpu.ViewLayout.size),
+      lights: this.#memory.uniform('lights', TILES.length * gpu.LightLayout.size),
+    };
   }
 
-  /** Draws into `target`. With nothing in sight, the picture is cleared. */
+  /** Draws into `target`, with premultiplied alpha. With nothing in sight, the picture is cleared. */
   draw(target: GPUTexture, sight?: Sight): void {
     const encoder = this.device.createCommandEncoder({ label: 'picture' });
-    const drawSight = sight && this.#prepare(encoder, sight);
-    const { colour, depth } = this.#targetsLike(target);
-    const resolveTarget = target.createView();
-    const pass = encoder.beginRenderPass({
-      label: 'picture',
-      colorAttachments: [
-        { view: colour.createView(), resolveTarget, loadOp: 'clear', storeOp: 'discard' },
-      ],
-      depthStencilAttachment: clearedDepth(depth, 'discard'),
-    });
-    drawSight?.(pass);
-    pass.end();
+    const view = target.createView();
+    if (sight) {
+      if (!this.#targets?.fit(target)) {
+        this.#targets?.destroy();
+        this.#targets = new Targets(this.device, target);
+      }
+      this.#placeCorners(sight.drawable);
+      this.#drawSight(encoder, sight, this.#targets, view);
+    } else {
+      const cleared = { view, loadOp: 'clear', storeOp: 'store' } as const;
+      encoder.beginRenderPass({ colorAttachments: [cleared] }).end();
+    }
     this.device.queue.submit([encoder.finish()]);
   }
 
   /** Frees what this renderer has made. The device may serve others. */
   destroy(): void {
-    const { colour, depth } = this.#targets ?? {};
-    for (const owned of [this.#view, this.#shadowMap, this.#noTexture, colour, depth])
-      owned?.destroy();
+    this.#memory.destroy();
+    this.#targets?.destroy();
   }
 
-  /** Makes the normals and the shadow map, and returns what draws the picture. */
-  #prepare(encoder: GPUCommandEncoder, { drawable, stage, lens }: Sight) {
-    const { buffers, slots, pieces, colliders } = drawable;
-    const { layouts, floor } = this.pipelines;
-    this.device.queue.writeBuffer(
-      this.#view,
-      0,
-      packStruct(ViewLayout, { ...lens, ...lightingFor(stage) }),
-    );
+  #placeCorners({ buffers, slots, view }: Drawable): void {
+    const { tintVertices, placeCorners } = this.kernels;
     const recorder = new Recorder(this.device);
-    recorder.run(this.normals.smoothNormals, buffers, slots.vertices);
+    if (view !== 'shaded') recorder.run(tintVertices, buffers, slots.vertices, VIEWS[view]);
+    recorder.run(placeCorners, buffers, slots.triangles, VIEWS[view]);
     recorder.submit();
+  }
 
-    const { positions, normals, placements, triangles, facets } = buffers;
-    const shared = [this.#view, positions, normals, placements, triangles, facets];
-    const scene = this.#group(layouts.scene, ...shared.map((buffer) => ({ buffer })));
-    const items = [...pieces, ...colliders].filter(({ visible }) => visible);
-    const looks = items.map(({ look, texture = this.#noTexture }) =>
-      this.#group(layouts.look, { buffer: look }, texture.createView(), this.#sampler),
-    );
-    const drawItems = (pass: GPURenderPassEncoder, purpose: 'shadow' | 'picture') =>
-      items.forEach(({ kind, corners, triangles: { start, end } }: Item, n) => {
-        pass.setPipeline(this.pipelines[kind][purpose]);
-        pass.setBindGroup(1, looks[n]);
-        if (corners) pass.setVertexBuffer(0, corners);
-        pass.draw(3 * (end - start), 1, 3 * start);
-        const spare = kind === 'cloth' ? 2 * slots.spare : 0;
-        if (spare > 0) pass.draw(3 * spare, 1, 3 * (slots.triangles - spare));
-      });
-
-    const shadows = encoder.beginRenderPass({
-      label: 'shadow map',
-      colorAttachments: [],
-      depthStencilAttachment: clearedDepth(this.#shadowMap, 'store'),
-    });
-    shadows.setBindGroup(0, scene);
-    drawItems(shadows, 'shadow');
-    shadows.end();
-
-    return (pass: GPURenderPassEncoder) => {
-      [scene, looks[0], this.#shadowGroup].forEach((group, n) => pass.setBindGroup(n, group));
-      if (stage.floor !== undefined) {
-        pass.setPipeline(floor);
-        pass.draw(4);
-      }
-      drawItems(pass, 'picture');
+  #drawSight(
+    encoder: GPUCommandEncoder,
+    { drawable, stage, lens }: Sight,
+    targets: Targets,
+    resolveTarget: GPUTextureView,
+  ): void {
+    const { device, pipelines } = this;
+    const { items, casters, buffers } = drawable;
+    const { view, lights } = this.#uniforms;
+    const lighting = lightingFor(stage, lens);
+    device.queue.writeBuffer(view, 0, lighting.view);
+    device.queue.writeBuffer(lights, 0, lighting.lights);
+    const shared = [view, lights, buffers.placements].map((buffer) => ({ buffer }));
+    const scene = bindGroup(device, layoutsFor(device).scene, ...shared);
+    const begin = (descriptor: GPURenderPassDescriptor, shadows?: GPUBindGroup) => {
+      const pass = encoder.beginRenderPass(descriptor);
+      [scene, items[0].group, shadows].forEach((group, n) => group && pass.setBindGroup(n, group));
+      return pass;
     };
-  }
+    const hasFloor = stage.floor !== undefined;
 
-  #group(layout: GPUBindGroupLayout, ...resources: GPUBindingResource[]): GPUBindGroup {
-    const entries = resources.map((resource, binding) => ({ binding, resource }));
-    return this.device.createBindGroup({ label: layout.label, layout, entries });
-  }
+    let pass = begin({
+      label: 'depth maps',
+      colorAttachments: [],
+      depthStencilAttachment: clearedDepth(targets.depthMaps, 'store'),
+    });
+    TILES.forEach((tile, light) => {
+      if (light < gpu.SKY_LIGHTS && !targets.showsSky) return;
+      const [x, y, size] = tile.map((value) => value * targets.keyTexels);
+      pass.setViewport(x, y, size, size, 0, 1);
+      for (const item of casters) {
+        pass.setPipeline(item.look.cutoff > 0 ? pipelines.cutShadow() : pipelines.shadow);
+        drawItem(pass, drawable, item, light);
+      }
+    });
+    pass.end();
 
-  #targetsLike({ width, height, format }: GPUTexture) {
-    if (this.#targets?.colour.width === width && this.#targets.colour.height === height) {
-      return this.#targets;
+    if (hasFloor) {
+      const shadow = { view: targets.floor, loadOp: 'clear', storeOp: 'store' } as const;
+      pass = begin({ label: 'floor shadow', colorAttachments: [shadow] }, targets.forFloor);
+      pass.setPipeline(pipelines.floorShadow);
+      pass.draw(4);
+      pass.end();
     }
-    this.#targets?.colour.destroy();
-    this.#targets?.depth.destroy();
-    const create = (label: string, format: GPUTextureFormat) =>
-      this.device.createTexture({
-        label,
-        format,
-        size: [width, height],
-        sampleCount: SAMPLES,
-        usage: GPUTextureUsage.RENDER_ATTACHMENT,
-      });
-    this.#targets = { colour: create('colour', format), depth: create('depth', DEPTH_FORMAT) };
-    return this.#targets;
+
+    const colour = { view: targets.colour, resolveTarget };
+    pass = begin(
+      {
+        label: 'picture',
+        colorAttachments: [{ ...colour, loadOp: 'clear', storeOp: 'discard' }],
+        depthStencilAttachment: clearedDepth(targets.depth, 'discard'),
+      },
+      targets.forPicture,
+    );
+    pass.setPipeline(pipelines.solid);
+    for (const item of items) drawItem(pass, drawable, item);
+    if (hasFloor) {
+      pass.setPipeline(pipelines.floor);
+      pass.draw(4);
+    }
+    for (const item of items.filter(({ look }) => look.sheer)) {
+      pass.setPipeline(pipelines.veil());
+      drawItem(pass, drawable, item);
+    }
+    pass.end();
   }
 }

@@ -1,5 +1,5 @@
 /** Remembers what `make` returns, so that the elements that share a device share it too. */
-export function oncePerDevice<Key, T>(make: (device: GPUDevice, key: Key) => T) {
+export function oncePerDevice<T, Key = void>(make: (device: GPUDevice, key: Key) => T) {
   const caches = new WeakMap<GPUDevice, Map<Key, T>>();
   return (device: GPUDevice, key: Key): T => {
     const cache = caches.get(device) ?? new Map<Key, T>();
@@ -18,3 +18,10 @@ export function bindGroup(
   const entries = resources.map((resource, binding) => ({ binding, resource }));
   return device.createBindGroup({ label: layout.label, layout, entries });
 }
+
+/** `wrap` is the address modes of u and v, joined by a comma. */
+export const samplerFor = oncePerDevice((device, wrap: string) => {
+  const [addressModeU, addressModeV] = wrap.split(',') as GPUAddressMode[];
+  const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
+  return device.createSampler({ ...filters, addressModeU, addressModeV, maxAnisotropy: 8 });
+});

@@ -3,20 +3,20 @@ import { dressObj } from '../../demo/dress.js';
 import { mount, pixelsOf, SMALL_SHEET, urlOf } from '../support/element.js';
 
 const isCloth = ({ r, g, b }) => r > 1.3 * g && r > 1.3 * b;
-const isFloor = ({ r, g, b }) => r > 100 && Math.abs(r - g) < 15 && b - r < 60;
+const isShadow = ({ r, g, b }) => r === 0 && g === 0 && b < 250;
 const isPage = ({ r, g, b }) => r === 0 && g === 0 && b === 255;
 const share = (pixels, test) => pixels.filter(test).length / pixels.length;
 const range = (values) => [Math.min(...values), Math.max(...values)];
 
 describe('the picture', () => {
-  it('shows a garment, lit and framed over a floor, and shows it fall and crumple', async () => {
+  it('shows a garment, lit and framed over its shadow, and shows it fall and crumple', async () => {
     const { element } = mount(`src="${urlOf(dressObj(0.04))}" edge-length="source" paused`);
     await element.ready;
     const start = await element.snapshot();
     const before = await pixelsOf(element);
     const cloth = before.filter(isCloth);
     expect(share(before, isCloth)).to.be.within(0.08, 0.5);
-    expect(share(before, isFloor)).to.be.above(0.03);
+    expect(share(before, isShadow)).to.be.above(0.03);
     expect(share(before, isPage), 'the page shows through').to.be.above(0.3);
     for (const side of ['x', 'y']) {
       const [low, high] = range(cloth.map((pixel) => pixel[side]));

@@ -1,0 +1,103 @@
+/** Draws small scenes with no element, and reads the pixels back. */
+import { mat4 } from 'wgpu-matrix';
+import { checked } from '../../src/gpu/device.ts';
+import { readBuffer } from '../../src/gpu/memory.ts';
+import { prepareCloth } from '../../src/mesh/cloth.ts';
+import { PLAIN } from '../../src/mesh/material.ts';
+import { makeSheet } from '../../src/mesh/sheet.ts';
+import { Drawable } from '../../src/render/drawable.ts';
+import { Renderer } from '../../src/render/renderer.ts';
+import { FABRICS } from '../../src/scene/fabrics.ts';
+import { DEFAULT_SETTINGS, IDENTITY } from '../../src/scene/scene.ts';
+import { Simulation } from '../../src/simulation.ts';
+import { device } from '../support/gpu.js';
+
+const SIDE = 64;
+/** The picture shows this many metres on either side of the origin. */
+const HALF = 0.6;
+const shared = await Renderer.create(device, 'rgba8unorm');
+const simulations = [];
+
+afterEach(() => simulations.splice(0).forEach((simulation) => simulation.destroy()));
+
+/** A metre square that faces the camera. With `material`, it has that in place of `PLAIN`'s values. */
+export const square = (material, edge = 0.5) => ({
+  ...makeSheet([1, 1], edge),
+  palette: material && [{ ...PLAIN, ...material }],
+});
+
+/** A map whose picture has these rows of CSS colours. */
+export async function mapOf(rows, rest) {
+  const context = new OffscreenCanvas(rows[0].length, rows.length).getContext('2d');
+  rows.forEach((row, y) =>
+    row.forEach((fillStyle, x) => Object.assign(context, { fillStyle }).fillRect(x, y, 1, 1)),
+  );
+  const bytes = new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
+  const picture = { name: 'test.png', mimeType: 'image/png', bytes };
+  return { picture, wrap: ['repeat', 'repeat'], ...rest };
+}
+
+async function photograph(drawable, { eye = [0, 0, 50], floor, renderer = shared }) {
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+  const texture = device.createTexture({ size: [SIDE, SIDE], format: 'rgba8unorm', usage });
+  const buffer = device.createBuffer({
+    size: 4 * SIDE * SIDE,
+    usage: GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
+  });
+  const toScreen = mat4.multiply(
+    mat4.ortho(-HALF, HALF, -HALF, HALF, 40, 60),
+    mat4.lookAt(eye, [0, 0, 0], [0, 1, 0]),
+  );
+  const stage = { box: { low: [-0.5, -0.5, -0.5], high: [0.5, 0.5, 0.5] }, floor };
+  await checked(device, () => renderer.draw(texture, { drawable, stage, lens: { toScreen, eye } }));
+  const encoder = device.createCommandEncoder();
+  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * SIDE }, [SIDE, SIDE]);
+  device.queue.submit([encoder.finish()]);
+  const bytes = new Uint8Array(await readBuffer(device, buffer));
+  for (const made of [texture, buffer]) made.destroy();
+
+  const pixels = Array.from({ length: SIDE * SIDE }, (_, n) => [...bytes.slice(4 * n, 4 * n + 4)]);
+  const index = (metres) => Math.floor((SIDE * (metres + HALF)) / (2 * HALF));
+  return { pixels, at: (x, y) => pixels[SIDE * index(-y) + index(x)] };
+}
+
+/**
+ * Each piece has a `mesh`, and may have a transform and a piece's settings. `shoot` resolves to the
+ * `pixels`, each [r, g, b, a], and to `at(x, y)`, the one that many metres from the middle.
+ */
+export async function setUp(pieces, { shapes, ...rest } = {}) {
+  const settingsOf = (page) => ({
+    ...DEFAULT_SETTINGS,
+    ...rest,
+    pieces: pieces.map((own) => ({
+      ...{ fabric: FABRICS.cotton, thickness: 'auto', pins: [] },
+      ...own,
+      ...page,
+    })),
+  });
+  const cloth = prepareCloth(
+    pieces.map(({ mesh, transform }) => ({ mesh, transform: { ...IDENTITY, ...transform } })),
+  );
+  const simulation = await Simulation.create(device, cloth, settingsOf(), { shapes });
+  simulations.push(simulation);
+  const drawable = new Drawable(simulation);
+  const warnings = [];
+  await drawable.decode((warning) => warnings.push(warning));
+  const shoot = ({ view = 'shaded', color, print, ...camera } = {}) => {
+    const settings = { ...settingsOf({ color, texture: print && 'print' }), view };
+    drawable.dress(settings, new Map([['print', print]]));
+    return photograph(drawable, camera);
+  };
+  return { simulation, warnings, shoot };
+}
+
+export const pictureOf = async (mesh, options) => (await setUp([{ mesh }])).shoot(options);
+
+/** The nearest of a few names for a pixel's colour. */
+export function hueOf([r, g, b, a]) {
+  if (a === 0) return 'clear';
+  const most = Math.max(r, g, b);
+  const strong = [r, g, b].map((value) => Number(value > 0.72 * most)).join('');
+  const names = { 100: 'red', '010': 'green', '001': 'blue', 110: 'yellow', 101: 'purple' };
+  return { ...names, '011': 'teal' }[strong] ?? 'grey';
+}
