@@ -15,7 +15,8 @@ export interface ObjMesh {
   materialNames: string[];
 }
 
-const withoutComment = (name: string) => name.replace(/#.*/, '').trim();
+/** A face with more may take a while to cut up. */
+const MANY_CORNERS = 32;
 
 export function* scanObj(bytes: Uint8Array): Generator<number, ObjFile> {
   const file = yield* new ObjFile().scan(decodeText(bytes));
@@ -27,24 +28,26 @@ export function* scanObj(bytes: Uint8Array): Generator<number, ObjFile> {
   throw new ClothError('format', 'This is not an OBJ or glTF file: it has no vertices or faces.');
 }
 
-/** A name may have spaces in it, and `g` may also list several. */
-const namesOf = ({ object, group }: Run): string[] =>
-  [object, group].flatMap((name) => {
-    const words = withoutComment(name).split(/\s+/);
-    return [name, words.join(' '), ...words];
-  });
+const wordsOf = (name: string) => name.replace(/#.*/, '').trim().split(/\s+/);
+const isCalled = (written: string, name: string) =>
+  written === name || wordsOf(written).join(' ') === name;
+
+/** A name may have spaces in it, and `g` may also list several. A word of an object's is a last resort. */
+function runsNamed(runs: Run[], name: string): Run[] {
+  const exact = runs.filter(
+    ({ object, group }) =>
+      isCalled(object, name) || isCalled(group, name) || wordsOf(group).includes(name),
+  );
+  return exact.length > 0 ? exact : runs.filter(({ object }) => wordsOf(object).includes(name));
+}
 
 function runsUnder({ runs }: ObjFile, names: readonly string[]): Run[] {
   if (names.length === 0) return runs;
-  const missing = new Set(names);
-  const taken = runs.filter((run) => {
-    const matches = namesOf(run).filter((name) => names.includes(name));
-    for (const name of matches) missing.delete(name);
-    return matches.length > 0;
-  });
-  if (missing.size === 0) return taken;
+  const found = names.map((name) => runsNamed(runs, name));
+  const missing = names.filter((_, n) => found[n].length === 0);
+  if (missing.length === 0) return [...new Set(found.flat())].sort((a, b) => a.start - b.start);
   const known = runs.flatMap(({ object, group }) => [object, group]);
-  throw noSuchNames('OBJ', [...missing], known);
+  throw noSuchNames('OBJ', missing, known);
 }
 
 /** Linear, and white where there is none. Some programs write them from 0 to 255. */
@@ -83,7 +86,7 @@ export function* takeMesh(file: ObjFile, { names, bare }: Choice): Generator<num
     const material = numbers.get(run.material) ?? numbers.size;
     numbers.set(run.material, material);
     for (let f = run.start; f < run.end; f++) {
-      if (f % BATCH === 0) yield filled / indices.length;
+      if (f % BATCH === 0 || faces[3 * f + 1] > MANY_CORNERS) yield filled / indices.length;
       const first = 3 * faces[3 * f];
       const polygon: number[] = [];
       for (let k = 0; k < faces[3 * f + 1]; k++) {

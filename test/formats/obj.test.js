@@ -4,9 +4,11 @@ import { parseObj } from '../../src/formats/obj.ts';
 import { cornersOf, surfaceArea } from '../../src/mesh/surface.ts';
 import { areaNormal } from '../../src/mesh/vector.ts';
 import { ClothError } from '../../src/scene/errors.ts';
+import { rounded, utf8 } from './files.js';
 
-const utf8 = (text) => new TextEncoder().encode(text);
 const utf16 = (text) => new Uint8Array(Uint16Array.from(text, (c) => c.charCodeAt(0)).buffer);
+const utf32 = (text) => new Uint8Array(Uint32Array.from(text, (c) => c.codePointAt(0)).buffer);
+const latin1 = (text) => Uint8Array.from(text, (c) => c.charCodeAt(0));
 const parse = (input) => parseObj(typeof input === 'string' ? utf8(input) : input);
 
 const VERTICES = 'v 0 0 0\nv 1.5 0 0\nv 1.5 1 0\nv 0 1 0\n';
@@ -21,6 +23,16 @@ describe('the OBJ reader', () => {
     'with a byte order mark': `\ufeff${QUAD}`,
     'in UTF-16': utf16(`\ufeff${QUAD}`),
     'in big-endian UTF-16': utf16(`\ufeff${QUAD}`).map((_, n, bytes) => bytes[n ^ 1]),
+    'in UTF-16 with no mark': utf16(QUAD),
+    'in UTF-32': utf32(`\ufeff# 👗\n${QUAD}`),
+    'in big-endian UTF-32': utf32(QUAD).map((_, n, bytes) => bytes[n ^ 3]),
+    'in Latin-1': latin1(`# grège\n${QUAD.replaceAll(' ', '\xa0')}`),
+    'with what DOS and disks leave at the end': `${QUAD}\x1a\n\0\0\0`,
+    'with capitals, and comments close behind': QUAD.toUpperCase().replaceAll('\n', '#\\\n'),
+    'with continued lines from Windows': `${VERTICES}f 1 2\\ \r\n3 4`.replace(
+      'v 0 0',
+      'v 0 \\\r\n0',
+    ),
     'with tabs and indents': QUAD.replaceAll(' ', ' \t').replaceAll('\n', ' \n  '),
     'with decimal commas': QUAD.replaceAll('.', ','),
     'with exponents and signs': QUAD.replaceAll('1.5', '+15E-1'),
@@ -66,6 +78,14 @@ describe('the OBJ reader', () => {
     [`${VERTICES}f 0 1 2`, 'format', /Line 5 .*"0"/],
     [`${VERTICES}f 1 2`, 'format', /Line 5 .* fewer than three corners/],
     ['v 0 0 0\nv 1 nan 0', 'format', /Line 2 .*"nan"/],
+    ['v 1 -1.#IND 0', 'format', /Line 1 .*"-1.#IND"/],
+    ['v 1,234.5 0 0', 'format', /Line 1 .*"1,234.5"/],
+    ['v 0 \\\r\n0 0\r\rv 0 0 x', 'format', /Line 4 .*"x"/],
+    [`${VERTICES}f 1 2 1.003`, 'format', /Line 5 .*"1.003"/],
+    [`${VERTICES}f 1 2 4294967297`, 'format', /Line 5 .* vertex 4294967297/],
+    [`${VERTICES}f ${'1 '.repeat(50_001)}`, 'too-large', /corners in one face/],
+    ['PK\x03\x04', 'format', /ZIP/],
+    ['<?xml version="1.0"?>\n<COLLADA>', 'format', /COLLADA/],
     ['v 1e999 0 0', 'format', /Line 1 .*"1e999"/],
     ['v 1 2', 'format', /Line 1 .* fewer than three coordinates/],
   ];
@@ -77,20 +97,30 @@ describe('the OBJ reader', () => {
     });
   }
 
+  it('reads every number as JavaScript does', () => {
+    const digits = fc.stringMatching(/^-?\d{1,12}\.\d{0,12}(e-?\d)?$/);
+    const property = fc.property(digits, (text) =>
+      Object.is(parse(`v ${text} 0 0\nf 1 1 1`).positions[0], Number(text)),
+    );
+    fc.assert(property, { seed: 1, numRuns: 1000 });
+  });
+
   it('gives a valid mesh or a ClothError for any damaged file', () => {
+    const sound = `${QUAD}v 0 0 1 1 0 0\nvt 0 1\nvn 0 0 1\ng a\nusemtl b\nf 1/1/1 -1/1/1 2/1/1 4/-1/-1 3/1/1`;
     const edit = fc.tuple(
-      fc.nat(QUAD.length),
+      fc.nat(sound.length),
       fc.nat(3),
-      fc.stringMatching(/^[vf\d /\\\n#.,e-]{0,4}$/),
+      fc.stringMatching(/^[vtnfg\d \r/\\\n#.,e-]{0,4}$/),
     );
     const property = fc.property(fc.array(edit, { maxLength: 4 }), (edits) => {
       const text = edits.reduce(
         (t, [at, cut, put]) => t.slice(0, at) + put + t.slice(at + cut),
-        QUAD,
+        sound,
       );
       try {
-        const { positions, indices } = parse(text);
-        return positions.every(Number.isFinite) && indices.every((i) => 3 * i < positions.length);
+        const { positions, indices, uvs = [], normals = [], colors = [] } = parse(text);
+        const numbers = [...positions, ...uvs, ...normals, ...colors];
+        return numbers.every(Number.isFinite) && indices.every((i) => 3 * i < positions.length);
       } catch (error) {
         return error instanceof ClothError;
       }
@@ -113,6 +143,31 @@ describe('what the OBJ reader takes besides triangles', () => {
     );
     expect([...uvs]).to.deep.equal(Array(18).fill(0));
     expect(indices).to.have.length(9);
+  });
+
+  it('gives each corner its normal', () => {
+    const { normals } = parse(`${VERTICES}vn 0 0 1\nvn 0 1 0\nf 1//1 2//2 3//-2\nf 1 3 4`);
+    expect([...normals]).to.deep.equal([0, 0, 1, 0, 1, 0, 0, 0, 1, ...Array(9).fill(0)]);
+  });
+
+  it('makes vertex colours linear, from either range, and white where there are none', () => {
+    for (const color of ['1 0.2 0', '255 51 0 255']) {
+      const { colors } = parse(`v 0 0 0 1\nv 1 0 0 ${color}\nv 0 1 0\nf 1 2 3`);
+      expect(rounded(colors)).to.deep.equal([1, 1, 1, 1, 0.0331, 0, 1, 1, 1]);
+    }
+  });
+
+  it('numbers materials as they appear', () => {
+    const faces = ['', 'usemtl Material #1', 'usemtl Material #2', 'usemtl Material #1'];
+    const { materials } = parse(VERTICES + faces.map((line) => `${line}\nf 1 2 3\n`).join(''));
+    expect([...materials]).to.deep.equal([0, 1, 2, 1]);
+  });
+
+  it('finds a name in any encoding, and prefers a whole name to a word', () => {
+    for (const encode of [utf8, utf16, utf32, latin1]) {
+      const file = encode(`${VERTICES}o robe grège\nf 1 2 3\no grège # silk\nf 2 3 4`);
+      expect([...parseObj(file, ['grège']).indices]).to.deep.equal([1, 2, 3]);
+    }
   });
 
   it('takes objects and groups by name, and lists the names when one is missing', () => {

@@ -1,13 +1,12 @@
 /** Joins the parts that a choice takes into one mesh. */
-import { mat4d } from 'wgpu-matrix';
 import type { Material } from '../../mesh/material.ts';
 import type { Mesh } from '../../mesh/surface.ts';
+import { once } from '../once.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
 import type { Look } from './materials.ts';
-import type { Matrix } from './nodes.ts';
 import { MODES, sizeOf, Tally, type Part } from './plan.ts';
-import { attributeOf, placingOf, valuesOf } from './pose.ts';
+import { attributeOf, pose, valuesOf } from './pose.ts';
 
 /** Where in a primitive's list of vertices corner `k` of triangle `t` is. */
 function placeOf(mode: number, t: number, k: number): number {
@@ -31,20 +30,6 @@ function cornersOf(part: Part, triangles: number, accessorOf: AccessorOf): Uint3
   });
 }
 
-/** Normals turn with the cofactors of a matrix, which a flattened node has too. */
-function turnNormal(m: Matrix, normals: Float64Array, at: number, into: Float32Array): void {
-  const sum = [0, 0, 0];
-  for (let axis = 0; axis < 3; axis++) {
-    const [a, b] = [4 * ((axis + 1) % 3), 4 * ((axis + 2) % 3)];
-    for (let k = 0; k < 3; k++) {
-      const [i, j] = [(k + 1) % 3, (k + 2) % 3];
-      sum[k] += normals[at + axis] * (m[a + i] * m[b + j] - m[a + j] * m[b + i]);
-    }
-  }
-  const length = Math.hypot(sum[0], sum[1], sum[2]);
-  for (let k = 0; k < 3; k++) into[at + k] = sum[k] / length || 0;
-}
-
 const finite = (value: number) => (Number.isFinite(Math.fround(value)) ? value : 0);
 
 export function assemble(
@@ -53,9 +38,9 @@ export function assemble(
   lookOf: (part: Part) => Look | undefined,
 ): Mesh {
   // Draco may have given other counts than the JSON did.
-  const sizes = parts.map((part) => sizeOf(part, (n) => accessorOf(n).getCount()));
+  const countOf = (n: number) => accessorOf(n).getCount();
   const total = new Tally();
-  for (const size of sizes) total.add(size);
+  for (const part of parts) total.add(sizeOf(part, countOf));
 
   const uvName = (part: Part) => `TEXCOORD_${lookOf(part)?.texCoord ?? 0}`;
   const layer = (size: number, nameOf: (part: Part) => string) =>
@@ -70,57 +55,46 @@ export function assemble(
   const materials = new Uint32Array(total.triangles);
   const numbers = new Map<Material | undefined, number>([[undefined, 0]]);
 
-  const starts = new Map<Part, number>();
   let [vertex, corner] = [0, 0];
-  parts.forEach((part, p) => {
-    const { copies, vertices, triangles } = sizes[p];
-    const start = starts.get(part.twin ?? part) ?? vertex;
-    starts.set(part, start);
-    vertex += copies * vertices;
-
+  // Primitives often share their vertices, which are then read once.
+  const verticesOf = once((part: Part) => {
+    const { copies, vertices: count } = sizeOf(part, countOf);
+    const start = vertex;
+    vertex += copies * count;
+    return {
+      start,
+      count,
+      ...pose(part, copies, accessorOf, positions.subarray(3 * start, 3 * vertex)),
+      colors: attributeOf(part, 'COLOR_0', 3, accessorOf),
+      uvs: once((name: string) => attributeOf(part, name, 2, accessorOf)),
+    };
+  });
+  for (const part of parts) {
+    const { copies, triangles } = sizeOf(part, countOf);
     const material = lookOf(part)?.material;
     if (!numbers.has(material)) numbers.set(material, numbers.size);
     materials.fill(numbers.get(material) ?? 0, corner / 3, corner / 3 + copies * triangles);
 
     const corners = cornersOf(part, triangles, accessorOf);
-    const points = attributeOf(part, 'POSITION', 3, accessorOf) ?? [];
-    const ownUvs = attributeOf(part, uvName(part), 2, accessorOf);
-    const ownColors = attributeOf(part, 'COLOR_0', 3, accessorOf);
-    const ownNormals = attributeOf(part, 'NORMAL', 3, accessorOf);
-    const turned = new Float32Array(ownNormals?.length ?? 0);
-    const matrixOf = placingOf(part, copies, accessorOf);
-    const count = points.length / 3;
-
-    for (let copy = 0; copy < copies && count > 0; copy++) {
-      const first = start + copy * count;
-      for (let i = 0; i < count; i++) {
-        const m = matrixOf(copy, i);
-        const [x, y, z] = [points[3 * i], points[3 * i + 1], points[3 * i + 2]];
-        for (let k = 0; k < 3; k++) {
-          const value = m[k] * x + m[4 + k] * y + m[8 + k] * z + m[12 + k];
-          if (!Number.isFinite(value)) {
-            throw fault(`has a coordinate that is not a number, at vertex ${i} of ${part.label}`);
-          }
-          positions[3 * (first + i) + k] = value;
-        }
-        if (ownNormals) turnNormal(m, ownNormals, 3 * i, turned);
-      }
-      // A mirror turns triangles inside out, and the cofactors with them.
-      const side = mat4d.determinant(matrixOf(copy, corners[0] ?? 0)) < 0 ? -1 : 1;
+    const own = verticesOf(part.twin ?? part);
+    const ownUvs = own.uvs(uvName(part));
+    for (let copy = 0; copy < copies; copy++) {
       for (let n = 0; n < corners.length; n++, corner++) {
-        const i = corners[side < 0 && n % 3 ? n + 3 - 2 * (n % 3) : n];
-        indices[corner] = first + i;
+        // A mirror turns triangles inside out.
+        const i = corners[own.mirrored[copy] && n % 3 ? n + 3 - 2 * (n % 3) : n];
+        const placed = copy * own.count + i;
+        indices[corner] = own.start + placed;
         if (uvs && ownUvs) {
           uvs[2 * corner] = finite(ownUvs[2 * i]);
           uvs[2 * corner + 1] = finite(1 - ownUvs[2 * i + 1]);
         }
         for (let k = 0; k < 3; k++) {
-          if (colors && ownColors) colors[3 * corner + k] = finite(ownColors[3 * i + k]);
-          if (normals && ownNormals) normals[3 * corner + k] = side * turned[3 * i + k];
+          if (colors && own.colors) colors[3 * corner + k] = finite(own.colors[3 * i + k]);
+          if (normals && own.normals) normals[3 * corner + k] = own.normals[3 * placed + k];
         }
       }
     }
-  });
+  }
   return {
     positions,
     indices,

@@ -9,8 +9,8 @@ import type { MapName, Material, Picture, TextureMap, Wrap } from '../../mesh/ma
 import { pointAt, scaled } from '../../mesh/vector.ts';
 import { once } from '../once.ts';
 import { loadPicture } from '../picture.ts';
-import type { SideFiles } from '../reading.ts';
-import { entry, extensionOf } from './container.ts';
+import { quote, type SideFiles } from '../reading.ts';
+import { entry, extensionOf, fault } from './container.ts';
 import { createIO, WRAPS } from './io.ts';
 import type { Views } from './views.ts';
 
@@ -22,6 +22,8 @@ export interface Look {
 
 type Slot = [name: MapName, texture?: Texture | null, info?: TextureInfo | null];
 type PictureOf = (texture: Texture) => Promise<Picture | undefined>;
+
+const ALPHA_MODES = ['MASK', 'BLEND'] as const;
 
 const transformOf = (info: TextureInfo) => info.getExtension<Transform>('KHR_texture_transform');
 const texCoordOf = (info: TextureInfo) => transformOf(info)?.getTexCoord() ?? info.getTexCoord();
@@ -41,6 +43,23 @@ function mapOf(picture: Picture, info: TextureInfo): TextureMap {
       },
     }),
   };
+}
+
+/** The library passes on whatever the JSON has in the place of a number. */
+function checked(material: Material): Material {
+  const { color, emissive, sheen, maps } = material;
+  const { alpha, alphaCutoff, metallic, roughness, normalScale, occlusionStrength } = material;
+  const placings = Object.values(maps).flatMap(({ transform: t }) =>
+    t ? [t.offset[0], t.offset[1], t.rotation, t.scale[0], t.scale[1]] : [],
+  );
+  const numbers = [alpha, alphaCutoff, metallic, roughness, normalScale, occlusionStrength].concat(
+    color,
+    emissive,
+    sheen ? [...pointAt(sheen.color, 0), sheen.roughness] : [],
+    placings,
+  );
+  if (numbers.every(Number.isFinite)) return material;
+  throw fault(`has a factor that is not a number, in material ${quote(material.name)}`);
 }
 
 async function lookOf(source: Source, pictureOf: PictureOf): Promise<Look> {
@@ -80,10 +99,10 @@ async function lookOf(source: Source, pictureOf: PictureOf): Promise<Look> {
   const color = glossy?.getDiffuseFactor() ?? source.getBaseColorFactor();
   const gloss = glossy?.getSpecularGlossinessTexture() ? 0 : glossy?.getGlossinessFactor();
   const material: Material = {
-    name: source.getName(),
+    name: String(source.getName()),
     color: pointAt(color, 0),
-    alpha: color[3],
-    alphaMode: source.getAlphaMode(),
+    alpha: color[3] ?? 1,
+    alphaMode: ALPHA_MODES.find((mode) => mode === source.getAlphaMode()) ?? 'OPAQUE',
     alphaCutoff: source.getAlphaCutoff(),
     metallic: glossy || lacks('metallicRoughness') ? 0 : source.getMetallicFactor(),
     roughness: gloss === undefined ? source.getRoughnessFactor() : 1 - gloss,
@@ -95,7 +114,7 @@ async function lookOf(source: Source, pictureOf: PictureOf): Promise<Look> {
     }),
     maps,
   };
-  return { material, texCoord };
+  return { material: checked(material), texCoord };
 }
 
 /** A plain image comes first, since every browser decodes it. KTX comes last, for its warning. */

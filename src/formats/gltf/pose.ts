@@ -1,5 +1,7 @@
 /** A part's vertices where the file shows them at rest: morphed, and then skinned or placed. */
 import { mat4d } from 'wgpu-matrix';
+import { addScaled, cross, length, pointAt, scaled } from '../../mesh/vector.ts';
+import type { Vector } from '../../scene/scene.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
 import { compose, type Matrix } from './nodes.ts';
@@ -38,7 +40,7 @@ export function attributeOf(part: Part, name: string, size: number, accessorOf: 
 }
 
 /** The matrix of each vertex of each copy. It is only good until the next call. */
-export type MatrixOf = (copy: number, vertex: number) => Matrix;
+type MatrixOf = (copy: number, vertex: number) => Matrix;
 
 function skinning(part: Part, skin: NonNullable<Part['skin']>, accessorOf: AccessorOf): MatrixOf {
   const { joints, inverseBindMatrices: n } = skin;
@@ -91,6 +93,39 @@ function instancing(part: Part, copies: number, accessorOf: AccessorOf): MatrixO
   };
 }
 
-/** The joints alone place a skinned mesh. Its node's transform does not count. */
-export const placingOf = (part: Part, copies: number, accessorOf: AccessorOf): MatrixOf =>
-  part.skin ? skinning(part, part.skin, accessorOf) : instancing(part, copies, accessorOf);
+/** The cofactors of a matrix turn a normal, and a mirror's turn it inside out. */
+function turnNormal(m: Matrix, normal: Vector, isMirror: boolean): Vector {
+  const axes = [0, 4, 8].map((at): Vector => [m[at], m[at + 1], m[at + 2]]);
+  let turned: Vector = [0, 0, 0];
+  for (let k = 0; k < 3; k++) {
+    turned = addScaled(turned, cross(axes[(k + 1) % 3], axes[(k + 2) % 3]), normal[k]);
+  }
+  const factor = (isMirror ? -1 : 1) / length(turned);
+  return Number.isFinite(factor) && factor !== 0 ? scaled(turned, factor) : [0, 0, 0];
+}
+
+/** Fills `positions` with the vertices of each copy, and gives their normals. */
+export function pose(part: Part, copies: number, accessorOf: AccessorOf, positions: Float64Array) {
+  // The joints alone place a skinned mesh. Its node's transform does not count.
+  const matrixOf = part.skin
+    ? skinning(part, part.skin, accessorOf)
+    : instancing(part, copies, accessorOf);
+  const points = attributeOf(part, 'POSITION', 3, accessorOf) ?? [];
+  const own = attributeOf(part, 'NORMAL', 3, accessorOf);
+  const normals = own && new Float32Array(positions.length);
+  const mirrored = new Uint8Array(copies);
+  for (let at = 0; at < positions.length; at += 3) {
+    const copy = Math.floor(at / points.length);
+    const i = (at % points.length) / 3;
+    const m = matrixOf(copy, i);
+    if (i === 0) mirrored[copy] = Number(mat4d.determinant(m) < 0);
+    const [x, y, z] = pointAt(points, i);
+    for (let k = 0; k < 3; k++) {
+      positions[at + k] = m[k] * x + m[4 + k] * y + m[8 + k] * z + m[12 + k];
+      if (Number.isFinite(positions[at + k])) continue;
+      throw fault(`has a coordinate that is not a number, at vertex ${i} of ${part.label}`);
+    }
+    if (own) normals?.set(turnNormal(m, pointAt(own, i), mirrored[copy] > 0), at);
+  }
+  return { normals, mirrored };
+}
