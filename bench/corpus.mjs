@@ -1,15 +1,21 @@
-/** Drops every OBJ file under a folder on the floor or a collider, and judges every step. */
+/** Drops every mesh under a folder on the floor or a collider, and judges its steps. */
 import * as engine from '../build/engine.js';
 import { openDevice } from './device.mjs';
 import { openFolder } from './folder.mjs';
 import { startScene } from './scene.mjs';
 import { percent } from './table.mjs';
 
-const { values, usage, tabulate } = await openFolder('npm run corpus -- DIR [--steps N]', {
-  steps: '100',
+const { values, usage, tabulate } = await openFolder(
+  'npm run corpus -- DIR [--steps N] [--judge-every N] [--wind SPEED]',
+  { steps: '100', 'judge-every': '1', wind: '0' },
+);
+const [steps, judgeEvery] = ['steps', 'judge-every'].map((name) => {
+  const count = Number(values[name]);
+  if (!Number.isInteger(count) || count < 1) usage(`--${name} takes a whole number above zero.`);
+  return count;
 });
-const steps = Number(values.steps);
-if (!Number.isInteger(steps) || steps < 1) usage('--steps takes a whole number above zero.');
+const wind = [Number(values.wind), 0, 0];
+if (!Number.isFinite(wind[0])) usage('--wind takes a speed along X in m/s.');
 
 function heightOf(positions) {
   const { low, high } = engine.boxAround(positions);
@@ -20,6 +26,7 @@ async function run(device, { bodies, scale, resample }) {
   const { simulation } = await startScene(device, {
     pieces: [{ mesh: await resample(), scale }],
     colliders: bodies.map((mesh) => ({ mesh, scale })),
+    wind,
   });
   const { cloth } = simulation.gpuCloth;
   try {
@@ -27,15 +34,17 @@ async function run(device, { bodies, scale, resample }) {
     const counts = [];
     for (let n = 0; n < steps; n++) {
       await simulation.advance();
-      counts.push(await simulation.countIntersections());
+      const isJudged = (n + 1) % judgeEvery === 0 || n + 1 === steps;
+      if (isJudged) counts.push(await simulation.countIntersections());
     }
     const last = await simulation.snapshot();
     const most = counts.reduce((a, b) => Math.max(a, b));
-    if (atLoad === 0 && most > 0) process.exitCode = 1;
+    if (atLoad === 0 ? most > 0 : counts.at(-1) > atLoad) process.exitCode = 1;
     const statistics = simulation.takeStatistics();
     const height = heightOf(cloth.positions);
     return [
       statistics.vertices,
+      cloth.topology.partCount,
       atLoad,
       most,
       counts.at(-1),
@@ -52,7 +61,7 @@ async function run(device, { bodies, scale, resample }) {
 
 const device = await openDevice();
 await tabulate(
-  ['Vertices', 'Intersections at load', 'Most', 'At end', 'ms/step'].concat([
+  ['Vertices', 'Parts', 'Intersections at load', 'Most', 'At end', 'ms/step'].concat([
     'Hard phases',
     'Guards/vertex',
     'Height',

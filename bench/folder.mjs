@@ -6,10 +6,19 @@ import * as engine from '../build/engine.js';
 import { table } from './table.mjs';
 
 const SHARED =
-  '[--edge-length auto|source|LENGTH] [--units UNIT] [--scale S] [--only TEXT] [--collider OBJ]';
+  '[--edge-length auto|source|LENGTH] [--units UNIT] [--scale S] [--only TEXT] [--collider FILE]';
 
 // npm runs scripts in the project's root, and says in INIT_CWD where the user was.
 const fromUser = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+
+/** Without its materials, which nothing here draws. */
+async function readMesh(path, warn) {
+  const url = URL.createObjectURL(new Blob([await readFile(path)]));
+  const { signal } = new AbortController();
+  const [mesh] = await engine.readMeshes([{ url, names: [], bare: true }], { signal, warn });
+  URL.revokeObjectURL(url);
+  return mesh;
+}
 
 /** `own` has the default of each option that only this command takes. */
 export async function openFolder(command, own = {}) {
@@ -48,16 +57,16 @@ export async function openFolder(command, own = {}) {
     .sort();
   if (files.length === 0) usage(`${folder} holds no mesh.`);
 
-  /** The file's `mesh` and the collider's `bodies` in metres, and a function that resamples it. */
+  /** The file's `mesh` and the collider's `bodies` in metres, and a function that cleans up and resamples it. */
   async function read(file, warn) {
-    const source = engine.parseObj(await readFile(join(folder, file)));
+    const source = await readMesh(join(folder, file), warn);
     const unit = engine.unitOf(source, values.units, scale, warn);
     const mesh = engine.inMetres(source, unit);
-    const colliders = values.collider ? [await readFile(fromUser(values.collider))] : [];
-    const bodies = colliders.map((bytes) => engine.inMetres(engine.parseObj(bytes), unit));
+    const colliders = values.collider ? [await readMesh(fromUser(values.collider), warn)] : [];
+    const bodies = colliders.map((body) => engine.inMetres(body, unit));
     const shapes = bodies.map((body) => engine.meshShape(body, scale));
     const resample = async () => {
-      const piece = { mesh, transform: { ...engine.IDENTITY, scale }, edgeLength };
+      const piece = { mesh, transform: { ...engine.IDENTITY, scale }, edgeLength, isRaw: true };
       const placed = shapes.map((shape) => ({ ...engine.IDENTITY, shape }));
       return (await engine.resamplePieces([piece], placed, { warn }))[0];
     };

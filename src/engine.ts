@@ -1,5 +1,6 @@
 /** The engine without a DOM, for the commands in `bench`. It is not a public API. */
 export { loadGeometry } from '../workers/load.ts';
+export { readMeshes } from '../workers/read.ts';
 export { meshShape, solidShape } from './colliders/shape.ts';
 export { length as parseLength } from './element/values.ts';
 export { parseObj } from './formats/obj.ts';
@@ -17,4 +18,3 @@ export { resamplePieces } from './resample/pieces.ts';
 export { FABRICS } from './scene/fabrics.ts';
 export { COLLIDER_FRICTION, DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from './scene/scene.ts';
 export { Simulation } from './simulation.ts';
-export { cleanUp } from './cleanup/cleanup.ts';

@@ -272,6 +272,6 @@ export class Simulation {
     this.gpuCloth.setExemptions(tangles.self.flags, tangles.buriedMasks);
     this.colliders.burials = tangles.depths;
     const isHeld = (i: number) => world.pins.holders[i] > 0;
-    this.nudger.offer(tangles.yields ? tangles.nudges(state, isHeld) : undefined);
+    this.nudger.offer(tangles.nudges(state, isHeld));
   }
 }

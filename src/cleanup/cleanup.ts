@@ -2,7 +2,7 @@
 import { clean } from '../mesh/clean.ts';
 import { carryFinish, CORNER_WEIGHTS, pickFinish } from '../mesh/finish.ts';
 import { findMates, findReversed, triangleOf } from '../mesh/half-edges.ts';
-import { countIntersections } from '../mesh/intersections.ts';
+import { countCrossingsBetween, countIntersections } from '../mesh/intersections.ts';
 import { mapPoints } from '../mesh/pose.ts';
 import { usedBox, type Mesh, type Surface } from '../mesh/surface.ts';
 import { addScaled, distance, pointAt, scaled, subtract } from '../mesh/vector.ts';
@@ -95,24 +95,24 @@ function tellOfCrossings(asRead: number, result: Surface, warn: Warn): void {
 
 /**
  * Welds, sews and eases a mesh, drops the triangles that cannot be simulated, and turns each sheet's to face
- * one way. Vertices keep their numbers, which pins use.
+ * one way. Vertices keep their numbers, which pins use. It stays clear of the `obstacles` that it was
+ * clear of.
  */
-export function cleanUp(file: Mesh, warn: Warn = () => {}): Mesh {
+export function cleanUp(
+  file: Mesh,
+  obstacles: readonly Surface[] = [],
+  warn: Warn = () => {},
+): Mesh {
   const asRead = weld(file);
   const stitches = findSeams(asRead, asRead.mates);
   const mesh = stitches.length > 0 ? sewn(file, asRead, stitches) : file;
   const welded = mesh === file ? asRead : weld(mesh);
   const { indices, firsts, corners, mates } = welded;
   if (indices.length === 0) return file;
-  const eased = ease(welded);
-  const positions = positionsOf(mesh, welded);
-  if (eased || mesh !== file) {
-    const before = {
-      positions: file.positions,
-      indices: asRead.indices.map((i) => asRead.firsts[i]),
-    };
+  const before = { ...file, indices: asRead.indices.map((i) => asRead.firsts[i]) };
+  const clear = obstacles.filter((obstacle) => countCrossingsBetween(before, obstacle) === 0);
+  if (ease(welded, clear) || mesh !== file)
     tellOfCrossings(countIntersections(before), welded, warn);
-  }
 
   const normals = mesh.normals && gather(mesh.normals, corners);
   const order = indices.map((_, c) => c);
@@ -122,7 +122,7 @@ export function cleanUp(file: Mesh, warn: Warn = () => {}): Mesh {
     order.map((c) => corners[c]),
   );
   return {
-    positions,
+    positions: positionsOf(mesh, welded),
     indices: order.map((c) => firsts[indices[c]]),
     ...(file.uvs && { uvs: finish.uvs }),
     ...(file.materials && { materials: finish.materials }),

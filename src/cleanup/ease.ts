@@ -1,9 +1,9 @@
-/** Frees the spots where a mesh crosses or touches itself, if small moves are enough. */
+/** Frees the spots where a mesh crosses or touches itself or an obstacle, if small moves are enough. */
 import { medianEdgeLength } from '../mesh/cloth.ts';
 import { Body, Budget, contactsOf, type Contact } from '../mesh/contacts.ts';
-import { boxAround, type Surface } from '../mesh/surface.ts';
+import { boxAround, joinSurfaces, type Surface } from '../mesh/surface.ts';
 import { addScaled, distance, pointAt } from '../mesh/vector.ts';
-import { TESTS_PER_TRIANGLE, untangle } from '../untangle/untangle.ts';
+import { FIRM, GENTLE, TESTS_PER_TRIANGLE, untangle } from '../untangle/untangle.ts';
 import { Groups } from './groups.ts';
 
 /** Vertices up to so many edges from a fault may move. */
@@ -16,9 +16,8 @@ const ROUNDS = 150;
 /** A denser mesh is resampled to far longer edges, and its faults say little about theirs. */
 const MOST_TRIANGLES = 400_000;
 
-/** None, if there are too many to find. */
-function findContacts(body: Body, gap: number): Contact[] {
-  const count = body.surface.indices.length / 3;
+/** Those of the first `count` triangles. None, if there are too many to find. */
+function findContacts(body: Body, count: number, gap: number): Contact[] {
   const budget = new Budget(TESTS_PER_TRIANGLE * count);
   const contacts: Contact[] = [];
   for (let t = 0; t < count && !budget.isSpent; t++) {
@@ -41,7 +40,8 @@ function spotsAround({ positions, indices }: Surface, contacts: readonly Contact
     }
   };
   for (const { triangle, other } of contacts) {
-    free([...pointAt(indices, triangle), ...pointAt(indices, other)]);
+    const own = [triangle, other].filter((t) => t < indices.length / 3);
+    free(own.flatMap((t) => pointAt(indices, t)));
   }
   for (let ring = 0; ring < RINGS; ring++) {
     const inner = isFree.slice();
@@ -54,32 +54,38 @@ function spotsAround({ positions, indices }: Surface, contacts: readonly Contact
   return [...spots.values()];
 }
 
-/** Moves vertices in `positions`. A spot that would still cross stays as it is. Returns whether any moved. */
-export function ease(surface: Surface<Float64Array>): boolean {
-  const { positions, indices } = surface;
-  if (indices.length > 3 * MOST_TRIANGLES) return false;
-  const { low, high } = boxAround(positions);
+/** Moves the vertices of `cloth`. A spot that would still cross stays as it is. Returns whether any moved. */
+export function ease(cloth: Surface<Float64Array>, obstacles: readonly Surface[]): boolean {
+  if (cloth.indices.length > 3 * MOST_TRIANGLES) return false;
+  const { low, high } = boxAround(cloth.positions);
   const edge = medianEdgeLength(
-    positions,
-    indices.filter((_, c) => c % 3 < 2),
+    cloth.positions,
+    cloth.indices.filter((_, c) => c % 3 < 2),
   );
   const [gap, reach] = [GAP, REACH].map((most) =>
     Math.min(most.edge * edge, most.mesh * distance(low, high)),
   );
+  const surface = joinSurfaces([cloth, ...obstacles]);
+  const { positions, indices } = surface;
   const body = new Body(surface);
+  const contacts = findContacts(body, cloth.indices.length / 3, gap);
   let moved = false;
-  for (const spot of spotsAround(surface, findContacts(body, gap))) {
+  for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
     const near = new Set<number>();
     for (const i of spot) body.tree.near([pointAt(positions, i)], edge + reach, (t) => near.add(t));
     const patch = Uint32Array.from([...near].flatMap((t) => pointAt(indices, t)));
-    const { moves, crosses } = untangle(
-      { positions, indices: patch },
-      { gap, reach, rounds: ROUNDS, isFree: (i) => spot.has(i) },
-    );
-    if (crosses) continue;
-    for (const [i, move] of moves) positions.set(addScaled(pointAt(positions, i), move, 1), 3 * i);
-    moved ||= moves.size > 0;
+    for (const manner of [GENTLE, FIRM]) {
+      const { moves, crosses } = untangle(
+        { positions, indices: patch },
+        { ...manner, gap, reach, rounds: ROUNDS, isFree: (i) => spot.has(i) },
+      );
+      if (crosses) continue;
+      for (const [i, by] of moves) positions.set(addScaled(pointAt(positions, i), by, 1), 3 * i);
+      moved ||= moves.size > 0;
+      break;
+    }
   }
+  cloth.positions.set(positions.subarray(0, cloth.positions.length));
   return moved;
 }

@@ -10,6 +10,10 @@ import { Groups } from './groups.ts';
 const TOUCHING = { triangle: 0.1, mesh: 5e-4 };
 /** A seam that mostly touches may gape by this much in places. */
 const GAPING = { triangle: 0.35, mesh: 4e-3 };
+/** Or by this share of that, where it is pressed flat and its two sheets lie face to face. */
+const PRESSED = 0.35;
+/** The shares of a seam's length that must touch, and that must plainly join two sheets. */
+const LEAST = { touches: 0.5, joins: 0.1 };
 /** Of the whole mesh: a gap that is only the rounding of a file's numbers. */
 const ROUNDING = 2e-6;
 /** The cosine above which two edges, or two sheets, run the same way. */
@@ -36,7 +40,9 @@ export interface Stitch {
   sides: readonly [Border, Border];
   length: number;
   gap: number;
+  /** Whether it is narrow, and whether it is that even for the angle between the sheets. */
   touches: boolean;
+  joins: boolean;
 }
 
 function borderAt({ positions, indices }: Surface, c: number, meshSize: number): Border {
@@ -78,9 +84,15 @@ function stitchOf(a: Border, b: Border, rounding: number): Stitch | undefined {
     return undefined;
   // 1 where one sheet continues the other, and 0 where they lie face to face, as layers do.
   const opening = Math.max(1 - dot(a.inward, b.inward), 0) / 2;
-  if (!(gap <= rounding + Math.min(a.gaping, b.gaping) * Math.sqrt(opening))) return undefined;
-  const touches = gap <= rounding + Math.min(a.touching, b.touching) * opening;
-  return { sides: [a, b], length: to - from, gap, touches };
+  const [gaping, touching] = [Math.min(a.gaping, b.gaping), Math.min(a.touching, b.touching)];
+  if (!(gap <= rounding + gaping * Math.max(Math.sqrt(opening), PRESSED))) return undefined;
+  return {
+    sides: [a, b],
+    length: to - from,
+    gap,
+    touches: gap <= rounding + touching,
+    joins: gap <= rounding + touching * opening,
+  };
 }
 
 export function stitchesOf(stitches: readonly Stitch[]): Map<Border, Stitch[]> {
@@ -106,7 +118,7 @@ function withinLayers(stitches: readonly Stitch[], rounding: number): Stitch[] {
   return stitches.filter((stitch) => !stitch.sides.every((own) => hasBetter(stitch, own)));
 }
 
-/** Stitches that follow one another on both sides are one run, and a seam is a run that mostly touches. */
+/** Stitches that follow one another on both sides are one run, which is a seam or is not. */
 function inSeams(stitches: readonly Stitch[]): Stitch[] {
   const runs = new Groups(stitches.length);
   const firstAt = new Map<string, number>();
@@ -119,9 +131,22 @@ function inSeams(stitches: readonly Stitch[]): Stitch[] {
       }
     }
   });
-  const votes = new Float64Array(stitches.length);
-  stitches.forEach(({ touches, length }, n) => (votes[runs.of(n)] += touches ? length : -length));
-  return stitches.filter((_, n) => votes[runs.of(n)] > 0);
+  const totalOf = (counts: (stitch: Stitch) => boolean) => {
+    const lengths = new Float64Array(stitches.length);
+    stitches.forEach((stitch, n) => (lengths[runs.of(n)] += counts(stitch) ? stitch.length : 0));
+    return (n: number) => lengths[runs.of(n)];
+  };
+  const [whole, touching, joining] = [
+    totalOf(() => true),
+    totalOf(({ touches }) => touches),
+    totalOf(({ joins }) => joins),
+  ];
+  return stitches.filter(
+    ({ sides }, n) =>
+      whole(n) > sides[0].gaping &&
+      touching(n) > LEAST.touches * whole(n) &&
+      joining(n) > LEAST.joins * whole(n),
+  );
 }
 
 /** The stitches of a welded surface. */

@@ -8,16 +8,20 @@ import type { Surface } from '../mesh/surface.ts';
 import { buildTopology } from '../mesh/topology.ts';
 import { pointAt } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
-import { untangle } from '../untangle/untangle.ts';
+import { FIRM, untangle } from '../untangle/untangle.ts';
+import { withdraw } from '../untangle/withdraw.ts';
 import { Rings } from './rings.ts';
 
 /** What one time step may do to untangle: rounds of the search, and edge lengths of motion. */
 const ROUNDS = 30;
 const REACH = 1;
+/** And edge lengths of withdrawal, under which a ring can keep up with its spot. */
+const WITHDRAWAL = 0.4;
 /** Freed cloth is taken to this many gap floors, so that it is still free when the step has ended. */
 const CLEARANCE = 8;
 /** Untangling rests after so many tries that have brought the faults to no new low. */
-const PATIENCE = 25;
+const PATIENCE = 24;
+const TURNS = 12;
 
 /** The safe state, on the CPU. It has a position for every vertex slot. */
 export interface SafeState extends Surface<Float32Array> {
@@ -44,7 +48,7 @@ export class Tangles {
   readonly self: Rings;
   readonly buried: readonly Rings[];
   #crossingsNow: number;
-  #fewestSpots = Infinity;
+  #fewestFaults = Infinity;
   #fruitless = 0;
   #mesh?: Cloth;
 
@@ -108,8 +112,6 @@ export class Tangles {
     const { crossings, spots } = this.#findSpots(state.positions, this.#nearRings(state));
     this.self.follow(topology, spots.flat());
     this.#crossingsNow = crossings;
-    this.#fruitless = spots.length < this.#fewestSpots ? 0 : this.#fruitless + 1;
-    this.#fewestSpots = Math.min(this.#fewestSpots, spots.length);
     this.buried.forEach((rings, c) => {
       if (rings.size > 0)
         rings.follow(
@@ -119,18 +121,26 @@ export class Tangles {
     });
   }
 
-  /** Moves within the rings that would leave the cloth less tangled with itself. */
+  /** Moves that would leave the cloth less tangled with itself. None while it does not yield. */
   nudges(state: SafeState, isHeld: (vertex: number) => boolean): Map<number, Vector> {
+    if (this.self.size === 0) return new Map();
+    const patch = { positions: state.positions, indices: this.#nearRings(state) };
+    const { medianEdge, topology } = this.#meshOf(state);
+    const gap = CLEARANCE * this.gapFloor;
+    const withdrawn = withdraw(patch, {
+      ...{ topology, crossings: findCrossings(patch), isHeld },
+      ...{ gap, reach: WITHDRAWAL * medianEdge },
+    });
+    const faults = this.self.size + this.#crossingsNow + withdrawn.size;
+    this.#fruitless = faults < this.#fewestFaults ? 0 : this.#fruitless + 1;
+    this.#fewestFaults = Math.min(this.#fewestFaults, faults);
+    if (!this.yields) return new Map();
+    // Each way frees tangles that the other cannot, so they take turns once withdrawing stalls.
+    if (withdrawn.size > 0 && this.#fruitless % TURNS < TURNS / 2) return withdrawn;
+
     const isFree = (i: number) => this.self.flags[i] === 1 && !isHeld(i);
-    return untangle(
-      { positions: state.positions, indices: this.#nearRings(state) },
-      {
-        gap: CLEARANCE * this.gapFloor,
-        rounds: ROUNDS,
-        reach: REACH * this.cloth.medianEdge,
-        isFree,
-      },
-    ).moves;
+    const effort = { ...FIRM, gap, rounds: ROUNDS, reach: REACH * medianEdge, isFree };
+    return untangle(patch, effort).moves;
   }
 
   #nearRings({ indices }: Surface): Uint32Array {

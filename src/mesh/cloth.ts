@@ -3,7 +3,7 @@ import { ClothError } from '../scene/errors.ts';
 import type { Vector } from '../scene/scene.ts';
 import type { Finish } from './finish.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
-import type { Surface } from './surface.ts';
+import { joinSurfaces, type Surface } from './surface.ts';
 import { buildTopology, type Topology } from './topology.ts';
 import { distance, pointAt } from './vector.ts';
 
@@ -43,12 +43,6 @@ export function medianEdgeLength(positions: ArrayLike<number>, edges: ArrayLike<
 export const edgesWithin = ({ edges }: Topology, { start, end }: Range): Uint32Array =>
   edges.filter((i) => i >= start && i < end);
 
-function concatenated(arrays: ArrayLike<number>[]): Float64Array {
-  const all = new Float64Array(arrays.reduce((sum, array) => sum + array.length, 0));
-  arrays.reduce((offset, array) => (all.set(array, offset), offset + array.length), 0);
-  return all;
-}
-
 /**
  * Pieces are never welded to one another. About the same origin, a piece always gets the same
  * vertices, which lets it carry on from one load to the next.
@@ -65,10 +59,8 @@ export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector)
     vertices: { start: vertexCount, end: (vertexCount += piece.positions.length / 3) },
     triangles: { start: triangleCount, end: (triangleCount += piece.indices.length / 3) },
   }));
-  const positions = Float32Array.from(concatenated(cleaned.map((piece) => piece.positions)));
-  const indices = Uint32Array.from(
-    concatenated(cleaned.map((piece, p) => piece.indices.map((i) => i + ranges[p].vertices.start))),
-  );
+  const { indices, positions: joined } = joinSurfaces(cleaned);
+  const positions = Float32Array.from(joined);
   const topology = buildTopology(indices, vertexCount);
   const pieceOf = new Uint16Array(vertexCount);
   const pieces = cleaned.map(({ axes, source, palette, uvs, colors, materials, smoothing }, p) => {

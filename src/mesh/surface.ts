@@ -72,3 +72,21 @@ export function surfaceArea(surface: Surface): number {
   for (let t = 0; t < surface.indices.length / 3; t++) area += triangleArea(surface, t);
   return area;
 }
+
+/** One surface with the vertices and triangles of each, in order. */
+export function joinSurfaces(parts: readonly Surface[]): Surface<Float64Array> {
+  const total = (key: keyof Surface) => parts.reduce((sum, part) => sum + part[key].length, 0);
+  const positions = new Float64Array(total('positions'));
+  const indices = new Uint32Array(total('indices'));
+  let [coordinates, corners] = [0, 0];
+  for (const part of parts) {
+    positions.set(part.positions, coordinates);
+    indices.set(
+      part.indices.map((i) => i + coordinates / 3),
+      corners,
+    );
+    coordinates += part.positions.length;
+    corners += part.indices.length;
+  }
+  return { positions, indices };
+}

@@ -13,7 +13,7 @@ export interface Topology {
   partCount: number;
 }
 
-function labelParts(rings: number[][]): Pick<Topology, 'parts' | 'partCount'> {
+export function labelParts(rings: readonly number[][]): Pick<Topology, 'parts' | 'partCount'> {
   const parts = new Uint32Array(rings.length);
   const reached = new Uint8Array(rings.length);
   let partCount = 0;

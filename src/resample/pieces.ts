@@ -1,9 +1,10 @@
-/** Resamples the pieces of a scene in turn, each among the others and the colliders. */
+/** Cleans up and resamples the pieces of a scene in turn, each among the others and the colliders. */
+import { cleanUp } from '../cleanup/cleanup.ts';
 import type { ColliderShape } from '../colliders/shape.ts';
 import { boxOfPiece, originFor } from '../mesh/piece.ts';
 import { mapPoints, place, quaternionOf, toLocal } from '../mesh/pose.ts';
 import { boxAround, usedBox, type Box, type Mesh, type Surface } from '../mesh/surface.ts';
-import { distance, length, multiply, scaled, subtract } from '../mesh/vector.ts';
+import { distance, length, multiply, pointAt, scaled, subtract } from '../mesh/vector.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Placement, Vector } from '../scene/scene.ts';
 import { Body } from '../mesh/contacts.ts';
@@ -64,13 +65,34 @@ function leastGapOf(pieces: readonly Request[], boxes: readonly Box[]): number {
   return 1.25 * Math.max(2 ** -16 * reach(low), 2 ** -16 * reach(high), 2 ** -21 * length(origin));
 }
 
+function cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn): Request {
+  const { mesh, transform } = piece;
+  boxOfPiece(piece); // It throws for a size that no later arithmetic is ready for.
+  const unscale = pointAt(
+    transform.scale.map((factor) => 1 / (factor || 1)),
+    0,
+  );
+  const obstacles = colliders
+    .filter(({ shape }) => !shape.core)
+    .map((collider) => bodyIn(transform, colliderThing(collider)).surface)
+    .map((surface) => ({
+      ...surface,
+      positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
+    }));
+  return { ...piece, mesh: cleanUp(mesh, obstacles, warn) };
+}
+
 /** A piece keeps clear of the later ones as they are, so each of those can always stay as it is. */
 function* resampleInTurn(
   requests: readonly Request[],
   colliders: readonly PlacedShape[],
   warn: Warn,
 ): Generator<number, Mesh[]> {
-  const pieces = [...requests];
+  const pieces: Request[] = [];
+  for (const request of requests) {
+    if (request.isRaw) yield 0;
+    pieces.push(request.isRaw ? cleanedUp(request, colliders, warn) : request);
+  }
   const due = pieces.flatMap(({ edgeLength }, p) => (edgeLength === 'source' ? [] : p));
   const boxes = due.length > 0 ? pieces.map(boxOfPiece) : [];
   const leastGap = due.length > 0 ? leastGapOf(pieces, boxes) : 0;
@@ -89,7 +111,7 @@ function* resampleInTurn(
   return pieces.map(({ mesh }) => mesh);
 }
 
-/** The mesh of each piece. One whose `edgeLength` is `source` stays as it is, and is an obstacle. */
+/** The mesh of each piece. One whose `edgeLength` is `source` is not resampled, and is an obstacle. */
 export async function resamplePieces(
   pieces: readonly Request[],
   colliders: readonly PlacedShape[] = [],

@@ -1,4 +1,5 @@
 /** Resamples one piece. The method is in `docs/resampling.md`. */
+import type { Material } from '../mesh/material.ts';
 import type { PieceInput } from '../mesh/piece.ts';
 import { cornerVertex, ownPositions } from '../mesh/selection.ts';
 import { cornersOf, surfaceArea, type Mesh, type Surface } from '../mesh/surface.ts';
@@ -29,9 +30,11 @@ const GAP = 2.5e-3;
 
 export interface Request extends PieceInput {
   edgeLength: number | 'auto' | 'source';
+  /** Whether it is as a file gave it, and has to be cleaned up. */
+  isRaw?: boolean;
   /** The selectors of its pins. */
   selectors?: readonly Selector[];
-  /** Whether its UVs place a picture. */
+  /** Whether its UVs place a picture, besides any of its materials'. */
   textured?: boolean;
 }
 
@@ -53,6 +56,8 @@ export function* within<T>(
     yield from + (to - from) * step.value;
   }
 }
+
+const hasMaps = (material?: Material) => Object.keys(material?.maps ?? {}).length > 0;
 
 function verticesToKeep({ mesh, selectors = [] }: Request, { renumbered, positions }: Source) {
   const own = ownPositions({ positions: mesh.positions, renumbered }, positions.length / 3);
@@ -127,7 +132,7 @@ export function* resample(
 
   const wishes = {
     ...verticesToKeep(request, source),
-    seams: textured || !hasCrumbledUvs(source),
+    seams: textured || mesh.palette?.some(hasMaps) || !hasCrumbledUvs(source),
     frozen: new Set<number>(),
   };
   const result = yield* search(source, edge, wishes, surroundings);

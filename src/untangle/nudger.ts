@@ -23,7 +23,7 @@ export class Nudger {
   ) {}
 
   /** Replaces the moves that are waiting. */
-  offer(moves: ReadonlyMap<number, Vector> = new Map()): void {
+  offer(moves: ReadonlyMap<number, Vector>): void {
     if (this.#list) this.memory.free(this.#list);
     const list = new StructArray(NudgeLayout, (this.#due = moves.size));
     [...moves].forEach(([i, by], n) => list.set(n, { by, vertex: i + 1 }));

@@ -7,15 +7,14 @@ import type { Vector } from '../scene/scene.ts';
 import { shortenCrossing } from './contour.ts';
 import { partTriangles } from './parting.ts';
 
-/** Over a vertex's edge length: its first step and its longest. It grows while the way stays the same. */
-const FIRST_STEP = 0.005;
-const LONGEST_STEP = 0.15;
-const GROWTH = 2;
+/** A vertex's first step, in gaps. */
+const FIRST_STEP = 0.25;
 /** A touch is parted to this many gaps, so that the next push nearby does not renew it. */
 const PARTED = 1.5;
-/** After so many rounds in a crossing, a vertex also moves this share of the way to its neighbours' mean. */
+/** A round parts a touch by so many gaps at most. More would send it through the next layer. */
+const LONGEST_PARTING = 0.3;
+/** After so many rounds in a crossing, a vertex is taken to be in a crumple. */
 const CRUMPLED_AFTER = 5;
-const IRONING = 0.4;
 /** The search ends after so many rounds that have found nothing better. */
 const PATIENCE = 20;
 /** Pairs that may be tested in a round, for each triangle. It bounds the work where all are near all. */
@@ -23,7 +22,19 @@ export const TESTS_PER_TRIANGLE = 400;
 
 const NONE: Vector = [0, 0, 0];
 
-export interface Effort {
+export interface Manner {
+  /** A vertex's step grows by this while its way stays the same, up to a share of its edges' length. */
+  growth: number;
+  longestStep: number;
+  /** A crumpled vertex also moves this share of the way to the mean of its neighbours. */
+  ironing: number;
+}
+
+/** For layers that lie flat on one another, with little room. */
+export const GENTLE: Manner = { growth: 1.3, longestStep: 0.02, ironing: 0 };
+export const FIRM: Manner = { growth: 2, longestStep: 0.15, ironing: 0.4 };
+
+export interface Effort extends Manner {
   /** The least distance that is no touch. */
   gap: number;
   rounds: number;
@@ -39,7 +50,8 @@ export interface Outcome {
 }
 
 /** Returns the best positions that it has seen, which are those given if it finds no better. */
-function search(given: Surface, { gap, rounds, reach, isFree }: Effort) {
+function search(given: Surface, effort: Effort) {
+  const { gap, rounds, reach, isFree, growth, longestStep } = effort;
   const { indices } = given;
   const positions = Float64Array.from(given.positions);
   const surface = { positions, indices };
@@ -54,13 +66,18 @@ function search(given: Surface, { gap, rounds, reach, isFree }: Effort) {
   function descend(i: number, force: Vector): void {
     const last = paces.get(i);
     const way = scaled(force, 1 / Math.max(length(force), 1e-9));
-    const wanted = last ? last.step * (dot(last.way, way) > 0 ? GROWTH : 1 / GROWTH) : 0;
-    const step = Math.min(Math.max(wanted, FIRST_STEP), LONGEST_STEP);
+    const wanted = last ? last.step * (dot(last.way, way) > 0 ? growth : 1 / growth) : 0;
+    const step = Math.min(Math.max(wanted, FIRST_STEP * gap), longestStep * sizes[i]);
     const pace = { way, step, rounds: (last?.rounds ?? 0) + 1 };
     paces.set(i, pace);
-    const ironing = pace.rounds > CRUMPLED_AFTER ? IRONING : 0;
+    const ironing = pace.rounds > CRUMPLED_AFTER ? effort.ironing : 0;
     const ironed = addScaled(at(i), subtract(meanOver(rings[i], at), at(i)), ironing);
-    positions.set(addScaled(ironed, way, step * sizes[i] * Math.min(length(force), 1)), 3 * i);
+    positions.set(addScaled(ironed, way, step * Math.min(length(force), 1)), 3 * i);
+  }
+
+  function tether(i: number, post: Vector, most: number): void {
+    const away = subtract(at(i), post);
+    if (length(away) > most) positions.set(addScaled(post, away, most / length(away)), 3 * i);
   }
 
   let due = new Set(fans.flatMap((fan, i) => (isFree(i) ? fan : [])));
@@ -87,18 +104,16 @@ function search(given: Surface, { gap, rounds, reach, isFree }: Effort) {
 
     const cornersIn = ({ triangle, other }: Contact) =>
       [triangle, other].flatMap((t) => pointAt(indices, t));
+    const moved = [...new Set(contacts.flatMap(cornersIn))].filter(isFree);
+    const before = moved.map(at);
     for (const contact of contacts) {
       // Beside a crossing, a touch may be from the wrong side.
       if (contact.crosses || cornersIn(contact).some((i) => forces.has(i))) continue;
       partTriangles(surface, [contact.triangle, contact.other], PARTED * gap, isFree);
     }
+    moved.forEach((i, n) => tether(i, before[n], LONGEST_PARTING * gap));
     for (const [i, force] of forces) if (isFree(i)) descend(i, force);
-    const moved = [...new Set(contacts.flatMap(cornersIn))].filter(isFree);
-    for (const i of moved) {
-      const start = pointAt(given.positions, i);
-      const share = Math.min(reach / distance(at(i), start), 1) || 0;
-      positions.set(addScaled(start, subtract(at(i), start), share), 3 * i);
-    }
+    for (const i of moved) tether(i, pointAt(given.positions, i), reach);
     due = new Set(moved.flatMap((i) => fans[i]));
   }
 }

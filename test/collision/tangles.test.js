@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { findCrossings } from '../../src/mesh/intersections.ts';
+import { surfaceArea } from '../../src/mesh/surface.ts';
 import { pointAt } from '../../src/mesh/vector.ts';
 import { run, scripted, simulate } from '../support/gpu.js';
-import { joined, LEVEL, meanOf, sheet, surfaceOf } from '../support/meshes.js';
+import { joined, LEVEL, meanOf, movesBetween, sheet, surfaceOf } from '../support/meshes.js';
 
 const table = sheet(0.2, 0.2, 0.02, { rotation: LEVEL });
 const TABLE = table.positions.length / 3;
@@ -17,9 +18,10 @@ const spike = (tip) =>
     [[0, 1, 2]],
   );
 
-async function spiked(tip) {
+/** The first `held` vertices are pinned, so nothing but the script moves them. */
+async function spiked(tip, held = TABLE) {
   const script = scripted();
-  const pins = [{ kind: 'vertices', indices: [...Array(TABLE).keys()], text: '' }];
+  const pins = [{ kind: 'vertices', indices: [...Array(held).keys()], text: '' }];
   const simulation = await simulate(joined(table, spike(tip)), { pins }, { solver: script.solver });
   const push = (move) => script.move((i) => (i < TABLE ? [0, 0, 0] : move));
   return { simulation, push };
@@ -47,7 +49,7 @@ describe('input that already intersects', () => {
   });
 
   it('has a ring that follows a sliding spot and does not grow', async () => {
-    const { simulation, push } = await spiked(-0.003);
+    const { simulation, push } = await spiked(-0.003, TABLE + 3);
     const [first, size] = [simulation.tangles.self.flags, ringSize(simulation)];
     push([0.001, 0, 0]);
     const { positions } = await run(simulation, 40, (state) => {
@@ -60,6 +62,35 @@ describe('input that already intersects', () => {
     });
     expect(positions[3 * TABLE]).to.be.above(0.025);
     expect(simulation.tangles.self.flags).to.not.deep.equal(first);
+  });
+
+  async function standing(height, steps) {
+    const other = sheet(0.1, 0.1, 0.02, { position: [0.003, height, 0.004] });
+    const simulation = await simulate(joined(table, other), { gravity: [0, 0, 0], floor: 'none' });
+    expect(simulation.tangles.crossings).to.be.above(15);
+    await simulation.advance(steps);
+    expect(await simulation.countIntersections()).to.equal(0);
+    expect(simulation.tangles.any).to.equal(false);
+    return simulation;
+  }
+
+  it('is pulled out of a sheet that it dips into, and gains no speed from that', async () => {
+    const simulation = await standing(0.045, 2);
+    const [before, after] = [await simulation.snapshot(), await run(simulation, 1)];
+    expect(Math.max(...movesBetween(before.positions, after.positions))).to.be.below(1e-4);
+  });
+
+  it('is pulled out of a sheet that it is half way through', async () => {
+    const simulation = await standing(0.003, 9);
+    expect(surfaceArea(await simulation.snapshot())).to.be.closeTo(0.05, 1e-3);
+  });
+
+  it('is left in peace where pins hold it crossed', async () => {
+    const pins = [{ kind: 'box', from: [-1, -1, -1], to: [1, 1, 1], text: '' }];
+    const simulation = await simulate(joined(table, spike(-0.003)), { pins });
+    await simulation.advance(27);
+    expect(simulation.tangles).to.include({ any: true, yields: false });
+    expect(await simulation.countIntersections()).to.equal(3);
   });
 
   it('does not freeze when it only touches', async () => {
