@@ -100,8 +100,8 @@ function tellOfCrossings(asRead: number, result: Surface, warn: Warn): void {
  */
 export function cleanUp(
   file: Mesh,
-  obstacles: readonly Surface[] = [],
   warn: Warn = () => {},
+  obstacles: readonly Surface[] = [],
 ): Mesh {
   const asRead = weld(file);
   const stitches = findSeams(asRead, asRead.mates);

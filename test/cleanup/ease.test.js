@@ -16,7 +16,7 @@ const dented = (depth) =>
 
 function eased(file, obstacles) {
   const warnings = [];
-  const mesh = cleanUp(file, obstacles, (warning) => warnings.push(warning));
+  const mesh = cleanUp(file, (warning) => warnings.push(warning), obstacles);
   return { mesh, warnings, farthest: Math.max(...movesBetween(file.positions, mesh.positions)) };
 }
 
