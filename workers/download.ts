@@ -10,6 +10,8 @@ export interface Download {
   bytes: Bytes;
 }
 
+const PROBE_MS = 3000;
+
 /** A `data:` address is the whole file, which no message should repeat. */
 export const shorten = (url: string) => (url.length > 200 ? `${url.slice(0, 200)}…` : url);
 
@@ -42,6 +44,20 @@ async function read(url: string, signal: AbortSignal, progress: Progress): Promi
   return { url: response.url || url, bytes: new Uint8Array(bytes) };
 }
 
+/** A browser does not say why a request failed. It was CORS if only one that reads nothing gets through. */
+async function isRefused(url: string, signal: AbortSignal): Promise<boolean> {
+  const passes = (mode: RequestMode) =>
+    fetch(url, {
+      method: 'HEAD',
+      mode,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]),
+    }).then(
+      () => true,
+      () => false,
+    );
+  return /^https?:/.test(url) && (await passes('no-cors')) && !(await passes('cors'));
+}
+
 /** The whole of a file. Every failure is a `fetch` or `too-large` error that names it. */
 export async function downloadFile(
   url: string,
@@ -52,12 +68,12 @@ export async function downloadFile(
     return await read(url, signal, progress);
   } catch (cause) {
     if (cause instanceof ClothError) throw cause;
-    // A browser does not tell a script which of these it was.
-    throw new ClothError(
-      'fetch',
-      `Could not fetch ${shorten(url)}: the address is wrong, the network failed, or the ` +
-        `server does not allow this page (CORS). The browser said "${messageOf(cause)}".`,
-    );
+    const problem = (await isRefused(url, signal))
+      ? 'the server does not allow this page to read it (CORS). It must send the header ' +
+        'Access-Control-Allow-Origin.'
+      : 'the address is wrong, the network failed, or a policy (CORS, CSP) forbids it. The ' +
+        `browser said "${messageOf(cause)}".`;
+    throw new ClothError('fetch', `Could not fetch ${shorten(url)}: ${problem}`);
   }
 }
 

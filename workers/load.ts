@@ -1,5 +1,4 @@
 /** Everything of a load that needs no GPU. */
-import { cleanUp } from '../src/cleanup/cleanup.ts';
 import { meshShape, solidShape, type ColliderShape } from '../src/colliders/shape.ts';
 import { once } from '../src/formats/once.ts';
 import { makeSheet } from '../src/mesh/sheet.ts';
@@ -17,7 +16,7 @@ import {
   type Unit,
   type Vector,
 } from '../src/scene/scene.ts';
-import { pause, readMeshes } from './read.ts';
+import { readMeshes } from './read.ts';
 
 /** How far the progress is once the files are read. */
 const READ = 0.3;
@@ -73,7 +72,7 @@ async function readSources(loading: Loading, report: Report): Promise<MeshOf> {
   return (source) => meshes[wanted.findIndex((each) => each.source === source)];
 }
 
-async function makePieces({ scene, earlier, kept, signal, warn }: Loading, meshOf: MeshOf) {
+function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
   // A belt alone might pass for metres, so the pieces of one file share a guess.
   const keyOf = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
   const guess = once((key: string): Unit => {
@@ -85,21 +84,16 @@ async function makePieces({ scene, earlier, kept, signal, warn }: Loading, meshO
     const meshes = sharing.map(({ mesh }) => mesh);
     return sharing.find(({ made }) => made)?.made ?? guessUnit(meshes, sharing[0].scale, warn);
   });
-  const pieces: Geometry['pieces'] = [];
-  for (const [p, { source, transform }] of scene.pieces.entries()) {
-    const old = earlier?.pieces[kept.pieces[p]];
-    if (old) pieces.push(old);
-    else if (source.kind === 'sheet')
-      pieces.push({ mesh: makeSheet(source.size, source.edgeLength) });
-    else {
-      await pause(signal);
-      const { units, up } = source;
-      const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
-      const mesh = cleanUp(inMetres(meshOf(source), unit, up), warn);
-      pieces.push({ mesh, guessed: units === 'auto' ? unit : undefined });
-    }
-  }
-  return pieces;
+  return scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
+    if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
+    if (source.kind === 'sheet') return { mesh: makeSheet(source.size, source.edgeLength) };
+    const { units, up } = source;
+    const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
+    return {
+      mesh: inMetres(meshOf(source), unit, up),
+      guessed: units === 'auto' ? unit : undefined,
+    };
+  });
 }
 
 /** A body and its garment come from one program, though their sizes would lead to two guesses. */
@@ -127,9 +121,6 @@ function makeColliders(
   return { shapes, bodies };
 }
 
-const hasMaps = ({ palette = [] }: Mesh) =>
-  palette.some((material) => Object.keys(material?.maps ?? {}).length > 0);
-
 /** What is unchanged since `earlier` is not read or resampled again. */
 export async function loadGeometry(
   { scene, settings }: { scene: Scene; settings: Settings },
@@ -141,7 +132,7 @@ export async function loadGeometry(
   const warn: Warn = (warning) => report('warning', warning);
   const loading = { scene, earlier, kept, signal, warn };
   const meshOf = await readSources(loading, report);
-  const pieces = await makePieces(loading, meshOf);
+  const pieces = makePieces(loading, meshOf);
   const { shapes, bodies } = makeColliders(loading, meshOf, pieces);
 
   const requests = scene.pieces.map(({ source, transform }, p): Request => {
@@ -152,7 +143,8 @@ export async function loadGeometry(
       transform,
       edgeLength: isNewFile ? (source.edgeLength ?? 'auto') : 'source',
       selectors: pins.flatMap(({ at }) => at),
-      textured: texture !== undefined || hasMaps(pieces[p].mesh),
+      textured: texture !== undefined,
+      isRaw: isNewFile,
     };
   });
   const progress = (share: number) =>

@@ -15,14 +15,8 @@ export interface Wanted extends Choice {
 /** How far a file is once it is fetched. The rest is parsing, and the files that it names. */
 const FETCHED = 0.7;
 
-/** Parsing pauses this often. */
+/** Parsing pauses this often, to let messages in. */
 const SLICE_MS = 40;
-
-/** Lets messages in, and throws if one of them ends the load. */
-export async function pause(signal: AbortSignal): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
-  signal.throwIfAborted();
-}
 
 async function inSlices<Result>(
   work: Generator<number, Result>,
@@ -30,11 +24,12 @@ async function inSlices<Result>(
   progress?: Progress,
 ) {
   for (let pausedAt = performance.now(); ;) {
+    signal.throwIfAborted();
     const step = work.next();
     if (step.done) return step.value;
     if (performance.now() - pausedAt < SLICE_MS) continue;
     progress?.(step.value);
-    await pause(signal);
+    await new Promise((resolve) => setTimeout(resolve));
     pausedAt = performance.now();
   }
 }
