@@ -5,6 +5,7 @@ import { stretchLimitOf } from './dynamics/stretch-limit.ts';
 import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS, THIN } from './generated/shaders.ts';
 import type { Cloth } from './mesh/cloth.ts';
 import type { GpuCloth } from './mesh/gpu-cloth.ts';
+import type { Grip } from './mesh/grip.ts';
 import { Pins } from './mesh/pins.ts';
 import { mapPoints, place, type Pose } from './mesh/pose.ts';
 import { strideOf } from './mesh/rest-shape.ts';
@@ -51,6 +52,7 @@ export class World {
   #fades: FabricFade[] = [];
   #pinned = false;
   #pinTravel = 0;
+  #grip?: Grip;
 
   constructor(
     private readonly gpuCloth: GpuCloth,
@@ -89,13 +91,20 @@ export class World {
     this.#settings = settings;
     if (this.pins.holders !== holders) {
       this.#pinned = this.pins.holders.some(Boolean);
-      this.gpuCloth.setHolders(this.pins.holders);
+      this.gpuCloth.setHolders(this.pins.holdersWith(this.#grip));
     }
-    this.gpuCloth.setPins(this.pins.table);
+    this.gpuCloth.setPins(this.pins.tableWith(this.#grip));
     settings.pieces.forEach(({ fabric }, p) => {
       if (running) this.#fades[p].aimAt(fabric);
       else this.#fades[p] = new FabricFade(fabric);
     });
+  }
+
+  /** Lets a hand hold the cloth, or let go. Unlike the page's pins, it leaves an `auto` floor in place. */
+  hold(grip: Grip | undefined): void {
+    this.#grip = grip;
+    this.gpuCloth.setHolders(this.pins.holdersWith(grip));
+    this.gpuCloth.setPins(this.pins.tableWith(grip));
   }
 
   /** `obstacles` are the boxes of the colliders. */
@@ -119,7 +128,8 @@ export class World {
     for (const fade of this.#fades) fade.advance(timestep);
     this.windRun = (this.windRun + timestep * length(wind)) % (GUST_LENGTH * GUST_PERIOD);
     this.#send();
-    const travel = this.#pinTravel;
+    const travel = Math.max(this.#pinTravel, this.#grip?.advance(timestep) ?? 0);
+    if (this.#grip) this.gpuCloth.setPins(this.pins.tableWith(this.#grip));
     this.#pinTravel = 0;
     return travel;
   }

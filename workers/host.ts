@@ -1,17 +1,18 @@
 import { finalizer } from 'comlink';
-import { prepareCloth } from '../src/mesh/cloth.ts';
-import { ClothError, describeError, type ErrorDetail, type Warn } from '../src/scene/errors.ts';
+import { readDrape } from '../src/mesh/drape.ts';
+import { ClothError, describeError, type Warn } from '../src/scene/errors.ts';
 import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.ts';
-import { DEFAULT_SETTINGS, type Scene, type Settings } from '../src/scene/scene.ts';
-import { Simulation } from '../src/simulation.ts';
-import { loadGeometry, matchScenes, RESAMPLED, type Geometry } from './load.ts';
-import { Player } from './player.ts';
-import { Screen } from './screen.ts';
-import { carryOver, settingsFor } from './succession.ts';
+import { DEFAULT_SETTINGS, same, type Scene, type Settings } from '../src/scene/scene.ts';
+import { DEFAULT_VIEWING, type Gesture, type Pair, type Viewing } from '../src/scene/viewing.ts';
+import { exportDrape } from './export.ts';
+import { loadGeometry, matchScenes } from './load.ts';
+import type { Player } from './player.ts';
+import { Recovery } from './recovery.ts';
+import { Rig } from './rig.ts';
+import { Screen, type Size } from './screen.ts';
+import { Showing } from './showing.ts';
+import { settingsFor } from './succession.ts';
 import { Textures } from './textures.ts';
-
-/** A failed read-back can be noticed before the loss of the device that caused it. */
-const DEVICE_LOSS_DELAY_MS = 100;
 
 /** One request for a scene, from its first byte until another replaces it or it fails. */
 interface Load {
@@ -22,97 +23,144 @@ interface Load {
   ending: AbortController;
 }
 
-/** What is on the screen. It stays through a load that keeps some of its cloth, even one that fails. */
-interface Shown {
-  geometry: Geometry;
-  player: Player;
-}
+const resultOf = <T>(promise: Promise<T>): Promise<Result<T>> =>
+  promise.then(
+    (value) => ({ value }),
+    (cause: unknown) => ({ error: describeError(cause) }),
+  );
 
 /** Serves one element: loads its scenes, and hands commands to the current one's player. */
 export class Host implements WorkerApi {
-  #screen!: Promise<Screen>;
-  #textures?: Textures;
-  #size: readonly [number, number] = [1, 1];
+  #size: Size = [0, 0];
   #settings = DEFAULT_SETTINGS;
-  #playing = false;
+  #viewing = DEFAULT_VIEWING;
   #load?: Load;
-  #shown?: Shown;
-  /** One scene is built at a time, since each starts from the one before. */
-  #building: Promise<unknown> = Promise.resolve();
-  #lost?: ErrorDetail;
+  readonly #closing = new AbortController();
+  readonly #rig = new Rig();
 
   readonly #report: Report = (type, detail) => {
     this.post({ load: this.#load?.number, type, detail } as Message);
   };
   readonly #warn: Warn = (warning) => this.#report('warning', warning);
 
+  readonly #showing = new Showing({
+    rig: this.#rig,
+    size: () => this.#size,
+    report: this.#report,
+    fail: (player, cause) => void this.#break(player, cause),
+  });
+
+  readonly #recovery = new Recovery({
+    askForCanvas: () => this.post({ type: 'canvas' }),
+    open: (gpu, canvas) =>
+      Screen.open(
+        gpu,
+        canvas,
+        new Textures(gpu.device, this.#warn, () => this.#player?.redraw(true)),
+      ),
+    restore: (screen) => this.#showing.restore(screen),
+    opened: () => this.#apply(),
+    lost: () => void this.#player?.stop(),
+    failed: (cause) => this.#end(cause),
+  });
+
   constructor(private readonly post: (message: Message) => void) {}
 
   /** Comlink calls this when the element lets go. */
   [finalizer](): void {
+    this.#closing.abort();
     this.#load?.ending.abort();
-    this.#load = undefined;
-    this.#clear();
-    this.#textures?.want([]);
-    this.#screen.then(
-      (screen) => screen.close(),
-      () => {},
-    );
+    this.#showing.clear();
+    this.#recovery.close();
   }
 
   attach(canvas: OffscreenCanvas): void {
-    this.#screen = Screen.open(canvas);
-    this.#screen.then(
-      async ({ device }) => {
-        this.#textures = new Textures(device, this.#warn, () => this.#shown?.player.redraw());
-        const { message } = await device.lost;
-        this.#lost = { code: 'device-lost', message: `The GPU device was lost: ${message}` };
-        if (this.#shown) await this.#break(this.#shown.player, this.#lost);
-        else if (this.#load) await this.#fail(this.#load, this.#lost);
-      },
-      () => {}, // Each load reports it.
-    );
+    this.#recovery.attach(canvas);
   }
 
-  resize(width: number, height: number): void {
-    this.#size = [width, height];
-    this.#shown?.player.redraw();
+  resize(size: Size): void {
+    if (same(size, this.#size)) return;
+    this.#size = size;
+    this.#player?.redraw();
   }
 
-  configure(settings: Settings, playing: boolean): void {
+  configure(settings: Settings, viewing: Viewing): void {
     this.#settings = settings;
-    this.#playing = playing;
+    this.#viewing = viewing;
     this.#apply();
+    if (this.#rig.place(viewing)) this.#player?.redraw();
   }
 
   load(number: number, scene: Scene, settings: Settings): void {
     this.#settings = settings;
     this.#load?.ending.abort();
     const load = (this.#load = { number, scene, settings, ending: new AbortController() });
-    if (matchScenes(scene, this.#shown?.geometry.scene).pieces.every((p) => p < 0)) this.#clear();
-    this.#start(load).catch((cause: unknown) => this.#fail(load, cause));
+    const kept = matchScenes(scene, this.#showing.current?.geometry.scene).pieces;
+    if (kept.every((p) => p < 0)) this.#clear();
+    this.#start(load).catch((cause: unknown) => {
+      if (!load.ending.signal.aborted) this.#report('error', describeError(cause));
+      load.ending.abort();
+    });
   }
 
-  reset = () => this.#withPlayer((player) => player.reset());
+  moveCamera(gesture: Gesture, eased: boolean): void {
+    this.#rig.move(gesture, eased);
+    this.#player?.redraw();
+  }
 
-  step = (count: number) => this.#withPlayer((player) => player.step(count));
+  async grab(place: Pair, reach: number): Promise<boolean> {
+    const { hand, painter } = this.#player ?? {};
+    // If the cloth cannot be read, the next step finds the cause.
+    return painter?.lens && hand ? hand.grab(painter.lens, place, reach).catch(() => false) : false;
+  }
 
-  snapshot = () => this.#withPlayer((player) => player.command(() => player.simulation.snapshot()));
+  drag = (by: Pair) => this.#player?.hand.drag(by);
+
+  release = () => this.#player?.hand.release();
+
+  reset = () => resultOf(this.#withPlayer((player) => player.reset()));
+
+  step(count: number) {
+    // After a lost device it goes on to the same step.
+    let goal: number | undefined;
+    return resultOf(this.#withPlayer((player) => player.step((from) => (goal ??= from + count))));
+  }
+
+  snapshot = () => resultOf(this.#command(({ simulation }) => simulation.snapshot()));
 
   countIntersections = () =>
-    this.#withPlayer((player) => player.command(() => player.simulation.countIntersections()));
+    resultOf(this.#command(({ simulation }) => simulation.countIntersections()));
+
+  toBlob = () => resultOf(this.#command(({ painter }) => painter.photograph()));
+
+  export(format: 'glb' | 'obj') {
+    const reading = this.#command(async ({ simulation: { gpuCloth, settings } }) => ({
+      drape: await readDrape(gpuCloth),
+      settings,
+    }));
+    return resultOf(
+      reading.then(({ drape, settings }) =>
+        exportDrape(drape, settings, format, this.#closing.signal),
+      ),
+    );
+  }
+
+  get #player(): Player | undefined {
+    return this.#showing.current?.player;
+  }
 
   #apply(): void {
-    if (!this.#load) return;
-    const { geometry, player } = this.#shown ?? {};
+    const { screen } = this.#recovery;
+    if (!this.#load || !screen) return;
+    const { geometry, player } = this.#showing.current ?? {};
     const shown = geometry &&
       player && { scene: geometry.scene, settings: player.simulation.settings };
     const settings =
       shown && settingsFor(shown, { scene: this.#load.scene, settings: this.#settings });
     const pieces = [...this.#settings.pieces, ...(settings?.pieces ?? [])];
-    this.#textures?.want(pieces.flatMap(({ texture }) => texture ?? []));
+    screen.textures.want(pieces.flatMap(({ texture }) => texture ?? []));
     try {
-      if (settings) player?.configure(settings, this.#playing);
+      if (settings) player?.configure(settings, this.#viewing);
     } catch (cause) {
       if (player) void this.#break(player, cause);
     }
@@ -123,53 +171,30 @@ export class Host implements WorkerApi {
     const report: Report = (type, detail) => {
       if (!signal.aborted) this.#report(type, detail);
     };
-    const screen = await this.#screen;
-    signal.throwIfAborted();
-    this.#apply();
-    if (!this.#shown) screen.draw(this.#size);
+    await this.#recovery.attempt((screen) => {
+      signal.throwIfAborted();
+      this.#apply();
+      if (!this.#player) screen.draw(this.#size);
+    });
     if (load.scene.pieces.length === 0) return;
-    const geometry = await loadGeometry(load, this.#shown?.geometry, signal, report);
-    await this.#textures?.settled;
-    const building = this.#building.then(() => this.#build(screen, geometry, signal, report));
-    this.#building = building.catch(() => {});
-    await building;
-  }
+    const geometry = await loadGeometry(load, this.#showing.current?.geometry, signal, report);
+    const { simulation } = await this.#recovery.attempt(async (screen) => {
+      await screen.textures.settled;
+      const order = { geometry, settings: () => this.#settings, signal, report };
+      const player = await this.#showing.replace(screen, order);
+      await player.command(() => player.draw());
+      return player;
+    });
 
-  async #build(screen: Screen, geometry: Geometry, signal: AbortSignal, report: Report) {
-    signal.throwIfAborted();
-    report('progress', { fraction: RESAMPLED, stage: 'prepare' });
-    const { scene, shapes } = geometry;
-    const old = this.#shown;
-    const inputs = scene.pieces.map(({ transform }, p) => ({ ...geometry.pieces[p], transform }));
-    const cloth = prepareCloth(inputs, old?.player.simulation.gpuCloth.cloth.origin);
-    report('progress', { fraction: 0.85, stage: 'compile' });
-
-    // The old scene stands still from the moment its state is taken until the new one is shown.
-    const replace = async () => {
-      const saved = old && carryOver(await old.player.simulation.save(), old.geometry.scene, scene);
-      signal.throwIfAborted();
-      let shown = false;
-      const warn: Warn = (warning) => (shown ? this.#warn(warning) : report('warning', warning));
-      const simulation = await Simulation.create(screen.device, cloth, this.#settings, {
-        shapes,
-        saved,
-        warn,
-      });
-      if (signal.aborted) simulation.destroy();
-      signal.throwIfAborted();
-      shown = true;
-      return this.#show(screen, geometry, simulation);
-    };
-    const player = await (old ? old.player.command(replace) : replace());
-
-    const { tangles } = player.simulation;
+    const { tangles, gpuCloth } = simulation;
+    const { positions, indices, pieces } = gpuCloth.cloth;
     if (tangles.any) report('warning', { code: 'intersections', message: tangles.description });
-    await player.command(() => player.draw());
+    this.post({ type: 'shown', detail: this.#player !== undefined });
     report('progress', { fraction: 1, stage: 'done' });
     report('load', {
-      vertices: cloth.positions.length / 3,
-      triangles: cloth.indices.length / 3,
-      sourceTriangles: cloth.pieces.reduce(
+      vertices: positions.length / 3,
+      triangles: indices.length / 3,
+      sourceTriangles: pieces.reduce(
         (sum, { source }) => sum + (source.original ?? source).indices.length / 3,
         0,
       ),
@@ -178,63 +203,41 @@ export class Host implements WorkerApi {
     this.#apply();
   }
 
-  #show(screen: Screen, geometry: Geometry, simulation: Simulation): Player {
-    const player: Player = new Player(
-      simulation,
-      {
-        screen,
-        textures: () => this.#textures?.loaded ?? new Map(),
-        report: (type, detail) => {
-          if (this.#shown?.player === player) this.#report(type, detail);
-        },
-        size: () => this.#size,
-        fail: (cause) => void this.#break(player, cause),
-      },
-      this.#shown?.player.frame,
-    );
-    this.#clear();
-    this.#shown = { geometry, player };
-    return player;
+  #command<T>(work: (player: Player) => Promise<T>): Promise<T> {
+    return this.#withPlayer((player) => player.command(() => work(player)));
   }
 
-  async #withPlayer<T>(work: (player: Player) => Promise<T>): Promise<Result<T>> {
-    const player = this.#shown?.player;
-    if (!player) return { error: { code: 'empty', message: 'No cloth is loaded.' } };
-    try {
-      const result = player.command(async () => void (await this.#textures?.settled));
-      return { value: (await Promise.all([result, work(player)]))[1] };
-    } catch (cause) {
-      return { error: await this.#break(player, cause) };
-    }
+  #withPlayer<T>(work: (player: Player) => Promise<T>): Promise<T> {
+    return this.#recovery.attempt(async ({ gpu, textures }) => {
+      const player = this.#player;
+      if (!player) throw new ClothError('empty', 'No cloth is loaded.');
+      try {
+        const [, value] = await Promise.all([player.command(() => textures.settled), work(player)]);
+        if (gpu.loss) throw new ClothError('device-lost', gpu.loss);
+        return value;
+      } catch (cause) {
+        await this.#break(player, cause);
+        throw cause;
+      }
+    });
   }
 
-  async #describe(cause: unknown): Promise<ErrorDetail> {
-    if (!(cause instanceof ClothError) && !this.#lost) {
-      await new Promise((resolve) => setTimeout(resolve, DEVICE_LOSS_DELAY_MS));
-    }
-    return this.#lost ?? describeError(cause);
+  /** Ends a scene that cannot go on, unless a new device will let it. */
+  async #break(player: Player, cause: unknown): Promise<void> {
+    player.configure(player.simulation.settings, DEFAULT_VIEWING);
+    const recovers = await player.around.screen.gpu.explains(cause);
+    if (!recovers && this.#player === player) this.#end(cause);
   }
 
-  /** Ends a load with its one `error` event. */
-  async #fail({ ending }: Load, cause: unknown): Promise<void> {
-    const error = await this.#describe(cause);
-    if (!ending.signal.aborted) this.#report('error', error);
-    ending.abort();
-  }
-
-  /** Ends a scene that cannot go on, with one `error` event. */
-  async #break(player: Player, cause: unknown): Promise<ErrorDetail> {
-    player.configure(player.simulation.settings, false);
-    const error = await this.#describe(cause);
-    if (this.#shown?.player !== player) return error;
+  /** Ends the scene, and any load, with one `error` event. */
+  #end(cause: unknown): void {
     this.#clear();
     this.#load?.ending.abort();
-    this.#report('error', error);
-    return error;
+    this.#report('error', describeError(cause));
   }
 
   #clear(): void {
-    void this.#shown?.player.stop();
-    this.#shown = undefined;
+    this.#showing.clear();
+    this.post({ type: 'shown', detail: false });
   }
 }

@@ -1,38 +1,39 @@
 import { checked } from '../src/gpu/device.ts';
-import { lensFor } from '../src/render/camera.ts';
-import { Drawable } from '../src/render/drawable.ts';
-import { stageFor, type Stage } from '../src/render/framing.ts';
 import type { Report } from '../src/scene/protocol.ts';
 import type { Statistics } from '../src/scene/reports.ts';
 import { same, type Settings } from '../src/scene/scene.ts';
+import { DEFAULT_VIEWING, type Viewing } from '../src/scene/viewing.ts';
 import type { Simulation } from '../src/simulation.ts';
+import type { Saved } from '../src/start.ts';
+import { Checkpoints } from './checkpoints.ts';
 import { Clock } from './clock.ts';
-import type { Screen } from './screen.ts';
+import { Hand } from './hand.ts';
+import { Painter, type Easel } from './painter.ts';
 
 const REPORT_EVERY_MS = 250;
 
-export interface Surroundings {
-  screen: Screen;
-  textures: () => ReadonlyMap<string, GPUTexture>;
-  size: () => readonly [number, number];
+export interface Surroundings extends Easel {
   report: Report;
   /** Called when the frame loop, which nobody awaits, cannot go on. */
   fail: (cause: unknown) => void;
 }
 
-/** Runs one loaded scene: its frame loop, and the commands that interrupt the loop. */
+/**
+ * Runs one loaded scene: its frame loop, and the commands that interrupt the loop. It queues little
+ * work at a time, so the players of a page take turns on their device.
+ */
 export class Player {
-  readonly #drawable: Drawable;
+  readonly painter: Painter;
+  readonly hand: Hand;
+  readonly checkpoints: Checkpoints;
+  /** The number of the next frame. */
+  frame = 0;
   readonly #clock = new Clock();
   /** The frames that the GPU has not finished. Their number is bounded, and so is the queued work. */
   readonly #inFlight = new Set<Promise<void>>();
-  #stage!: Stage;
-  /** What the stage was framed for. A moving pin or collider does not move the camera. */
-  #framedFor: unknown[] = [];
   #commands: Promise<unknown> = Promise.resolve();
   #waitingCommands = 0;
-  #playing = false;
-  #stale = true;
+  #viewing = DEFAULT_VIEWING;
   #scheduled = false;
   #stopped = false;
   #finishedAt = 0;
@@ -40,25 +41,31 @@ export class Player {
 
   constructor(
     readonly simulation: Simulation,
-    private readonly around: Surroundings,
-    /** The number of the next frame. */
-    public frame = 0,
+    readonly around: Surroundings,
+    /** What the simulation has started from. */
+    start?: Saved,
   ) {
-    this.#drawable = new Drawable(simulation);
+    const isBusy = () => this.#running || this.#waitingCommands + this.#inFlight.size > 0;
+    this.painter = new Painter(simulation, around);
+    this.hand = new Hand(simulation);
+    this.checkpoints = new Checkpoints(simulation, isBusy, start);
   }
 
-  configure(settings: Settings, playing: boolean): void {
+  configure(settings: Settings, viewing: Viewing): void {
     if (!same(settings, this.simulation.settings)) {
       this.simulation.configure(settings);
-      this.#stale = true;
+      this.painter.undress();
     }
-    if (playing && !this.#playing) this.#restartClock();
-    this.#playing = playing;
+    const wasRunning = this.#running;
+    this.#viewing = viewing;
+    if (this.#running && !wasRunning) this.#restartClock();
     this.#schedule();
   }
 
-  redraw(): void {
-    this.#stale = true;
+  /** `undressed` says that more has changed than the camera or the size. */
+  redraw(undressed = false): void {
+    if (undressed) this.painter.undress();
+    this.painter.stale = true;
     this.#schedule();
   }
 
@@ -77,22 +84,26 @@ export class Player {
 
   reset(): Promise<void> {
     return this.command(() => {
+      this.hand.release();
       this.simulation.reset();
+      this.checkpoints.restart();
       this.#restartClock();
-      this.#stale = true;
+      this.painter.undress();
       return this.draw();
     });
   }
 
-  /** Stops early if the cloth is replaced. */
-  step(count: number): Promise<Statistics> {
+  /** Steps until the step that `goalFrom` gives for the present one. Stops early if the cloth is replaced. */
+  step(goalFrom: (step: number) => number): Promise<Statistics> {
+    const { simulation } = this;
     return this.command(async () => {
-      const played = this.simulation.takeStatistics(this.#reportedAt);
+      const played = simulation.takeStatistics(this.#reportedAt);
       if (played.steps > 0) this.around.report('statistics', played);
+      const goal = this.#stopped ? 0 : goalFrom(simulation.step);
       let drawnAt = performance.now();
-      for (let n = 0; n < count && !this.#stopped; n++) {
-        await this.simulation.advance();
-        if (n === count - 1 || performance.now() - drawnAt > REPORT_EVERY_MS) {
+      while (simulation.step < goal && !this.#stopped) {
+        await this.#advance(1);
+        if (simulation.step === goal || performance.now() - drawnAt > REPORT_EVERY_MS) {
           await this.draw();
           drawnAt = performance.now();
         }
@@ -104,39 +115,30 @@ export class Player {
   /** Draws the safe state as of the work submitted so far, and resolves when that is done. */
   async draw(): Promise<void> {
     if (this.#stopped) return;
-    const { screen, textures, size, report } = this.around;
-    const { step, time, settings } = this.simulation;
-    if (this.#stale) {
-      this.#drawable.dress(settings, textures());
-      this.#frameStage();
-    }
-    this.#stale = false;
-    const [width, height] = size().map((side) => Math.max(side, 1));
-    const lens = lensFor(this.#stage, width / height);
+    const { device } = this.around.screen.gpu;
+    const { step, time } = this.simulation;
     await Promise.all([
-      checked(screen.device, () =>
-        screen.draw(size(), { drawable: this.#drawable, stage: this.#stage, lens }),
-      ),
-      screen.device.queue.onSubmittedWorkDone(),
+      checked(device, () => this.painter.paint()),
+      device.queue.onSubmittedWorkDone(),
     ]);
-    report('frame', { frame: this.frame++, step, time });
+    this.around.report('frame', { frame: this.frame++, step, time });
   }
 
   /** Frees the cloth once the work that still uses it has ended. */
   async stop(): Promise<void> {
     this.#stopped = true;
+    this.checkpoints.stop();
+    this.hand.release();
     await this.command(() => Promise.resolve(this.simulation.destroy()));
   }
 
-  #frameStage(): void {
-    const { gpuCloth, world, settings } = this.simulation;
-    const { gravity, wind, colliders } = settings;
-    const obstacles = this.simulation.obstacles.filter((_, c) => !colliders[c].invisible);
-    const [holders, floor] = [world.pins.holders, world.floor];
-    const framedFor = [holders, JSON.stringify([obstacles, gravity, wind, floor])];
-    if (framedFor.every((value, n) => value === this.#framedFor[n])) return;
-    this.#framedFor = framedFor;
-    this.#stage = stageFor({ cloth: gpuCloth.cloth, holders, obstacles, gravity, wind, floor });
+  get #running(): boolean {
+    return this.#viewing.playing && this.#viewing.visible;
+  }
+
+  async #advance(steps: number): Promise<void> {
+    await Promise.all([this.simulation.advance(steps), this.hand.follow()]);
+    if (!this.#stopped) this.checkpoints.moved();
   }
 
   #restartClock(): void {
@@ -152,15 +154,17 @@ export class Player {
   }
 
   #schedule(): void {
-    if (this.#scheduled || this.#stopped || !(this.#playing || this.#stale)) return;
+    const { playing, visible } = this.#viewing;
+    if (this.#scheduled || this.#stopped || !visible || !(playing || this.painter.stale)) return;
     this.#scheduled = true;
     requestAnimationFrame((now) => {
       this.#scheduled = false;
+      const { tangles, settings } = this.simulation;
       // A second frame in flight hides the read-back's delay, where there is speed to gain.
-      const most = this.#clock.slow || this.simulation.tangles.any ? 1 : 2;
+      const most = this.#clock.slow || tangles.any || this.hand.holding ? 1 : 2;
       if (this.#stopped || this.#waitingCommands > 0 || this.#inFlight.size >= most) return;
-      const steps = this.#playing ? this.#clock.due(now, this.simulation.settings.timestep) : 0;
-      if (steps > 0 || this.#stale) {
+      const steps = this.#running ? this.#clock.due(now, settings.timestep) : 0;
+      if (steps > 0 || this.painter.stale) {
         const frame: Promise<void> = this.#runFrame(steps)
           .catch((cause: unknown) => this.around.fail(cause))
           .finally(() => {
@@ -176,7 +180,7 @@ export class Player {
   async #runFrame(steps: number): Promise<void> {
     if (steps === 0) return this.draw();
     const submitted = performance.now();
-    const stepping = this.simulation.advance(steps).then(() => {
+    const stepping = this.#advance(steps).then(() => {
       const began = Math.max(submitted, this.#finishedAt);
       this.#finishedAt = performance.now();
       this.#clock.measured(steps, this.#finishedAt - began);

@@ -1,14 +1,20 @@
-import { css } from 'lit';
 import { ClothError } from '../scene/errors.ts';
 import type { EventDetails, Report } from '../scene/protocol.ts';
 import type { LoadDetail, Snapshot, Statistics } from '../scene/reports.ts';
-import type { Connection } from './connection.ts';
+import type { Request } from './connection.ts';
 import { describe } from './describe.ts';
+import { Handling } from './handling.ts';
 import { Loader } from './loader.ts';
+import { Overlay } from './overlay.ts';
+import { Presence } from './presence.ts';
 import type { ClothSimProperties } from './properties.ts';
-import { SceneElement, toFlag } from './scene-element.ts';
+import { ReducedMotion } from './reduced-motion.ts';
+import { SceneElement, stateOf, toFlag } from './scene-element.ts';
 import { enter, leave } from './shared-worker.ts';
+import { Stats } from './stats.ts';
+import { STYLES } from './styles.ts';
 import { SIM } from './tables.ts';
+import { keyword } from './values.ts';
 
 export type ClothSimEventMap = Omit<HTMLElementEventMap, keyof EventDetails> & {
   [Type in keyof EventDetails]: CustomEvent<EventDetails[Type]>;
@@ -31,63 +37,109 @@ export interface ClothSim extends ClothSimProperties {
   removeEventListener(...parameters: Parameters<EventTarget['removeEventListener']>): void;
 }
 
-/** Cloth that never passes through itself. Attributes go in, and events come out. */
+/**
+ * Cloth that never passes through itself. Attributes go in, and events come out.
+ *
+ * @slot poster - Shown until the cloth is drawn, in place of the `poster` image.
+ * @slot progress-bar - Shown during a load, in place of the bar.
+ * @slot fallback - Shown if this browser or device cannot run the simulation.
+ * @csspart poster - The box around the poster. Its `object-fit` applies to the image.
+ * @csspart progress-bar - The bar.
+ * @csspart fallback - The box around the fallback or the plain message.
+ * @csspart play-button - Shown while the element is paused for a user who prefers reduced motion.
+ * @csspart stats - The `stats` overlay.
+ */
 export class ClothSim extends SceneElement<typeof SIM> {
-  static override styles = css`
-    :host {
-      display: block;
-      position: relative;
-      width: 640px;
-      max-width: 100%;
-      aspect-ratio: 4 / 3;
-    }
-    :host([hidden]) {
-      display: none;
-    }
-    canvas {
-      position: absolute;
-      inset: 0;
-      width: 100%;
-      height: 100%;
-    }
-  `;
+  static override styles = STYLES;
 
   static {
-    this.declare(SIM, 'paused');
+    this.declare(SIM, 'paused', 'cameraControls', 'draggableCloth', 'stats');
   }
 
   readonly #report: Report = (type, detail) => {
+    if (type === 'load' || type === 'statistics') this.#stats.take(detail as LoadDetail);
     this.dispatchEvent(new CustomEvent(type, { detail }));
   };
-  readonly #loader = new Loader(this.#report);
+  readonly #loader: Loader = new Loader(this.#report, () => this.#render());
+  readonly #overlay = new Overlay(
+    () => this.#loader.state,
+    (warning) => this.#report('warning', warning),
+  );
+  readonly #stats = new Stats();
+  readonly #presence = new Presence(this);
+  readonly #motion = new ReducedMotion(this);
+  readonly #handling = new Handling({
+    surface: this.#overlay.surface,
+    api: () => this.#loader.connection?.api,
+    eases: () => !this.#motion.preferred,
+    announce: (text) => this.#overlay.announce(text),
+  });
+  readonly #flags = { paused: false, cameraControls: false, draggableCloth: false, stats: false };
   #complaints: string[] = [];
   #faults: string[] = [];
   #hasCloth = false;
-  #paused = false;
 
   constructor() {
     super(SIM);
+    this.#motion.button.onclick = () => {
+      this.play();
+      this.focus();
+    };
   }
 
-  /** Load and draw, but step only on `step()`. */
+  /** Load and draw, but step only on `step()`. It turns itself on for a user who prefers [reduced motion](element.md#accessibility). */
   get paused(): boolean {
-    return this.#paused;
+    return this.#flags.paused;
   }
 
   set paused(value: boolean | string | null | undefined) {
-    this.#paused = toFlag(value);
+    this.#flags.paused = toFlag(value);
+    // A framework sets every property at first, which is no wish to play.
+    if (this.hasUpdated) this.#motion.choose(!this.#flags.paused);
   }
 
-  /** The current load's `load` detail. It rejects with an error that has `code` and `message`. */
+  /** The user can [orbit, pan and zoom](element.md#camera). */
+  get cameraControls(): boolean {
+    return this.#flags.cameraControls;
+  }
+
+  set cameraControls(value: boolean | string | null | undefined) {
+    this.#flags.cameraControls = toFlag(value);
+  }
+
+  /** The user can [drag the cloth](element.md#dragging). */
+  get draggableCloth(): boolean {
+    return this.#flags.draggableCloth;
+  }
+
+  set draggableCloth(value: boolean | string | null | undefined) {
+    this.#flags.draggableCloth = toFlag(value);
+  }
+
+  /** Shows the statistics over the picture. */
+  get stats(): boolean {
+    return this.#flags.stats;
+  }
+
+  set stats(value: boolean | string | null | undefined) {
+    this.#flags.stats = toFlag(value);
+  }
+
+  /** The current load's `load` detail. It rejects with an error that has `code` and `message`. Asking for it starts a lazy load. */
   get ready(): Promise<LoadDetail> {
+    this.#presence.want();
     this.#apply();
     return this.#loader.ready;
   }
 
+  /** Turns `paused` off, also for a user who prefers reduced motion. */
   play(): void {
     this.paused = false;
+    this.#presence.want();
+    this.#motion.choose(true);
   }
 
+  /** Turns `paused` on. */
   pause(): void {
     this.paused = true;
   }
@@ -98,7 +150,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     this.#whenLoaded((api) => api.reset()).catch(() => {});
   }
 
-  /** Takes `count` time steps, and resolves to their statistics. */
+  /** Waits for the load, applies pending changes, takes `count` time steps, and resolves to their statistics. */
   async step(count = 1): Promise<Statistics> {
     if (!Number.isInteger(count) || count < 0) {
       throw new RangeError(`step() takes a whole number of steps, not ${count}.`);
@@ -114,6 +166,25 @@ export class ClothSim extends SceneElement<typeof SIM> {
   /** The number of crossing edge-triangle pairs, those with colliders included, by an exact test. */
   countIntersections(): Promise<number> {
     return this.#whenLoaded((api) => api.countIntersections());
+  }
+
+  /** A PNG of the picture at the screen's resolution, with a transparent background and no overlay. */
+  toBlob(): Promise<Blob> {
+    return this.#whenLoaded((api) => api.toBlob());
+  }
+
+  /** The draped cloth as a [file](files.md), with its UVs and materials. */
+  async export(format: 'glb' | 'obj'): Promise<Blob> {
+    const known = keyword('glb', 'obj')(String(format));
+    if (!known) throw new RangeError(`export() takes 'glb' or 'obj', not ${String(format)}.`);
+    return this.#whenLoaded((api) => api.export(known));
+  }
+
+  /** With `camera-controls` or `draggable-cloth`, gives the picture the keyboard. */
+  override focus(options?: FocusOptions): void {
+    const { surface } = this.#overlay;
+    if (surface.tabIndex >= 0) surface.focus(options);
+    else super.focus(options);
   }
 
   override connectedCallback(): void {
@@ -132,11 +203,29 @@ export class ClothSim extends SceneElement<typeof SIM> {
     });
   }
 
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    root.append(...this.#overlay.nodes, this.#stats.node, this.#motion.button, this.#handling.help);
+    return root;
+  }
+
   protected override updated(): void {
+    const { attributes } = stateOf(this);
+    this.#overlay.describe(attributes.given('alt'), attributes.given('poster'));
+    this.#render();
     this.#apply();
     for (const message of this.#complaints.splice(0)) {
       this.#report('warning', { code: 'attribute', message });
     }
+  }
+
+  #render(): void {
+    const { shown, error } = this.#loader.state;
+    const works = shown || !error;
+    this.#overlay.render();
+    this.#stats.show(this.stats && shown);
+    this.#motion.offer(shown);
+    this.#handling.allow(works && this.cameraControls, works && this.draggableCloth);
   }
 
   /** Brings the worker up to date with this element and its children. */
@@ -150,12 +239,17 @@ export class ClothSim extends SceneElement<typeof SIM> {
     this.#hasCloth = scene.pieces.length > 0;
     // Events never fire from inside a getter, so they wait for the update.
     if (this.#complaints.push(...news) > 0) this.requestUpdate();
-    if (this.isConnected && this.renderRoot) {
-      this.#loader.update(this.renderRoot, scene, settings, !this.paused);
-    }
+    const { attributes } = stateOf(this);
+    if (!this.isConnected || !this.#presence.isDue(attributes.value('loading'))) return;
+    this.#loader.update(this.#overlay.surface, scene, settings, {
+      playing: !this.paused,
+      visible: this.#presence.visible,
+      orbit: attributes.value('cameraOrbit'),
+      target: attributes.value('cameraTarget'),
+    });
   }
 
-  async #whenLoaded<T>(request: Parameters<typeof Connection.prototype.call<T>>[0]): Promise<T> {
+  async #whenLoaded<T>(request: Request<T>): Promise<T> {
     await this.updateComplete;
     // The page may ask for another load while this waits for one.
     for (let awaited, { ready } = this; awaited !== ready; { ready } = this) {
@@ -169,6 +263,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     }
     const { connection } = this.#loader;
     if (!connection) throw new ClothError('worker', 'The element was removed from the page.');
+    connection.pixels.measure();
     return connection.call(request);
   }
 }

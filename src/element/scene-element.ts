@@ -24,7 +24,9 @@ export abstract class SceneElement<T extends Table> extends ReactiveElement {
   /** Gives the class a property for each attribute. Lit adds the attribute and the tracking. */
   protected static declare(table: Table, ...flags: string[]): void {
     const properties: Record<string, PropertyDeclaration> = {};
-    for (const name of flags) properties[name] = { type: Boolean, reflect: true };
+    for (const name of flags) {
+      properties[name] = { attribute: attributeName(name), type: Boolean, reflect: true };
+    }
     for (const name of Object.keys(table)) {
       properties[name] = { attribute: attributeName(name) };
       Object.defineProperty(this.prototype, name, {

@@ -29,6 +29,13 @@ function start() {
   return { worker, started };
 }
 
+/** Without `navigator.gpu` it is `startSimulator` that throws. */
+async function checkAdapter(): Promise<void> {
+  if (navigator.gpu && !(await navigator.gpu.requestAdapter().catch(() => null))) {
+    throw new ClothError('no-webgpu', 'WebGPU found no graphics adapter that it may use.');
+  }
+}
+
 /** Counts an element as on the page. One that replaces another thereby keeps the compiled shaders. */
 export function enter(element: Element): void {
   elements.add(element);
@@ -41,6 +48,8 @@ export function leave(element: Element): void {
 
 /** Has the worker answer on `port`. It rejects if there can be no worker. */
 export async function serve(port: MessagePort): Promise<void> {
+  if (!running) await checkAdapter();
+  if (elements.size === 0) return;
   running ??= start();
   running.worker.postMessage(null, [port]);
   await running.started;

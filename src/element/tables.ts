@@ -9,6 +9,7 @@ import {
 } from '../scene/scene.ts';
 import { toText, type Attribute } from './attributes.ts';
 import { color } from './color.ts';
+import { orbit, target } from './orbit.ts';
 import { selectors } from './selectors.ts';
 import * as parse from './values.ts';
 
@@ -120,4 +121,13 @@ export const SIM = {
   coupling: numeric(defaults.coupling, 0, 1),
   remesh: oneOf('auto', 'auto', 'off'),
   view: oneOf('shaded', 'shaded', 'wireframe', 'strain', 'contacts'),
+  cameraOrbit: attribute(
+    'auto auto auto',
+    orbit,
+    'two angles and a length or percentage, such as 30deg 75deg 120%',
+  ),
+  cameraTarget: attribute('auto auto auto', target, 'three lengths, each of which may be auto'),
+  alt: attribute('', (text) => text, 'text'),
+  poster: address,
+  loading: oneOf('auto', 'auto', 'lazy', 'eager'),
 };

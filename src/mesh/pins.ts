@@ -3,6 +3,7 @@ import { StructArray } from '../gpu/struct.ts';
 import { ClothError, type Warn } from '../scene/errors.ts';
 import type { PieceSettings, Vector } from '../scene/scene.ts';
 import type { Cloth } from './cloth.ts';
+import type { Grip } from './grip.ts';
 import { quaternionOf, travelBetween, type Pose } from './pose.ts';
 import { selectVertices } from './selection.ts';
 import { boxAround } from './surface.ts';
@@ -62,6 +63,22 @@ export class Pins {
       holds.forEach(({ vertices }, n) => vertices.forEach((i) => (this.holders[i] = n + 1)));
     }
     return travel;
+  }
+
+  /** `holders`, with one more pin for a hand if there is room. The page's own pins win. */
+  holdersWith(grip?: Grip): Uint16Array {
+    const count = this.table.byteLength / PinLayout.size;
+    if (!grip || count === PINS || this.holders[grip.vertex]) return this.holders;
+    return this.holders.with(grip.vertex, count + 1);
+  }
+
+  /** `table`, with that pin. */
+  tableWith(grip?: Grip): ArrayBuffer {
+    const count = this.table.byteLength / PinLayout.size;
+    if (!grip || count === PINS) return this.table;
+    const table = new StructArray(PinLayout, count + 1);
+    new Uint8Array(table.bytes).set(new Uint8Array(this.table));
+    return table.set(count, { rotation: AT_REST.rotation, offset: grip.offset }).bytes;
   }
 
   /** How far from its rest position a pinned vertex's goal is, at most. */

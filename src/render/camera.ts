@@ -1,13 +1,18 @@
 import { mat4, vec3 } from 'wgpu-matrix';
-import { addScaled, distance, normalize, subtract } from '../mesh/vector.ts';
+import type { Box } from '../mesh/surface.ts';
+import { addScaled, distance, dot, pointAt, subtract } from '../mesh/vector.ts';
 import type { Vector } from '../scene/scene.ts';
+import { DEFAULT_VIEWING, type Orbit, type Target } from '../scene/viewing.ts';
 import type { Stage } from './framing.ts';
 
-const FIELD_OF_VIEW = (30 * Math.PI) / 180;
-const TO_EYE = normalize([0.35, 0.38, 1]);
-const UP = [0, 1, 0];
+const RADIANS = Math.PI / 180;
+const FIELD_OF_VIEW = 30 * RADIANS;
+/** Half the picture's height, over the distance. */
+export const SLOPE = Math.tan(FIELD_OF_VIEW / 2);
+const [AUTO_THETA, AUTO_PHI] = [20, 70];
 /** The share of the picture that the scene's box may fill. */
 const FILL = 0.92;
+const ALL_AROUND = Array.from({ length: 12 }, (_, n) => 15 + 30 * n);
 
 /** Where a picture is taken from. */
 export interface Lens {
@@ -15,23 +20,76 @@ export interface Lens {
   eye: Vector;
 }
 
-/** Fits a stage into a picture of the given aspect ratio. */
-export function lensFor({ box }: Stage, aspect: number): Lens {
-  const centre = addScaled(box.low, subtract(box.high, box.low), 0.5);
-  const lookFrom = (away: number) =>
-    mat4.lookAt([...addScaled(centre, TO_EYE, away)], [...centre], UP);
+/** What the page has asked for, and how far the user has moved from there. */
+export interface Viewpoint {
+  orbit: Orbit;
+  target: Target;
+  /** Degrees added to theta and phi, the logarithm of the zoom, and the target's move over the radius. */
+  moved: readonly number[];
+}
 
-  const atCentre = lookFrom(1);
-  const slope = FILL * Math.tan(FIELD_OF_VIEW / 2);
-  let away = 0.75 * distance(box.low, box.high);
-  for (let corner = 0; corner < 8; corner++) {
-    const point = [0, 1, 2].map((k) => (corner & (1 << k) ? box.high : box.low)[k]);
-    const [x, y, z] = vec3.transformMat4(point, atCentre);
-    away = Math.max(away, z + 1 + Math.max(Math.abs(x) / aspect, Math.abs(y)) / slope);
-  }
-  const projection = mat4.perspective(FIELD_OF_VIEW, aspect, away / 20, 20 * away);
+export const UNMOVED: readonly number[] = [0, 0, 0, 0, 0, 0];
+
+export const anglesOf = ([theta, phi]: Orbit): [theta: number, phi: number] => [
+  theta === 'auto' ? AUTO_THETA : theta,
+  phi === 'auto' ? AUTO_PHI : Math.min(Math.max(phi, 0), 180),
+];
+
+/** The picture's axes. They stay defined straight above and below the target. */
+export function axesAt(theta: number, phi: number): Record<'right' | 'up' | 'back', Vector> {
+  const [sinTheta, sinPhi] = [theta, phi].map((angle) => Math.sin(angle * RADIANS));
+  const [cosTheta, cosPhi] = [theta, phi].map((angle) => Math.cos(angle * RADIANS));
   return {
-    toScreen: mat4.multiply(projection, lookFrom(away)),
-    eye: addScaled(centre, TO_EYE, away),
+    right: [cosTheta, 0, -sinTheta],
+    up: [-cosPhi * sinTheta, sinPhi, -cosPhi * cosTheta],
+    back: [sinPhi * sinTheta, cosPhi, sinPhi * cosTheta],
   };
 }
+
+/** The distance from which the box fits. A page that sets theta may animate it, so then it fits from all around. */
+function framingDistance({ low, high }: Box, aspect: number, orbit: Orbit): number {
+  const [theta, phi] = anglesOf(orbit);
+  const size = subtract(high, low);
+  let away = 0.75 * distance(low, high);
+  for (const angle of orbit[0] === 'auto' ? [theta] : ALL_AROUND) {
+    const { right, up, back } = axesAt(angle, phi);
+    for (let corner = 0; corner < 8; corner++) {
+      const point = pointAt(
+        size.map((side, k) => (corner & (1 << k) ? side : -side) / 2),
+        0,
+      );
+      const across = Math.max(Math.abs(dot(point, right)) / aspect, Math.abs(dot(point, up)));
+      away = Math.max(away, dot(point, back) + across / (FILL * SLOPE));
+    }
+  }
+  return away;
+}
+
+/** By default it fits the stage into a picture of the given aspect ratio. */
+export function lensFor(
+  { box }: Stage,
+  aspect: number,
+  { orbit, target, moved }: Viewpoint = { ...DEFAULT_VIEWING, moved: UNMOVED },
+): Lens {
+  const [turn, tilt, zoom, ...pan] = moved;
+  const [theta, phi] = anglesOf(orbit);
+  const { up, back } = axesAt(theta + turn, phi + tilt);
+  const framing = framingDistance(box, aspect, orbit);
+  const [, , asked] = orbit;
+  const radius =
+    asked === 'auto' ? framing : 'share' in asked ? asked.share * framing : asked.metres;
+  const middle = addScaled(box.low, subtract(box.high, box.low), 0.5);
+  const centre = target.map((value, k) => (value === 'auto' ? middle[k] : value) + radius * pan[k]);
+  const away = radius * Math.exp(zoom);
+  const eye = addScaled(pointAt(centre, 0), back, away);
+  const far = 20 * Math.max(framing, distance(eye, middle));
+  const projection = mat4.perspective(FIELD_OF_VIEW, aspect, away / 20, far);
+  return { toScreen: mat4.multiply(projection, mat4.lookAt([...eye], centre, [...up])), eye };
+}
+
+/** A point's place in the picture, and its depth there. */
+export const project = ({ toScreen }: Lens, point: Vector): Vector =>
+  pointAt(vec3.transformMat4([...point], toScreen), 0);
+
+export const unproject = ({ toScreen }: Lens, place: Vector): Vector =>
+  pointAt(vec3.transformMat4([...place], mat4.inverse(toScreen)), 0);

@@ -5,12 +5,16 @@ export type WarningCode =
   'attribute' | 'units' | 'missing-file' | 'intersections' | 'over-constrained';
 
 export interface ErrorDetail {
+  /** For programs. */
   code: ErrorCode;
+  /** Names the cause, for people. */
   message: string;
 }
 
 export interface WarningDetail {
+  /** For programs. */
   code: WarningCode;
+  /** Names the cause, for people. */
   message: string;
 }
 

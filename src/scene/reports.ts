@@ -3,11 +3,14 @@
 export interface ProgressDetail {
   /** From 0 to 1, over the whole load. */
   fraction: number;
+  /** What the load is doing. */
   stage: 'fetch' | 'parse' | 'resample' | 'prepare' | 'compile' | 'done';
 }
 
 export interface LoadDetail {
+  /** Of the simulated mesh. */
   vertices: number;
+  /** Of the simulated mesh. */
   triangles: number;
   /** As read, before any clean-up. */
   sourceTriangles: number;
@@ -16,32 +19,46 @@ export interface LoadDetail {
 }
 
 export interface FrameDetail {
+  /** Frames drawn. */
   frame: number;
+  /** Time steps taken. */
   step: number;
+  /** Simulated seconds. */
   time: number;
 }
 
 /** Totals cover the `steps` since the last report. The rest describes the latest step. */
 export interface Statistics {
+  /** Time steps taken. */
   step: number;
+  /** Simulated seconds. */
   time: number;
+  /** Of the simulated mesh, with its splits. */
   vertices: number;
+  /** Of the simulated mesh, with its splits. */
   triangles: number;
   /** Vertex pairs being repelled. */
   contacts: number;
+  /** Planes that the certificate needed. */
   guards: number;
   /** The largest edge length over its rest length. */
   maxStretch: number;
   /** Metres by which the drawn cloth is behind the solver's target, contact aside, or a collider behind its place. */
   lag: number;
+  /** GPU memory in use. */
   gpuBytes: number;
 
+  /** Time steps since the last report. */
   steps: number;
+  /** Total of collision steps. */
   collisionSteps: number;
-  /** Collision steps that needed the hard phase. */
+  /** Total of collision steps that needed the hard phase. */
   hardPhases: number;
+  /** Total of edges split. */
   splits: number;
+  /** Total of splits undone. */
   merges: number;
+  /** Total of GPU dispatches. */
   dispatches: number;
 
   /** The smallest last-resort fraction: 1 if it was not needed, 0 if a move was rejected. */
@@ -52,13 +69,21 @@ export interface Statistics {
   realTimeRatio: number;
 }
 
-/** The drawn surface in world space. */
+/**
+ * The drawn surface in world space. It is welded, and has no unused vertices. The loaded vertices
+ * keep their numbers, and those of splits follow them.
+ */
 export interface Snapshot {
+  /** x, y and z of each vertex. */
   positions: Float32Array;
+  /** The same, at rest. */
   restPositions: Float32Array;
+  /** Three vertices for each triangle. */
   indices: Uint32Array;
   /** Each vertex's piece, in document order. */
   pieces: Uint16Array;
+  /** Time steps taken. */
   step: number;
+  /** Simulated seconds. */
   time: number;
 }

@@ -26,7 +26,11 @@ export function startWorker(name: string, sources: readonly string[]): Worker {
   try {
     return new Worker(trusted(url), { name });
   } catch (cause) {
-    throw new ClothError('worker', `The worker could not start: ${messageOf(cause)}`);
+    const hint =
+      cause instanceof TypeError
+        ? ' A Content Security Policy must allow "trusted-types cloth-sim".'
+        : '';
+    throw new ClothError('worker', `The worker could not start: ${messageOf(cause)}${hint}`);
   } finally {
     URL.revokeObjectURL(url);
   }

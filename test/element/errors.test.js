@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { mount, rejectionOf, sleep, SMALL_SHEET, urlOf } from '../support/element.js';
+import { mount, next, rejectionOf, sleep, SMALL_SHEET, urlOf } from '../support/element.js';
 
 async function expectOneError({ element, seen }, code, message) {
   const error = await rejectionOf(element.ready);
@@ -67,7 +67,7 @@ describe('errors', () => {
     await expectOneError(mount(SMALL_SHEET, page), 'no-webgpu', /does not support WebGPU/);
   });
 
-  it('a browser without an adapter gives one no-webgpu error', async () => {
+  it('a worker without an adapter gives one no-webgpu error', async () => {
     const page = await frameWith(inWorker('GPU.prototype.requestAdapter = async () => null'));
     await expectOneError(mount(SMALL_SHEET, page), 'no-webgpu', /adapter/);
   });
@@ -81,20 +81,33 @@ describe('errors', () => {
     );
   });
 
-  it('a lost device gives one device-lost error, and the next load gets a new one', async () => {
+  it('a device that cannot be replaced gives one device-lost error, and the next load tries anew', async () => {
     const loseOnRequest = inWorker(`
+      const channel = new BroadcastChannel('device');
       const request = GPUAdapter.prototype.requestDevice;
+      let device, refusing;
+      channel.onmessage = ({ data }) => {
+        refusing = data === 'lose';
+        if (refusing) device.destroy();
+        else channel.postMessage('mended');
+      };
       GPUAdapter.prototype.requestDevice = async function (options) {
-        const device = await request.call(this, options);
-        new BroadcastChannel('lose').onmessage = () => device.destroy();
-        return device;
+        if (refusing) throw new Error('No more devices.');
+        return (device = await request.call(this, options));
       }`);
-    const { element, seen } = mount(SMALL_SHEET, await frameWith(loseOnRequest));
+    const { element, seen } = mount(`${SMALL_SHEET} paused`, await frameWith(loseOnRequest));
     await element.ready;
-    new BroadcastChannel('lose').postMessage('');
-    while (seen.error.length === 0) await sleep(50);
-    await sleep(300);
+    const channel = new BroadcastChannel('device');
+    const stepping = rejectionOf(element.step(1e6));
+    await next(element, 'frame');
+    channel.postMessage('lose');
+    expect((await stepping).code).to.equal('device-lost');
+    await sleep(200);
     expect(seen.error.map(({ code }) => code)).to.deep.equal(['device-lost']);
+    expect(seen.error[0].message).to.include('No more devices.');
+
+    channel.postMessage('mend');
+    await new Promise((resolve) => (channel.onmessage = resolve));
     element.size = '0.1 0.1';
     expect((await element.step(1)).steps).to.equal(1);
   });

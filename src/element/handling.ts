@@ -1,0 +1,73 @@
+import type { Remote } from 'comlink';
+import type { WorkerApi } from '../scene/protocol.ts';
+import type { Gesture, Pair } from '../scene/viewing.ts';
+import { make, setAttribute, setText } from './dom.ts';
+import { CAMERA_KEYS, CLOTH_KEYS, listenToKeys } from './keys.ts';
+import { listenToPointers } from './pointers.ts';
+import { listenToWheel } from './wheel.ts';
+
+export interface Handled {
+  surface: HTMLElement;
+  api: () => Remote<WorkerApi> | undefined;
+  /** Whether the camera may glide. */
+  eases: () => boolean;
+  announce: (text: string) => void;
+}
+
+/** What the user can do to the camera and the cloth. With neither allowed, no input is listened to. */
+export class Handling {
+  readonly help = make('div', { id: 'help', hidden: '' });
+  camera = false;
+  cloth = false;
+  #listening?: AbortController;
+  /** Whether the cloth is held. What follows a grab waits for its answer, and so stays in order. */
+  #held = Promise.resolve(false);
+
+  constructor(readonly host: Handled) {}
+
+  allow(camera: boolean, cloth: boolean): void {
+    if (camera === this.camera && cloth === this.cloth) return;
+    [this.camera, this.cloth] = [camera, cloth];
+    this.#listening?.abort();
+    this.release();
+    const { surface } = this.host;
+    const any = camera || cloth;
+    setAttribute(surface, 'tabindex', any && '0');
+    setAttribute(surface, 'aria-describedby', any && this.help.id);
+    setText(this.help, [camera && CAMERA_KEYS, cloth && CLOTH_KEYS].filter(Boolean).join(' '));
+    if (!any) return;
+    const { signal } = (this.#listening = new AbortController());
+    listenToPointers(this, signal);
+    listenToKeys(this, signal);
+    if (camera) listenToWheel(this, signal);
+  }
+
+  /** `stepwise` input, as from keys and wheels, is smoothed. */
+  move(gesture: Gesture, stepwise = false): void {
+    if (this.camera) void this.host.api()?.moveCamera(gesture, stepwise && this.host.eases());
+  }
+
+  /** Takes the cloth at `place`, or within `reach` picture heights of it. */
+  grab(place: Pair, reach: number): void {
+    this.#held = this.#held.then(
+      () => (this.cloth && this.host.api()?.grab(place, reach)) ?? false,
+    );
+  }
+
+  /** Calls `act` once it is known whether the cloth is held. */
+  whenKnown(act: (held: boolean) => void): void {
+    void this.#held.then(act);
+  }
+
+  /** `by` is the whole way since the grab. */
+  drag(by: Pair): void {
+    void this.host.api()?.drag(by);
+  }
+
+  release(): void {
+    this.#held = this.#held.then((held) => {
+      if (held) void this.host.api()?.release();
+      return false;
+    });
+  }
+}

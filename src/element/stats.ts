@@ -1,0 +1,43 @@
+import type { LoadDetail, Statistics } from '../scene/reports.ts';
+import { make, setText } from './dom.ts';
+
+function linesOf(report: LoadDetail | Statistics): [label: string, value: string | number][] {
+  const size: ReturnType<typeof linesOf> = [
+    ['vertices', report.vertices],
+    ['triangles', report.triangles],
+  ];
+  if (!('steps' in report)) return size;
+  const perStep = (total: number) => (total / Math.max(report.steps, 1)).toFixed(1);
+  return [
+    ...size,
+    ['time', `${report.time.toFixed(2)} s`],
+    ['step', `${report.stepMs.toFixed(1)} ms`],
+    ['speed', `${report.realTimeRatio.toFixed(2)}×`],
+    ['collision steps', perStep(report.collisionSteps)],
+    ['hard phases', perStep(report.hardPhases)],
+    ['contacts', report.contacts],
+    ['guards', report.guards],
+    ['stretch', `${(100 * (report.maxStretch - 1)).toFixed(1)}%`],
+    ['GPU memory', `${(report.gpuBytes / 2 ** 20).toFixed(1)} MiB`],
+  ];
+}
+
+/** The `stats` overlay. It keeps the latest report, so it is filled as soon as it is turned on. */
+export class Stats {
+  readonly node = make('pre', { part: 'stats', dir: 'ltr' });
+  #latest?: LoadDetail | Statistics;
+  #on = false;
+
+  take(report: LoadDetail | Statistics): void {
+    this.#latest = report;
+    this.show(this.#on);
+  }
+
+  show(on: boolean): void {
+    this.#on = on;
+    const lines = on && this.#latest ? linesOf(this.#latest) : [];
+    this.node.hidden = lines.length === 0;
+    const text = lines.map(([label, value]) => label + `${value}`.padStart(22 - label.length));
+    setText(this.node, text.join('\n'));
+  }
+}

@@ -1,0 +1,95 @@
+import { css } from 'lit';
+
+export const STYLES = css`
+  :host {
+    display: block;
+    position: relative;
+    width: 640px;
+    max-width: 100%;
+    aspect-ratio: 4 / 3;
+  }
+  :host([hidden]),
+  [hidden] {
+    display: none !important;
+  }
+  .layer,
+  canvas,
+  img {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    height: 100%;
+    box-sizing: border-box;
+    border-radius: inherit;
+  }
+  .failed canvas {
+    opacity: 0;
+  }
+  [tabindex] {
+    cursor: grab;
+    touch-action: pan-y;
+    -webkit-user-select: none;
+    user-select: none;
+    outline-offset: -3px;
+  }
+  [tabindex]:active {
+    cursor: grabbing;
+  }
+  [part='poster'] {
+    object-fit: contain;
+    overflow: hidden;
+  }
+  img {
+    object-fit: inherit;
+  }
+  [part='fallback'] {
+    display: grid;
+    place-items: center;
+    overflow: auto;
+    text-align: center;
+  }
+  p {
+    margin: 1em;
+  }
+  [name='progress-bar'] {
+    display: block;
+    pointer-events: none;
+  }
+  [part='progress-bar'] {
+    height: 4px;
+    background: #888;
+    transform-origin: left;
+    forced-color-adjust: none;
+  }
+  [part='stats'],
+  button {
+    position: absolute;
+    left: 8px;
+    margin: 0;
+    border: 0;
+    border-radius: 4px;
+    background: #222d;
+    color: #fff;
+  }
+  [part='stats'] {
+    top: 8px;
+    padding: 6px 8px;
+    font:
+      11px/1.4 ui-monospace,
+      monospace;
+    pointer-events: none;
+  }
+  button {
+    bottom: 8px;
+    padding: 12px 16px;
+    font: inherit;
+    cursor: pointer;
+  }
+  [role='status'] {
+    position: absolute;
+    width: 1px;
+    height: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+  }
+`;

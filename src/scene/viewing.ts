@@ -1,0 +1,40 @@
+/** The plain data that says how a scene is looked at and handled. */
+
+/** Degrees about +Y from +Z, degrees down from +Y, and how far the eye is from the target. */
+export type Orbit = readonly [
+  theta: number | 'auto',
+  phi: number | 'auto',
+  /** A `share` is of the distance that frames the scene. */
+  radius: { metres: number } | { share: number } | 'auto',
+];
+
+/** Three coordinates. `auto` is that of the middle of the scene. */
+export type Target = readonly (number | 'auto')[];
+
+export interface Viewing {
+  playing: boolean;
+  /** Whether any of the element is on the screen. If not, only commands cause work. */
+  visible: boolean;
+  orbit: Orbit;
+  target: Target;
+}
+
+export const DEFAULT_VIEWING: Viewing = {
+  playing: false,
+  visible: false,
+  orbit: ['auto', 'auto', 'auto'],
+  target: ['auto', 'auto', 'auto'],
+};
+
+/** Rightwards and upwards. A place in the picture goes from −1 to 1 each way. */
+export type Pair = readonly [x: number, y: number];
+
+/** A move of the camera. `turn` and `pan` are how far the scene is dragged, in picture heights. */
+export interface Gesture {
+  turn?: Pair;
+  pan?: Pair;
+  /** The factor on the distance. */
+  zoom?: number;
+  /** Back to where the attributes put it. */
+  home?: boolean;
+}

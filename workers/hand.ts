@@ -1,0 +1,104 @@
+import type { SafeState } from '../src/collision/tangles.ts';
+import { readBuffer } from '../src/gpu/memory.ts';
+import { unpadVectors } from '../src/gpu/struct.ts';
+import { Grip } from '../src/mesh/grip.ts';
+import { toLocal } from '../src/mesh/pose.ts';
+import { castRay } from '../src/mesh/ray.ts';
+import { addScaled, distance, dot, normalize, pointAt, subtract } from '../src/mesh/vector.ts';
+import { project, SLOPE, unproject, type Lens } from '../src/render/camera.ts';
+import type { Vector } from '../src/scene/scene.ts';
+import type { Pair } from '../src/scene/viewing.ts';
+import type { Simulation } from '../src/simulation.ts';
+
+/** The first of `vertices` for which `measure` is least, if it is ever below `limit`. */
+function least(vertices: number[], measure: (i: number) => number, limit = Infinity) {
+  let best: number | undefined;
+  for (const i of vertices) {
+    const value = measure(i);
+    if (value < limit) [best, limit] = [i, value];
+  }
+  return best;
+}
+
+/** The free, loaded vertex that is seen at `place`, or else within `reach` picture heights of it. */
+function pick(simulation: Simulation, state: SafeState, lens: Lens, place: Pair, reach: number) {
+  const { colliders, settings, world } = simulation;
+  const { positions, indices, poses } = state;
+  const { eye } = lens;
+  const way = normalize(subtract(unproject(lens, [...place, 0.5]), eye));
+  const ahead = addScaled(eye, way, 1);
+  const wall = Math.min(
+    ...colliders.shapes.map(({ surface }, c) =>
+      settings.colliders[c].invisible
+        ? Infinity
+        : castRay(surface, toLocal(poses[c], eye), toLocal(poses[c], ahead)).along,
+    ),
+  );
+  const isFree = (i: number) => world.pins.holders[i] === 0;
+  const free = [...world.pins.holders.keys()].filter(isFree);
+  const { along, triangle } = castRay(state, eye, ahead);
+  if (along < wall) {
+    const fromHit = (i: number) => distance(pointAt(positions, i), addScaled(eye, way, along));
+    return least(pointAt(indices, triangle).filter(isFree), fromHit) ?? least(free, fromHit);
+  }
+  const aside = (i: number) => {
+    const to = subtract(pointAt(positions, i), eye);
+    const depth = dot(to, way);
+    const hidden = depth <= 0 || (depth > wall && reach < Infinity);
+    return hidden ? Infinity : distance(to, addScaled([0, 0, 0], way, depth)) / depth;
+  };
+  return least(free, aside, 2 * SLOPE * reach);
+}
+
+/** Lets the user drag one simulation's cloth, across the picture and at the depth where it was taken. */
+export class Hand {
+  #held?: { grip: Grip; lens: Lens; start: Vector; wanted: Vector };
+  /** Counts releases, so that a grab that is overtaken by one takes nothing. */
+  #releases = 0;
+
+  constructor(private readonly simulation: Simulation) {}
+
+  get holding(): boolean {
+    return this.#held !== undefined;
+  }
+
+  /** Resolves to whether there was cloth to take. */
+  async grab(lens: Lens, place: Pair, reach: number): Promise<boolean> {
+    const { simulation } = this;
+    this.release();
+    const releases = this.#releases;
+    const state = await simulation.readSafeState();
+    const vertex = pick(simulation, state, lens, place, reach);
+    if (vertex === undefined || releases !== this.#releases) return false;
+    const grip = new Grip(simulation.gpuCloth.cloth, vertex, state.positions);
+    const wanted = pointAt(state.positions, vertex);
+    this.#held = { grip, lens, start: project(lens, wanted), wanted };
+    simulation.world.hold(grip);
+    return true;
+  }
+
+  /** `by` is the whole way since the grab. */
+  drag(by: Pair): void {
+    if (!this.#held) return;
+    const { grip, lens, start } = this.#held;
+    this.#held.wanted = unproject(lens, addScaled(start, [...by, 0], 1));
+    grip.aim(this.#held.wanted, this.simulation.world.floor);
+  }
+
+  release(): void {
+    this.#releases++;
+    if (this.#held) this.simulation.world.hold(undefined);
+    this.#held = undefined;
+  }
+
+  /** Aims anew, from where the steps that have been submitted leave the cloth. */
+  async follow(): Promise<void> {
+    const held = this.#held;
+    if (!held) return;
+    const { gpuCloth, world } = this.simulation;
+    const { memory, buffers, cloth } = gpuCloth;
+    const bytes = await readBuffer(memory.device, buffers.positions, 16 * cloth.pieceOf.length);
+    held.grip.feel(unpadVectors(bytes));
+    held.grip.aim(held.wanted, world.floor);
+  }
+}

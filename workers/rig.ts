@@ -1,0 +1,73 @@
+import { addScaled, length, pointAt, scaled } from '../src/mesh/vector.ts';
+import { anglesOf, axesAt, SLOPE, UNMOVED, type Viewpoint } from '../src/render/camera.ts';
+import { same, type Vector } from '../src/scene/scene.ts';
+import { DEFAULT_VIEWING, type Gesture, type Viewing } from '../src/scene/viewing.ts';
+
+/** A drag over the picture's height turns the camera by this many degrees. */
+const TURN = 180;
+const [NEAREST, FARTHEST] = [0.1, 5].map(Math.log);
+/** An eased move covers all but 1/e of its way in this time, and ends after seven times that. */
+const EASING_MS = 50;
+
+const clamp = (value: number, least: number, most: number) =>
+  Math.min(Math.max(value, least), most);
+
+/** Carries one element's camera, from load to load: where the page puts it, and the user moves it. */
+export class Rig {
+  #viewing = DEFAULT_VIEWING;
+  #from = UNMOVED;
+  #goal = UNMOVED;
+  #movedAt = -Infinity;
+
+  /** Whether an eased move is under way. */
+  get moving(): boolean {
+    return performance.now() - this.#movedAt < 7 * EASING_MS;
+  }
+
+  /** With its target relative to `origin`. */
+  viewpoint(origin: Vector): Viewpoint {
+    const { orbit, target } = this.#viewing;
+    const relative = target.map((value, k) => (value === 'auto' ? value : value - origin[k]));
+    return { orbit, target: relative, moved: this.#moved };
+  }
+
+  /** A new orbit undoes the user's turns and zoom, and a new target the pan. Returns whether either is new. */
+  place(viewing: Viewing): boolean {
+    const keepsOrbit = same(viewing.orbit, this.#viewing.orbit);
+    const keepsTarget = same(viewing.target, this.#viewing.target);
+    this.#viewing = viewing;
+    if (keepsOrbit && keepsTarget) return false;
+    this.#goal = this.#goal.map((value, n) => ((n < 3 ? keepsOrbit : keepsTarget) ? value : 0));
+    this.settle();
+    return true;
+  }
+
+  move({ turn = [0, 0], pan = [0, 0], zoom = 1, home }: Gesture, eased: boolean): void {
+    const [theta, phi] = anglesOf(this.#viewing.orbit);
+    const [turned, tilted, zoomed] = this.#goal;
+    const { right, up } = axesAt(theta + turned, phi + tilted);
+    const height = 2 * SLOPE * Math.exp(zoomed);
+    const across = addScaled(scaled(right, pan[0]), up, pan[1]);
+    const panned = addScaled(pointAt(this.#goal, 1), across, -height);
+    this.#from = this.#moved;
+    this.#movedAt = eased ? performance.now() : -Infinity;
+    this.#goal = home
+      ? [360 * Math.round(turned / 360), ...UNMOVED.slice(1)]
+      : [
+          turned - TURN * turn[0],
+          clamp(tilted + TURN * turn[1], -phi, 180 - phi),
+          clamp(zoomed + Math.log(zoom), NEAREST, FARTHEST),
+          ...scaled(panned, 1 / Math.max(length(panned), 1)),
+        ];
+  }
+
+  /** Ends an eased move at its goal. */
+  settle(): void {
+    this.#movedAt = -Infinity;
+  }
+
+  get #moved(): readonly number[] {
+    const left = this.moving ? Math.exp((this.#movedAt - performance.now()) / EASING_MS) : 0;
+    return this.#goal.map((value, n) => value + left * (this.#from[n] - value));
+  }
+}
