@@ -18,6 +18,8 @@ const MOST_GROWTH = 13;
 /** Of the size of a sample. Manifests round their bounds. */
 const TOLERANCE = 1e-5;
 
+const NEVER = new AbortController().signal;
+
 /** Calls `use` with the address of a server whose files `read` gives. */
 async function withServer(read, use) {
   const server = createServer(async ({ url }, response) => {
@@ -37,12 +39,7 @@ async function load(url, edgeLength, report = () => {}) {
   const source = { kind: 'file', url, names: [], units: 'm', up: 'y', edgeLength };
   const scene = { pieces: [{ id: 0, source, transform: engine.IDENTITY }], colliders: [] };
   const request = { scene, settings: engine.DEFAULT_SETTINGS };
-  const { pieces } = await engine.loadGeometry(
-    request,
-    undefined,
-    new AbortController().signal,
-    report,
-  );
+  const { pieces } = await engine.loadGeometry(request, undefined, NEVER, report);
   return pieces[0].mesh;
 }
 
@@ -52,9 +49,8 @@ async function checkSample(url, { expectedTriangles, bboxMin, bboxMax }) {
   try {
     const mesh = await load(url, 'source', report);
     const { positions, indices } = mesh.original ?? mesh;
-    const { low, high } = engine.boxAround(
-      [...indices].flatMap((i) => [...positions.subarray(3 * i, 3 * i + 3)]),
-    );
+    // The bounds are those of every stored vertex, used or not.
+    const { low, high } = engine.boxAround(positions);
     const size = Math.max(...high.map((value, k) => value - low[k]));
     const errors = [0, 1, 2].flatMap((k) => [low[k] - bboxMin?.[k], high[k] - bboxMax?.[k]]);
     const error = Math.max(...errors.map(Math.abs)) / size;
@@ -128,69 +124,54 @@ const WRITERS = {
   },
 };
 
+const prepare = (edgeLength) => async (url) =>
+  engine.prepareCloth([{ mesh: await load(url, edgeLength), transform: engine.IDENTITY }]);
+
+/** The last two are all of a load that needs no GPU. */
+const WORK = {
+  'reading alone': (url) => engine.readMeshes([{ url, names: [] }], { signal: NEVER, warn() {} }),
+  'edge-length source': prepare('source'),
+  'edge-length auto': prepare('auto'),
+};
+
 /** Runs in a process of its own, so that the peak of memory is this load's. */
-async function measure(url, edgeLength) {
+async function measure(work, url) {
   await (await fetch(new URL('/none', url))).arrayBuffer();
   const [idle, started] = [process.memoryUsage.rss(), process.cpuUsage()];
-  const seconds = () => Object.values(process.cpuUsage(started)).reduce((a, b) => a + b) / 1e6;
-  let reading;
-  const mesh = await load(url, edgeLength, (_, { stage }) => {
-    if (stage === 'resample') reading ??= seconds();
-  });
-  engine.prepareCloth([{ mesh, transform: engine.IDENTITY }]);
-  const peak = 1024 * process.resourceUsage().maxRSS;
-  console.log(JSON.stringify({ reading, seconds: seconds(), megabytes: (peak - idle) / 1e6 }));
+  await WORK[work](url);
+  const { user, system } = process.cpuUsage(started);
+  // On Linux, `maxRSS` starts at that of the parent.
+  const status = await readFile('/proc/self/status', 'utf8').catch(() => '');
+  const peak = 1024 * (/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
+  console.log(JSON.stringify({ seconds: (user + system) / 1e6, megabytes: (peak - idle) / 1e6 }));
+}
+
+async function measured(work, url) {
+  const command = [fileURLToPath(import.meta.url), '--measure', work, url];
+  return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
 }
 
 async function checkGrowth(triangles) {
-  const headings = [
-    'Format',
-    'Edge length',
-    'File, MB      ',
-    'Reading, CPU s',
-    'Whole load, CPU s',
-    'Growth',
-    'Peak memory, MB',
-    'Growth',
-  ];
   console.log(`From ${triangles} triangles to ${10 * triangles}:\n`);
-  const print = table(headings, 6);
+  const headings = ['Work', 'File size, MB', 'CPU time, s', 'Growth', 'Peak memory, MB', 'Growth'];
+  const print = table(headings, 23);
+  const both = (values, digits) => values.map((value) => value.toFixed(digits)).join(' → ');
   let holds = true;
   for (const [format, write] of Object.entries(WRITERS)) {
     const files = [await write(rippled(triangles)), await write(rippled(10 * triangles))];
-    await withServer(
-      async (path) => files[path.slice(1)],
-      async (origin) => {
-        for (const edgeLength of ['source', 'auto']) {
-          const runs = [];
-          for (const n of [0, 1]) {
-            const command = [
-              fileURLToPath(import.meta.url),
-              '--measure',
-              `${origin}/${n}`,
-              edgeLength,
-            ];
-            const { stdout } = await promisify(execFile)(process.execPath, command);
-            runs.push({ ...JSON.parse(stdout), size: files[n].length / 1e6 });
-          }
-          const both = (name, digits) => runs.map((run) => run[name]?.toFixed(digits)).join(' → ');
-          const [time, memory] = ['seconds', 'megabytes'].map(
-            (name) => runs[1][name] / runs[0][name],
-          );
-          holds &&= Math.max(time, memory) <= MOST_GROWTH;
-          print([
-            format,
-            edgeLength,
-            both('size', 1),
-            both('reading', 1),
-            both('seconds', 1),
-            time.toFixed(1),
-            both('megabytes', 0),
-            memory.toFixed(1),
-          ]);
-        }
-      },
-    );
+    const sizes = files.map(({ length }) => length / 1e6);
+    const read = async (path) => files[path.slice(1)];
+    await withServer(read, async (origin) => {
+      for (const work of Object.keys(WORK)) {
+        const runs = [await measured(work, `${origin}/0`), await measured(work, `${origin}/1`)];
+        const cells = ['seconds', 'megabytes'].flatMap((name) => {
+          const [small, large] = runs.map((run) => run[name]);
+          holds &&= large <= MOST_GROWTH * small;
+          return [both([small, large], name === 'seconds' ? 1 : 0), (large / small).toFixed(1)];
+        });
+        print([`${format}, ${work}`, both(sizes, 1), ...cells]);
+      }
+    });
   }
   return holds;
 }
