@@ -48,6 +48,9 @@ export interface Material {
   maps: Partial<Record<MapName, TextureMap>>;
 }
 
+/** The nearest number from 0 to 1, which is the range of most factors. */
+export const share = (value: number) => Math.min(Math.max(value, 0), 1) || 0;
+
 /** White, matt and opaque. */
 export const PLAIN: Material = {
   name: '',

@@ -130,6 +130,12 @@ describe('the glTF reader', () => {
     ]);
   });
 
+  it('stores once the vertices that nodes in one place share', async () => {
+    const file = new Gltf().square().square({ attributes: { POSITION: 0 } });
+    file.json.nodes.push({ mesh: 1, translation: [0, 0, 1] });
+    expect([...(await read(file)).indices].join('')).to.equal('012023012023456467');
+  });
+
   it('poses a skinned mesh by its joints, and not by its node', async () => {
     const file = new Gltf();
     const identity = (y) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, y, 0, 1];

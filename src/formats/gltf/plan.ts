@@ -18,7 +18,7 @@ export interface Part {
   primitive: GLTF.IMeshPrimitive;
   /** Those that are wanted. */
   attributes: Attributes;
-  /** An earlier part of the node, whose vertices these are too. */
+  /** An earlier part that has the same vertices in the same place. */
   twin?: Part;
   world: Matrix;
   morphs: { weight: number; attributes: Attributes }[];
@@ -75,15 +75,12 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): P
   const wanted = new RegExp(
     `^(POSITION${bare ? '' : '|NORMAL|COLOR_0|TEXCOORD_.*'}${skin ? '|JOINTS_.*|WEIGHTS_.*' : ''})$`,
   );
-  const firsts = new Map<string, Part>();
   return mesh.primitives.filter(hasTriangles).map((primitive) => {
     const { attributes, targets = [] } = primitive;
-    const vertices = JSON.stringify([attributes, targets]);
-    const part: Part = {
+    return {
       label: `mesh ${mesh.name ? quote(mesh.name) : node.mesh}`,
       primitive,
       attributes: only(attributes, wanted),
-      twin: firsts.get(vertices),
       world: tree.worlds[n],
       morphs: targets.flatMap((target, t) => {
         const weight = (node.weights ?? mesh.weights)?.[t];
@@ -92,8 +89,6 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): P
       skin: attributes.JOINTS_0 === undefined ? undefined : skin,
       instances: instancing && only(instancing.attributes, /^(TRANSLATION|ROTATION|SCALE)$/),
     };
-    if (!part.twin) firsts.set(vertices, part);
-    return part;
   });
 }
 
@@ -103,9 +98,16 @@ export function plan(json: GLTF.IGLTF, tree: NodeTree, { names, bare }: Choice):
   const countOf: CountOf = (n) =>
     whole(entry(json.accessors, n, 'accessor').count, `the count of accessor ${n}`);
   const tally = new Tally();
+  const firsts = new Map<string, Part>();
   const parts = tree.take(names, hasFaces).flatMap((n) => {
     const ofNode = partsOf(json, tree, n, bare);
-    for (const part of ofNode) tally.add(sizeOf(part, countOf));
+    for (const part of ofNode) {
+      const { attributes, morphs, instances, world } = part;
+      const key = JSON.stringify([attributes, morphs, instances, tree.nodes[n].skin, world.join()]);
+      part.twin = firsts.get(key);
+      if (!part.twin) firsts.set(key, part);
+      tally.add(sizeOf(part, countOf));
+    }
     return ofNode;
   });
   if (tally.triangles > 0) return parts;

@@ -4,7 +4,7 @@ import {
   KHRMaterialsSheen,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
-import type { MapName, Material, Picture } from '../../mesh/material.ts';
+import { share, type MapName, type Material, type Picture } from '../../mesh/material.ts';
 import { pointAt, scaled } from '../../mesh/vector.ts';
 import type { Vector } from '../../scene/scene.ts';
 import { once } from '../once.ts';
@@ -12,7 +12,6 @@ import { Numbering, valuesAt, type Outfit } from '../outfit.ts';
 import type { Bytes } from '../reading.ts';
 import { createIO, WRAPS } from './io.ts';
 
-const share = (value: number) => Math.min(Math.max(value, 0), 1) || 0;
 const rgb = ([r, g, b]: Vector): [number, number, number] => [share(r), share(g), share(b)];
 
 function addMaterial(document: Document, from: Material, textureOf: (picture: Picture) => Texture) {

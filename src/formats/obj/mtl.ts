@@ -1,5 +1,5 @@
 /** The text of an MTL file, as materials. */
-import { PLAIN, type Material, type Picture, type TextureMap } from '../../mesh/material.ts';
+import { PLAIN, share, type Material, type Picture, type TextureMap } from '../../mesh/material.ts';
 import { pointAt } from '../../mesh/vector.ts';
 import type { Vector } from '../../scene/scene.ts';
 import { Fields, toNumber } from './fields.ts';
@@ -65,7 +65,6 @@ function parseMap(statement: string) {
   return { path: rest.replace(/(?<=\.\w{3,4})\s+#.*/, ''), placing, strength: number('-bm', 0, 1) };
 }
 
-const share = (value: number) => Math.min(Math.max(value, 0), 1);
 const isBlack = (color?: Vector) => color?.every((value) => value === 0);
 
 /** Colours are taken as linear, as Blender writes them. */

@@ -23,9 +23,15 @@ const HEADER = [
 const print = (values: readonly number[], digits = 9) =>
   values.map((value) => Number(value.toPrecision(digits))).join(' ');
 
-/** MTL cannot turn a picture, so a colour map's turn goes into the texture coordinates. */
-const bakedOf = ({ maps }: Material) =>
-  maps.color?.transform?.rotation ? maps.color.transform : undefined;
+/**
+ * The transform that goes into the texture coordinates. MTL cannot turn a picture, and many programs
+ * cannot scale one, so its options are only for maps that differ.
+ */
+function bakedOf({ maps: { color, normal, emissive } }: Material): TextureMap['transform'] {
+  const transform = color?.transform;
+  const isShared = [normal, emissive].every((map) => !map || same(map.transform, transform));
+  return isShared || transform?.rotation ? transform : undefined;
+}
 
 function bake([u, up]: number[], transform: TextureMap['transform']): number[] {
   if (!transform) return [u, up];
@@ -63,7 +69,9 @@ function describe(material: Material, fileOf: (picture: Picture) => string): str
     const map = maps[slot];
     if (!map || !fits(map)) continue;
     const value = optionsOf(map, baked !== undefined) + fileOf(map.picture);
-    const strength = slot === 'normal' ? `-bm ${print([material.normalScale], 6)} ` : '';
+    const { normalScale } = material;
+    const strength =
+      slot === 'normal' && normalScale !== 1 ? `-bm ${print([normalScale], 6)} ` : '';
     lines.push(`${KEYWORDS[slot]} ${strength}${value}`);
     if (slot === 'color' && alphaMode !== 'OPAQUE') lines.push(`map_d ${value}`);
   }
