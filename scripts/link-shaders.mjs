@@ -71,7 +71,7 @@ class Pool {
 
 const DIRECTIVE = /^(enable|requires|diagnostic)\b/;
 
-/** The WGSL of all modules, each declaration once. A module is a list of runs of it. */
+/** The WGSL of all modules, each declaration once. A module is a list of their numbers. */
 class Declarations {
   #numbers = new Map();
 
@@ -81,19 +81,17 @@ class Declarations {
       if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size);
     }
     const rank = (text) => (DIRECTIVE.test(text) ? -1 : this.#numbers.get(text));
-    const runs = [];
-    for (const text of declarations.toSorted((a, b) => rank(a) - rank(b))) {
-      const number = this.#numbers.get(text);
-      if (runs.at(-1)?.[1] === number) runs.at(-1)[1]++;
-      else runs.push([number, number + 1]);
-    }
-    return `/* @__PURE__ */ wgsl(${JSON.stringify(runs)})`;
+    const numbers = declarations
+      .toSorted((a, b) => rank(a) - rank(b))
+      .map((text) => this.#numbers.get(text));
+    // Differences are mostly 1, so they compress well.
+    return `/* @__PURE__ */ wgsl([${numbers.map((number, i) => number - (numbers[i - 1] ?? 0))}])`;
   }
 
   toString() {
     const text = JSON.stringify([...this.#numbers.keys()].join('\n'));
     return `const lines = /* @__PURE__ */ ${text}.split('\\n');
-const wgsl = (runs: number[][]) => runs.flatMap(([from, to]) => lines.slice(from, to)).join('\\n');\n`;
+const wgsl = (steps: number[], at = 0) => steps.map((step) => lines[(at += step)]).join('\\n');\n`;
   }
 }
 

@@ -5,24 +5,36 @@ import terser from '@rollup/plugin-terser';
 import esbuild from 'rollup-plugin-esbuild';
 import { filesIn, fingerprint, recall, store } from './fingerprint.mjs';
 
+/** The text of the source files that use wgpu-matrix, less their plain imports of it. */
+const matrixUsers = () =>
+  filesIn('src', 'workers')
+    .map((file) => readFileSync(file, 'utf8'))
+    .filter((text) => text.includes('wgpu-matrix'))
+    .join('\n')
+    .replace(/import \{( (type )?\w+,?)+ \} from 'wgpu-matrix'/g, '');
+
 /**
  * wgpu-matrix builds `mat4`, `vec3` and the rest in functions, which hides from a bundler that most
- * of their members are unused. This drops each member that no file which imports it has a word for.
+ * of their members are unused. This drops those. One that is used other than by a dot stays whole.
  */
 function pruneMatrices() {
   return {
     name: 'prune-matrices',
     transform(code, id) {
       if (!id.includes('wgpu-matrix.module')) return null;
-      const users = filesIn('src', 'workers')
-        .map((file) => readFileSync(file, 'utf8'))
-        .filter((text) => text.includes('wgpu-matrix'));
-      const ownUses = code.match(/(?<=\bvec\d\.)\w+(?=\()/g);
-      const used = new Set([...users.join().match(/\w+/g), ...ownUses]);
-      const unused = this.parse(code)
-        .body.filter((node) => node.id?.name.startsWith('getAPIImpl'))
-        .flatMap((node) => node.body.body.at(-1).argument.properties)
-        .filter(({ key }) => !used.has(key.name));
+      const ours = matrixUsers();
+      const calls = ours + code.match(/\bvec\d\.\w+\(/g);
+      const { body } = this.parse(code);
+      const unused = [...code.matchAll(/(\w+): getAPI(\$\d)?\(/g)]
+        .filter(([, space]) => !new RegExp(`\\b${space}[dn]?\\b(?!\\s*\\.\\w)`).test(ours))
+        .flatMap(([, space, suffix = '']) => {
+          const factory = body.find((node) => node.id?.name === `getAPIImpl${suffix}`);
+          const isUsed = (name) => new RegExp(`\\b${space}[dn]?\\s*\\.${name}\\b`).test(calls);
+          return factory.body.body
+            .at(-1)
+            .argument.properties.filter(({ key }) => !isUsed(key.name));
+        })
+        .sort((a, b) => a.start - b.start);
       return unused.reduceRight(
         (text, { start, end }) => text.slice(0, start) + text.slice(end).replace(/^,/, ''),
         code,

@@ -28,8 +28,8 @@ const attributes = (element) =>
   );
 
 function signature({ name, parameters }) {
-  const list = parameters.map(({ name, type, fallback }) =>
-    fallback ? `${name} = ${fallback}` : `${name}: ${type}`,
+  const list = parameters.map(({ name, type, optional, fallback }) =>
+    fallback ? `${name} = ${fallback}` : `${name}${optional ? '?' : ''}: ${type}`,
   );
   return `${name}(${list.join(', ')})`;
 }
