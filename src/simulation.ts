@@ -20,7 +20,7 @@ import type { Box } from './mesh/surface.ts';
 import { Remesher } from './remesh/remesher.ts';
 import type { Warn } from './scene/errors.ts';
 import type { Snapshot, Statistics } from './scene/reports.ts';
-import type { Settings } from './scene/scene.ts';
+import { same, type Settings } from './scene/scene.ts';
 import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
 import { Tally } from './tally.ts';
 import { Nudger } from './untangle/nudger.ts';
@@ -109,6 +109,10 @@ export class Simulation {
 
   /** Applies from the next step. */
   configure(settings: Settings): void {
+    const forces = ({ gravity, wind, timestep }: Settings) => [gravity, wind, timestep];
+    if (this.step > 0 && !same(forces(settings), forces(this.settings))) {
+      this.collision.workspace.expect(Infinity);
+    }
     this.world.configure(settings, this.step > 0);
     this.collision.thin = this.world.thin;
     this.colliders.configure(settings.colliders);
@@ -145,10 +149,9 @@ export class Simulation {
     const { colliders, collision, world } = this;
     const driven = Math.max(world.advance(), colliders.sendGoals());
     const settings = world.current;
-    const steps = this.#budget.steps(
-      settings.collisionSteps,
-      driven / strideOf(this.gpuCloth.cloth),
-    );
+    const strides = driven / strideOf(this.gpuCloth.cloth);
+    const allowance = this.#budget.allow(settings.collisionSteps, strides);
+    collision.workspace.expect(strides);
     const remesher = settings.remesh ? this.remesher : undefined;
     const start = this.step > this.#startedAt ? undefined : this.step > 0 ? 'resumed' : 'new';
 
@@ -159,7 +162,7 @@ export class Simulation {
     collision.receive(recorder);
     this.nudger.record(recorder);
     remesher?.nominate(recorder);
-    collision.follow(recorder, settings, steps, () => remesher?.straighten(recorder));
+    collision.follow(recorder, settings, allowance, () => remesher?.straighten(recorder));
     remesher?.edit(recorder);
     collision.listContacts(recorder);
     colliders.endStep(recorder, collision.workspace.buffers);
@@ -195,10 +198,10 @@ export class Simulation {
     ]);
     const finished = performance.now();
     this.#tally.add({ steps, seconds, dispatches, submitted, finished, counters });
-    this.#budget.learn(counters);
+    this.#budget.learn(counters, steps);
     this.#stalls.learn(counters, steps);
     await checked(device, () => {
-      workspace.grow(counters);
+      workspace.fit(counters, steps);
       this.remesher.learn(counters);
     });
     await this.collision.leaves.follow(counters.splits);

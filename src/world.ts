@@ -149,7 +149,6 @@ export class World {
     });
     const coarsest = Math.max(...cloth.pieces.map(strideOf));
     this.thin = this.#thicknesses.some((gap) => gap > 0 && gap < THIN * coarsest);
-    if (this.thin) this.gpuCloth.reserve({ thin: true });
   }
 
   #send(): void {

@@ -1,7 +1,7 @@
 // Distance bounds: when two primitives touch, a vertex of one is within the local bound of a
 // vertex of the other.
 
-import package::gpu::numeric::{TINY, lengthSquared, roundoff};
+import package::gpu::numeric::{TINY, largest, lengthSquared, roundoff};
 import package::mesh::cloth::positions;
 import package::collision::state::{LENGTH_MARGIN, moves};
 
@@ -18,6 +18,16 @@ fn enclosingRadiusSquared(squares: vec3f) -> f32 {
   }
   // Acute. With the longest side scaled to 1, R² = 1 / (4 sin²C) and cos C = excess / 2ab.
   return 0.25 * longest / (1.0 - excess * excess / (4.0 * s.x * s.y * s.z));
+}
+
+/** The squared length of each edge of a triangle, in the place of the corner that it does not touch. */
+fn edgeSquares(p: mat3x3f) -> vec3f {
+  return vec3f(lengthSquared(p[1] - p[2]), lengthSquared(p[2] - p[0]), lengthSquared(p[0] - p[1]));
+}
+
+/** The (e, t) that a triangle gives the one of its corners that is `own`. */
+fn boundsIn(squares: vec3f, own: vec3<bool>) -> vec2f {
+  return vec2f(0.25 * largest(select(squares, vec3f(), own)), enclosingRadiusSquared(squares));
 }
 
 /** B², from the (e, t) of two vertices. */

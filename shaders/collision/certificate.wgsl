@@ -3,9 +3,9 @@
 // its collision step. The proof is in `docs/method.md`.
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
-import package::gpu::numeric::{HUGE, isFinite, lengthSquared, roundoff};
+import package::gpu::numeric::{HUGE, isFinite, roundoff};
 import package::mesh::cloth::{fanOf, isVertex, neighbourOf, positions, vertices, world};
-import package::collision::bounds::{clearance, enclosingRadiusSquared};
+import package::collision::bounds::{boundsIn, clearance, edgeSquares};
 import package::collision::separation::{crossPair, crossPairCount, separatingPlane, slidingPlane};
 import package::collision::state::{Guard, PAIR_IS_GUARDED, control, guards, isDue, moves, pairs};
 import package::collision::state::{ISLANDS, TIGHT, pairIs, storedPairs, tallies};
@@ -22,41 +22,26 @@ const WATCHED = 1.5;
 /** Under this much of that thickness they are crowded, and a collider stops pressing on them. */
 const CROWDED_THIN = 0.5;
 
-fn longerSquared(a: u32, b: u32, endA: vec3f, endB: vec3f) -> f32 {
-  return max(lengthSquared(positions[a] - positions[b]), lengthSquared(endA - endB));
-}
-
 /** Where a certificate takes vertex `i` to end: outside its ball, the search proves nothing. */
-fn endOf(i: u32, atAnchors: bool) -> vec3f {
+fn endOf(i: u32) -> vec3f {
   let candidate = moves[i].candidate;
-  let covered = isFinite(candidate) && distance(candidate, moves[i].anchor) <= moves[i].radius;
-  return select(moves[i].anchor, candidate, covered && !atAnchors);
+  let anchor = moves[i].anchor;
+  return select(anchor, candidate, isFinite(candidate) && distance(candidate, anchor) <= moves[i].radius);
 }
 
-fn measureVertex(i: u32, atAnchors: bool) {
+fn measureVertex(i: u32) {
+  let start = positions[i];
+  let end = endOf(i);
   var bounds = vec2f();
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     let c = fanOf(i, n);
-    let ends = mat3x3f(endOf(c.x, atAnchors), endOf(c.y, atAnchors), endOf(c.z, atAnchors));
-    // Each edge stands in the place of the corner that it does not touch.
-    let squares = vec3f(
-      longerSquared(c.y, c.z, ends[1], ends[2]),
-      longerSquared(c.z, c.x, ends[2], ends[0]),
-      longerSquared(c.x, c.y, ends[0], ends[1]),
-    );
-    let own = select(squares, vec3f(), c == vec3u(i));
-    bounds = max(bounds, vec2f(0.25 * max(own.x, max(own.y, own.z)), enclosingRadiusSquared(squares)));
+    let others = select(select(c.xy, c.zx, c.y == i), c.yz, c.x == i);
+    let before = edgeSquares(mat3x3f(start, positions[others.x], positions[others.y]));
+    let after = edgeSquares(mat3x3f(end, endOf(others.x), endOf(others.y)));
+    bounds = max(bounds, boundsIn(max(before, after), vec3(true, false, false)));
   }
   moves[i].bounds = bounds + thinAllowance(i);
-  moves[i].examined = endOf(i, atAnchors);
-}
-
-/** Bounds for standing still. A `guard` after it gives the soft phase its guards. */
-@compute @workgroup_size(WORKGROUP)
-fn measureAnchors(@builtin(global_invocation_id) id: vec3u) {
-  if isVertex(id.x) && isDue(0u) {
-    measureVertex(id.x, true);
-  }
+  moves[i].examined = end;
 }
 
 /** Fixes the move that this certificate is about, and finds each vertex's bounds along it. */
@@ -72,7 +57,7 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&control.colliderCuts[id.x], 0u);
   }
   if isVertex(id.x) {
-    measureVertex(id.x, false);
+    measureVertex(id.x);
     atomicStore(&tallies[id.x].cut, 0u);
   }
 }

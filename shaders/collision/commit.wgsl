@@ -58,6 +58,7 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
     control.overflowed = u32(overflowed);
     atomicAdd(&control.counters.collisionSteps, 1u);
     atomicAdd(&control.counters.overflows, u32(overflowed));
+    atomicMax(&control.counters.strained, u32(isDue(1u)));
     atomicMax(&control.counters.mostPairs, pairCount);
     atomicMax(&control.counters.mostGuards, guardCount);
     atomicMax(&control.counters.mostFences, fenceCount);

@@ -4,7 +4,7 @@ import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{TINY, direction, hash, lengthSquared};
 import package::mesh::cloth::{fanOf, isVertex, motions, positions, vertices, world};
 import package::mesh::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX};
-import package::mesh::contacts::{THIN_STRENGTH, contacts, touches};
+import package::mesh::contacts::{THIN_STRENGTH, contacts, cornerIn, nextContact, touches};
 import package::collision::nearest::meetingOf;
 import package::collision::search::REACH_OVER_REPULSION;
 import package::collision::state::{PAIR_IS_EDGE, control, guards, pairIs, pairs, storedGuards, storedPairs};
@@ -24,20 +24,17 @@ fn addContact(contact: Contact, most: u32) {
   for (var k = 0u; k < contact.cornerCount; k++) {
     slots[k] = atomicAdd(&touches[contact.corners[k]].asked, 1u);
   }
-  var c = NO_CONTACT;
-  if all(slots < vec4u(most)) {
-    c = atomicAdd(&control.contactCount, 1u);
+  if any(slots >= vec4u(most)) {
+    return;
   }
-  if c < arrayLength(&contacts) {
-    contacts[c] = contact;
-    contacts[c].key = keyOf(contact.corners);
-  } else {
-    c = NO_CONTACT;
+  let c = atomicAdd(&control.contactCount, 1u) + 1u;
+  if c >= arrayLength(&contacts) {
+    return; // It is left to the soft phase until the list has grown.
   }
+  contacts[c] = contact;
+  contacts[c].key = keyOf(contact.corners);
   for (var k = 0u; k < contact.cornerCount; k++) {
-    if slots[k] < THIN_CONTACTS_PER_VERTEX {
-      touches[contact.corners[k]].contacts[slots[k]] = c;
-    }
+    contacts[c].next[k] = atomicExchange(&touches[contact.corners[k]].latest, c);
   }
 }
 
@@ -63,7 +60,7 @@ fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     let time = saturate((along - sqrt(max(along * along - speed * clear, 0.0))) / speed);
     let then = apart + time * closing;
     if length(then) < NEARLY * reach {
-      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), -1.0, 0.0, 1.0, 2u);
+      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), -1.0, 0.0, 1.0, 2u, array<u32, 4>());
       addContact(contact, CONTACTS_PER_VERTEX);
     }
   }
@@ -114,32 +111,41 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
     if gap < reach {
       atomicAdd(&control.counters.contacts, 1u);
     }
-    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), -1.0, 0.0, THIN_STRENGTH * nearest.share, 4u);
+    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), -1.0, 0.0, THIN_STRENGTH * nearest.share, 4u, array<u32, 4>());
     addContact(contact, THIN_CONTACTS_PER_VERTEX);
   }
 }
 
-/** Drops the slots that were refused, and sorts the rest so that every run adds in one order. */
+/** Sorts each vertex's list, so that every run adds in one order. */
 @compute @workgroup_size(WORKGROUP)
 fn sortContacts(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
   if i >= world.vertexCount {
     return;
   }
-  let asked = min(atomicExchange(&touches[i].asked, 0u), THIN_CONTACTS_PER_VERTEX);
-  var count = 0u;
-  for (var n = 0u; n < asked; n++) {
-    let c = touches[i].contacts[n];
-    if c == NO_CONTACT {
-      continue;
-    }
-    var slot = count;
-    for (; slot > 0u && contacts[touches[i].contacts[slot - 1u]].key > contacts[c].key; slot--) {
-      touches[i].contacts[slot] = touches[i].contacts[slot - 1u];
-    }
-    touches[i].contacts[slot] = c;
-    count++;
+  if i == 0u {
+    atomicMax(&control.counters.mostContacts, atomicLoad(&control.contactCount));
   }
+  atomicStore(&touches[i].asked, 0u);
+  var first = NO_CONTACT;
+  var count = 0u;
+  for (var c = atomicExchange(&touches[i].latest, NO_CONTACT); c != NO_CONTACT; count++) {
+    var before = NO_CONTACT;
+    var after = first;
+    while after != NO_CONTACT && contacts[after].key < contacts[c].key {
+      before = after;
+      after = nextContact(after, i);
+    }
+    if before == NO_CONTACT {
+      first = c;
+    } else {
+      contacts[before].next[cornerIn(before, i)] = c;
+    }
+    let unsorted = nextContact(c, i);
+    contacts[c].next[cornerIn(c, i)] = after;
+    c = unsorted;
+  }
+  touches[i].first = first;
   touches[i].count = count;
   let part = vertices[i].part;
   touches[i].island = control.islandOf[part];

@@ -6,7 +6,7 @@
 // search keeps every positive slack positive, so the phase may stop after any iteration.
 
 import package::gpu::dispatch::{WORKGROUP, threadCount};
-import package::gpu::numeric::{HUGE, IDENTITY, direction, inverseOfPositive};
+import package::gpu::numeric::{HUGE, IDENTITY, Symmetric, direction, inverseOfPositive, toMatrix};
 import package::mesh::cloth::{inverseMassOf, isVertex, neighbourOf, positions, vertices};
 import package::collision::barrier::barrierSlopes;
 import package::collision::separation::{crossPair, crossPairCount};
@@ -221,7 +221,7 @@ fn aim(@builtin(global_invocation_id) id: vec3u) {
   let push = vec3f(takeShift(i, 0u), takeShift(i, 1u), takeShift(i, 2u)) * moves[i].radius;
   let d = vec3f(takeCurvature(i, 0u), takeCurvature(i, 1u), takeCurvature(i, 2u));
   let o = vec3f(takeCurvature(i, 3u), takeCurvature(i, 4u), takeCurvature(i, 5u));
-  let hessian = IDENTITY + mat3x3f(d.x, o.x, o.z, o.x, d.y, o.y, o.z, o.y, d.z);
+  let hessian = IDENTITY + toMatrix(Symmetric(d, o));
   let newton = inverseOfPositive(hessian) * (moves[i].wish - here + push);
   moves[i].descent = confine(i, here + newton) - here;
 }

@@ -133,6 +133,7 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
   moves[i].remaining -= drift + own;
   moves[i].share = 1.0;
   moves[i].crowded = 0u;
+  moves[i].stirred = 0u;
   for (var k = 0u; k < 3u; k++) {
     atomicStore(&tallies[i].shift[k], 0);
   }

@@ -72,6 +72,9 @@ fn relax(ends: vec2u, push: f32, short: f32, ramp: f32) -> f32 {
 
 fn relaxPair(n: u32) {
   let ends = vec2u(pairs[n].a, pairs[n].b);
+  if turn > 0u && moves[ends.x].stirred + moves[ends.y].stirred == 0u {
+    return; // It is as the first pass found it.
+  }
   let repulsion = pairs[n].distance;
   let push = pairs[n].push;
   let before = positions[ends.x] - positions[ends.y];
@@ -201,6 +204,10 @@ fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
   if !isVertex(i) || !isDue(0u) {
     return;
   }
+  let load = atomicLoad(&tallies[i].load);
+  if turn > 0u && load + moves[i].stirred == 0u {
+    return;
+  }
   let shift = vec3i(
     atomicLoad(&tallies[i].shift[0]),
     atomicLoad(&tallies[i].shift[1]),
@@ -211,6 +218,9 @@ fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
   if depth > 0.0 && inverseMassOf(i) > 0.0 {
     point -= capped((point - positions[i]) * vec3f(1, 0, 1), fabricOf(i).friction * depth);
   }
-  moves[i].candidate = confine(i, point);
-  moves[i].share = max(1.0, f32(atomicExchange(&tallies[i].load, 0u)) / LOAD_UNITS);
+  let candidate = confine(i, point);
+  moves[i].stirred |= u32(load > 0u || any(candidate != moves[i].candidate));
+  moves[i].candidate = candidate;
+  moves[i].share = max(1.0, f32(load) / LOAD_UNITS);
+  atomicStore(&tallies[i].load, 0u);
 }

@@ -41,6 +41,8 @@ struct Move {
   stopped: u32,
   /** The hard phase's step, before its line search. */
   descent: vec3f,
+  /** 1 once the soft phase has moved it, or a constraint on it has come into play. */
+  stirred: u32,
   /** (e, t) of the local bound, over the move to `examined`. */
   bounds: vec2f,
   /** 1 if it starts this collision step pressed far into the repulsion of another layer. */
@@ -133,6 +135,8 @@ struct Island {
 struct Counters {
   collisionSteps: atomic<u32>,
   hardPhases: atomic<u32>,
+  /** 1 if the soft phase has left a guard or a fence failing, or well short of its thickness. */
+  strained: atomic<u32>,
   /** The bits of 1 − f for the smallest last-resort fraction f. */
   deepestCut: atomic<u32>,
   /** Collision steps that a full buffer rejected. */
@@ -140,6 +144,7 @@ struct Counters {
   mostPairs: atomic<u32>,
   mostGuards: atomic<u32>,
   mostFences: atomic<u32>,
+  mostContacts: atomic<u32>,
   /** The bits of a float: the most strides that a time step had to go, or soon may. */
   strides: atomic<u32>,
   contacts: atomic<u32>,

@@ -13,6 +13,8 @@ import package::collision::state::{storedFences, storedGuards, tallies, toCut};
 const SQUEEZED = 0.25;
 /** The same for a fence. A collider that would squeeze one further is held back. */
 const CRUSHED = 0.5;
+/** Under this much of its thickness, either shows that the soft phase is near failing. */
+const STRAINED = 0.55;
 
 /** A fraction of the move for which a separation that is concave along it stays above `least`. */
 fn safeFraction(start: f32, end: f32, least: f32) -> f32 {
@@ -31,6 +33,12 @@ fn blame(i: u32, fraction: f32) {
   atomicMax(&tallies[i].cut, toCut(fraction));
   atomicStore(&tallies[i].failed, 1u);
   atomicStore(&control.due[turn + 1u], 1u);
+}
+
+fn noteStrain(start: f32, end: f32, thickness: f32) {
+  if end < min(STRAINED * thickness, 0.9 * start) {
+    atomicStore(&control.counters.strained, 1u);
+  }
 }
 
 fn holdBack(c: u32, fraction: f32) {
@@ -61,6 +69,7 @@ fn checkGuard(g: Guard) {
       atomicStore(&tallies[c[k]].tight, 1u);
     }
   }
+  noteStrain(g.start, separation, g.thickness);
   var fraction = safeFraction(g.start, separation, g.least);
   if fraction < 1.0 && isStill(c.x) && isStill(c.y) && isStill(c.z) && isStill(c.w) {
     fraction = 1.0;
@@ -101,6 +110,7 @@ fn checkFence(f: Fence) {
     let i = f.corners[k];
     let before = dot(f.normal, toLocal(start, positions[i])) - f.offset;
     let after = dot(f.normal, toLocal(end, moves[i].examined)) - f.offset - bulge(i, start, end);
+    noteStrain(before, after, f.thickness);
     let fraction = safeFraction(before, after, f.least);
     if isTight(before, after, f.least) {
       atomicStore(&tallies[i].tight, 1u);

@@ -1,14 +1,14 @@
 // Builds the Newton system. Each vertex gathers its own row, so nothing is scattered.
 
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::{direction, inverseOfPositive, outer};
+import package::gpu::numeric::{direction, inverseOfPositive, outer, toMatrix, toSymmetric};
 import package::mesh::cloth::{fabricOf, hinges, isPinned, isVertex, links, neighbourOf, triangles, vertices, world};
-import package::mesh::contacts::{contacts, touches, weightIn};
+import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches, weightIn};
 import package::dynamics::air::airLoad;
 import package::dynamics::bending::{Bend, evaluateBend};
 import package::dynamics::contact::{contactHessian, evaluateContact};
 import package::dynamics::membrane::{evaluateLimit, evaluateMembrane};
-import package::dynamics::state::{Krylov, Load, addOffDiagonal, firstGuess, krylov};
+import package::dynamics::state::{Load, addOffDiagonal, firstGuess};
 import package::dynamics::state::{loadBlock, rows, span, storeBlock};
 import package::dynamics::surroundings::{bodyLoad, floorLoad};
 
@@ -113,7 +113,7 @@ fn assembleElements(@builtin(global_invocation_id) id: vec3u) {
   addLoad(bodyLoad(i));
   addLoad(airLoad(i, direction(normal)));
   rows[i].residual = force;
-  rows[i].diagonal = diagonal;
+  rows[i].diagonal = toSymmetric(diagonal);
 }
 
 /** Adds the floor and the contacts, and readies the row for conjugate gradients. */
@@ -124,10 +124,9 @@ fn assembleContacts(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let guess = firstGuess(i);
-  addLoad(Load(rows[i].residual, rows[i].diagonal));
+  addLoad(Load(rows[i].residual, toMatrix(rows[i].diagonal)));
   addLoad(floorLoad(i, guess));
-  for (var n = 0u; n < touches[i].count; n++) {
-    let c = touches[i].contacts[n];
+  for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
     let load = evaluateContact(c);
     let hessian = contactHessian(contacts[c].normal, load.stiffness);
     let own = weightIn(c, i);
@@ -146,11 +145,9 @@ fn assembleContacts(@builtin(global_invocation_id) id: vec3u) {
   for (var n = 0u; n < vertices[i].neighbourCount; n++) {
     residual -= loadBlock(vertices[i].neighbours + n) * firstGuess(neighbourOf(i, n));
   }
-  let preconditioner = inverseOfPositive(diagonal) * f32(!isPinned(i));
-  rows[i].diagonal = diagonal;
-  rows[i].preconditioner = preconditioner;
+  rows[i].diagonal = toSymmetric(diagonal);
+  rows[i].preconditioner = toSymmetric(inverseOfPositive(diagonal) * f32(!isPinned(i)));
   rows[i].residual = residual;
   rows[i].product = vec3f();
   rows[i].solution = guess;
-  krylov[i] = Krylov(preconditioner * residual, vec3f(), vec3f());
 }

@@ -4,16 +4,13 @@
 // rebuilds its neighbours' new p from their old vectors, and the new r·Pr is predicted from sums
 // of the last dispatch, then recomputed for the next.
 
-import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
-import package::gpu::numeric::TINY;
-import package::gpu::reduce::workgroupSum;
+import package::gpu::dispatch::{WORKGROUP, turn};
+import package::gpu::numeric::{TINY, toMatrix};
+import package::gpu::reduce::{interleavedSum, workgroupSum};
 import package::mesh::cloth::{isVertex, links, vertices, world};
-import package::mesh::contacts::{contacts, touches, weightIn};
+import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches, weightIn};
 import package::dynamics::contact::contactHessian;
-import package::dynamics::state::{Krylov, SOLVER_GROUPS, SYSTEMS, krylov, loadBlock, rows};
-
-/** Each workgroup's (r·Pr, p·Hp, Pr·Hp, Hp·PHp) for each system, in two halves like `krylov`. */
-@group(0) @binding(13) var<storage, read_write> partialSums: array<array<vec4f, SYSTEMS>>;
+import package::dynamics::state::{Krylov, LOOSE, SYSTEMS, coarse, krylov, loadBlock, rows};
 
 /** α, the step along the old direction, and β, that direction's share in the new one. */
 fn coefficients(sums: vec4f) -> vec2f {
@@ -29,7 +26,8 @@ fn nextSearch(old: Krylov, alpha: f32, beta: f32) -> vec3f {
   return old.residual - alpha * old.product + beta * old.search;
 }
 
-fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
+/** The terms of the four sums, and H p. Both leave out the patch's part of the preconditioner. */
+fn advanceRow(i: u32, alpha: f32, beta: f32) -> mat2x4f {
   let before = (turn % 2u) * world.vertexCount;
   let after = world.vertexCount - before;
   let old = krylov[before + i];
@@ -37,13 +35,12 @@ fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
   let preconditioned = old.residual - alpha * old.product;
   let search = nextSearch(old, alpha, beta);
 
-  var product = rows[i].diagonal * search;
+  var product = toMatrix(rows[i].diagonal) * search;
   let end = vertices[i].neighbours + vertices[i].neighbourCount;
   for (var slot = vertices[i].neighbours; slot < end; slot++) {
     product += loadBlock(slot) * nextSearch(krylov[before + links[slot]], alpha, beta);
   }
-  for (var n = 0u; n < touches[i].count; n++) {
-    let c = touches[i].contacts[n];
+  for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
     var others = vec3f();
     for (var k = 0u; k < contacts[c].cornerCount; k++) {
       if contacts[c].corners[k] != i {
@@ -52,18 +49,36 @@ fn advanceRow(i: u32, alpha: f32, beta: f32) -> vec4f {
     }
     product += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weightIn(c, i) * others);
   }
-  let preconditionedProduct = rows[i].preconditioner * product;
+  let preconditionedProduct = toMatrix(rows[i].preconditioner) * product;
 
   rows[i].solution += alpha * old.search;
   rows[i].residual = residual;
   rows[i].product = product;
   krylov[after + i] = Krylov(preconditioned, search, preconditionedProduct);
-  return vec4f(
+  let terms = vec4f(
     dot(residual, preconditioned),
     dot(search, product),
     dot(preconditioned, product),
     dot(preconditionedProduct, product),
   );
+  return mat2x4f(terms, vec4f(product, 0));
+}
+
+/** Returns the patch's part of the four sums. */
+fn advancePatch(number: u32, thread: u32, system: u32, factors: vec2f) -> vec4f {
+  let member = coarse.list[number].members[thread];
+  let i = member & ~LOOSE;
+  let isDue = isVertex(i) && touches[i].island % SYSTEMS == system;
+  var terms = mat2x4f();
+  if isDue {
+    terms = advanceRow(i, factors.x, factors.y);
+  }
+  let sums = workgroupSum(thread, mat2x4f(terms[0], select(vec4f(), terms[1], member < LOOSE)));
+  let together = toMatrix(coarse.list[number].compliance) * sums[1].xyz;
+  if isDue && member < LOOSE {
+    krylov[(1u - turn % 2u) * world.vertexCount + i].product += together;
+  }
+  return sums[0] + vec4f(0, 0, 0, dot(together, sums[1].xyz));
 }
 
 /** `turn` is 0 for the first iteration, and then alternates between 1 and 2. */
@@ -73,23 +88,19 @@ fn iterate(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
 ) {
-  let before = (turn % 2u) * SOLVER_GROUPS;
   for (var system = 0u; system < min(world.partCount, SYSTEMS); system++) {
-    var partial = vec4f();
-    for (var n = thread; n < groups.x && turn > 0u; n += WORKGROUP) {
-      partial += partialSums[before + n][system];
+    var partial = 0.0;
+    for (var n = thread / 4u; n < groups.x && turn > 0u; n += WORKGROUP / 4u) {
+      partial += coarse.sums[turn % 2u][n][system][thread % 4u];
     }
-    let factors = coefficients(workgroupSum(thread, partial));
+    let factors = coefficients(interleavedSum(thread, partial));
 
     var sums = vec4f();
-    for (var i = group.x * WORKGROUP + thread; i < world.vertexCount; i += threadCount(groups)) {
-      if touches[i].island % SYSTEMS == system && isVertex(i) {
-        sums += advanceRow(i, factors.x, factors.y);
-      }
+    for (var number = group.x; number * WORKGROUP < world.vertexCount; number += groups.x) {
+      sums += advancePatch(number, thread, system, factors);
     }
-    sums = workgroupSum(thread, sums);
     if thread == 0u {
-      partialSums[SOLVER_GROUPS - before + group.x][system] = sums;
+      coarse.sums[1u - turn % 2u][group.x][system] = sums;
     }
   }
 }

@@ -3,10 +3,10 @@
 import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{TINY, capped, isFinite};
 import package::mesh::cloth::{MOST_AUTO_STEPS, isPinned, isVertex, motions, vertices, world};
-import package::mesh::contacts::{contacts, touches};
+import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches};
 import package::mesh::pins::pinGoal;
 import package::dynamics::contact::evaluateContact;
-import package::dynamics::state::{GRIPS, Grip, Row, rows};
+import package::dynamics::state::{Row, rows};
 import package::dynamics::surroundings::{floorFriction, floorPush};
 
 /** Slow cloth is guessed to lose this share of its speed in a step, but this many m/s² at most. */
@@ -14,6 +14,16 @@ const SETTLING = 0.3;
 const MOST_SETTLING = 0.5;
 /** The share of the latest step in a remembered load. */
 const LOAD_RATE = 0.5;
+
+/** A contact's friction at the end of the last time step, under the number that it had then. */
+struct Grip {
+  force: vec3f,
+  key: u32,
+  /** The next of the same first corner. */
+  next: u32,
+}
+
+@group(0) @binding(61) var<storage, read_write> grips: array<Grip>;
 
 /** What gravity adds to one step's displacement. */
 fn fall() -> vec3f {
@@ -33,17 +43,16 @@ fn guessFor(i: u32) -> vec3f {
 
 /** Contacts are listed anew for each time step. Static friction, and their load, have to outlast that. */
 fn recallContacts(i: u32) {
-  for (var n = 0u; n < touches[i].count; n++) {
-    let c = touches[i].contacts[n];
+  for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
     let corners = contacts[c].corners;
     if corners.x != i {
       continue;
     }
     let loads = vec4f(rows[corners.x].load, rows[corners.y].load, rows[corners.z].load, rows[corners.w].load);
     contacts[c].load = 0.5 * dot(abs(contacts[c].weights), loads);
-    for (var k = 0u; k < GRIPS; k++) {
-      if rows[i].grips[k].key == contacts[c].key {
-        contacts[c].grip = rows[i].grips[k].force;
+    for (var g = rows[i].firstGrip; g != NO_CONTACT; g = grips[g].next) {
+      if grips[g].key == contacts[c].key {
+        contacts[c].grip = grips[g].force;
       }
     }
   }
@@ -95,8 +104,10 @@ fn restart(@builtin(global_invocation_id) id: vec3u) {
  */
 @compute @workgroup_size(WORKGROUP)
 fn pressContacts(@builtin(global_invocation_id) id: vec3u) {
-  for (var n = 0u; isVertex(id.x) && n < touches[id.x].count; n++) {
-    let c = touches[id.x].contacts[n];
+  if !isVertex(id.x) {
+    return;
+  }
+  for (var c = touches[id.x].first; c != NO_CONTACT; c = nextContact(c, id.x)) {
     if contacts[c].corners.x != id.x {
       continue;
     }
@@ -134,21 +145,15 @@ fn remember(@builtin(global_invocation_id) id: vec3u) {
   rows[i].falling = dot(gained, fall()) / max(dot(fall(), fall()), TINY);
   rows[i].grip = floorFriction(i);
   var load = 0.0;
-  for (var n = 0u; n < touches[i].count; n++) {
-    let c = touches[i].contacts[n];
+  var firstGrip = NO_CONTACT;
+  for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
     load = max(load, contacts[c].push);
-  }
-  rows[i].load = mix(rows[i].load, select(0.0, load, isFinite(vec3f(load))), LOAD_RATE);
-  var kept = 0u;
-  for (var n = 0u; n < touches[i].count && kept < GRIPS; n++) {
-    let c = touches[i].contacts[n];
     if contacts[c].corners.x == i {
       let friction = evaluateContact(c).friction;
-      rows[i].grips[kept] = Grip(friction, contacts[c].key);
-      kept += u32(isFinite(friction) && any(friction != vec3f()));
+      grips[c] = Grip(friction, contacts[c].key, firstGrip);
+      firstGrip = select(firstGrip, c, isFinite(friction) && any(friction != vec3f()));
     }
   }
-  for (; kept < GRIPS; kept++) {
-    rows[i].grips[kept] = Grip();
-  }
+  rows[i].load = mix(rows[i].load, select(0.0, load, isFinite(vec3f(load))), LOAD_RATE);
+  rows[i].firstGrip = firstGrip;
 }

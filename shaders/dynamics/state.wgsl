@@ -4,9 +4,10 @@
 //   +  supports.
 //
 // Each Newton iteration assembles H Δ = r (`assemble`), solves it by conjugate gradients
-// (`iterate`) and adds Δ to d (`update`).
+// (`precondition`, `iterate`) and adds Δ to d (`update`).
 
-import package::gpu::dispatch::turn;
+import package::gpu::dispatch::{WORKGROUP, turn};
+import package::gpu::numeric::Symmetric;
 import package::mesh::cloth::{links, motions, vertices};
 
 const NEWTON_ITERATIONS = 2u;
@@ -20,25 +21,17 @@ const SOLVER_GROUPS = 512u;
  */
 const SYSTEMS = 4u;
 
-/** How many contacts' friction a vertex remembers. Only a contact's first corner has to. */
-const GRIPS = 10u;
-
 /** A force, and minus its derivative with respect to the vertex's own displacement. */
 struct Load {
   force: vec3f,
   stiffness: mat3x3f,
 }
 
-struct Grip {
-  force: vec3f,
-  key: u32,
-}
-
 /** A vertex's row of the Newton system. */
 struct Row {
-  diagonal: mat3x3f,
+  diagonal: Symmetric,
   /** The inverse of `diagonal`. Zero for a pinned vertex, which keeps it out of the solve. */
-  preconditioner: mat3x3f,
+  preconditioner: Symmetric,
   residual: vec3f,
   /** The floor's push in newtons, from the last solve. */
   floorForce: f32,
@@ -54,8 +47,8 @@ struct Row {
   falling: f32,
   /** The floor's friction in newtons, at the end of the last time step. */
   grip: vec3f,
-  /** The same for its contacts. Unused entries have the key 0. */
-  grips: array<Grip, GRIPS>,
+  /** Where the list of the same for its contacts starts. */
+  firstGrip: u32,
 }
 
 /** What conjugate gradients need from a vertex's neighbours. P is the preconditioner. */
@@ -68,11 +61,28 @@ struct Krylov {
   product: vec3f,
 }
 
+/** A workgroup's run of `order`, which the preconditioner also moves as one. */
+struct Patch {
+  /** The inverse of its stiffness against that. */
+  compliance: Symmetric,
+  /** Its vertices, with those that do not move with it marked as LOOSE. */
+  members: array<u32, WORKGROUP>,
+}
+
+const LOOSE = 0x80000000u;
+
+struct Coarse {
+  /** Each workgroup's (r·Pr, p·Hp, Pr·Hp, Hp·PHp) for each system, in two halves like `krylov`. */
+  sums: array<array<array<vec4f, SYSTEMS>, SOLVER_GROUPS>, 2>,
+  list: array<Patch>,
+}
+
 @group(0) @binding(10) var<storage, read_write> rows: array<Row>;
 /** The off-diagonal blocks of H by columns, parallel to the neighbours in `links`. */
 @group(0) @binding(11) var<storage, read_write> blocks: array<array<f32, 9>>;
 /** Two halves. An iteration reads one and writes the other. */
 @group(0) @binding(12) var<storage, read_write> krylov: array<Krylov>;
+@group(0) @binding(13) var<storage, read_write> coarse: Coarse;
 
 fn loadBlock(slot: u32) -> mat3x3f {
   let b = blocks[slot];

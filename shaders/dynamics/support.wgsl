@@ -3,7 +3,7 @@
 // whole garment sinks and slips no more than one that carries itself.
 
 import package::gpu::dispatch::{WORKGROUP, turn};
-import package::gpu::numeric::{TINY, capped, isFinite, tangential};
+import package::gpu::numeric::{TINY, capped, isFinite, tangential, toMatrix, toSymmetric};
 import package::mesh::cloth::{isVertex, links, motions, vertices, world};
 import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX};
 import package::mesh::supports::{firstSupportOfTriangle, isSupporting, supportCorners, supports};
@@ -63,7 +63,7 @@ fn addSupport(i: u32, slot: u32) {
   let held = min(1.0, s.friction * s.push / max(length(holding), TINY));
   let hessian = own * contactHessian(s.normal, p.stiffness * vec2f(1.0, held));
   rows[i].residual += own * (p.stiffness.x * p.depth * s.normal + held * holding);
-  rows[i].diagonal += own * hessian;
+  rows[i].diagonal = toSymmetric(toMatrix(rows[i].diagonal) + own * hessian);
   for (var k = 0u; k < 3u; k++) {
     if corners[k] != i {
       addOffDiagonal(i, corners[k], s.weights[k] * hessian);

@@ -52,6 +52,20 @@ fn outer(a: vec3f, b: vec3f) -> mat3x3f {
   return mat3x3f(a * b.x, a * b.y, a * b.z);
 }
 
+/** A symmetric 3 × 3 matrix: its diagonal, and then xy, yz and zx. */
+struct Symmetric {
+  main: vec3f,
+  off: vec3f,
+}
+
+fn toSymmetric(m: mat3x3f) -> Symmetric {
+  return Symmetric(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[0].y, m[1].z, m[0].z));
+}
+
+fn toMatrix(s: Symmetric) -> mat3x3f {
+  return mat3x3f(s.main.x, s.off.x, s.off.z, s.off.x, s.main.y, s.off.y, s.off.z, s.off.y, s.main.z);
+}
+
 /**
  * The inverse of a symmetric positive definite matrix. It goes through the Cholesky factor, with
  * pivots kept positive, so that rounding cannot make the result indefinite.

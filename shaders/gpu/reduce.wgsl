@@ -1,25 +1,48 @@
+// Sums over a workgroup. They are always added in the same order, and every thread gets them.
+
 import package::gpu::dispatch::WORKGROUP;
 
-const LANES = 8u;
+/** A row for each number. The odd length spreads a column over the memory's banks. */
+const ROW = 65u;
 
-var<workgroup> terms: array<vec4f, WORKGROUP>;
-var<workgroup> laneSums: array<vec4f, LANES>;
+var<workgroup> terms: array<array<f32, ROW>, 8>;
+var<workgroup> totals: array<f32, 8>;
 
-/** Gives every thread the sum of `term` over the workgroup, always added in the same order. */
-fn workgroupSum(thread: u32, term: vec4f) -> vec4f {
-  terms[thread] = term;
+/** Thread k adds up the first `count` terms of row k. */
+fn addRows(thread: u32, rowCount: u32, count: u32) {
   workgroupBarrier();
-  if thread < LANES {
-    var lane = vec4f();
-    for (var i = thread; i < WORKGROUP; i += LANES) {
-      lane += terms[i];
+  if thread < rowCount {
+    var total = 0.0;
+    for (var n = 0u; n < count; n += 4u) {
+      total += (terms[thread][n] + terms[thread][n + 1u]) + (terms[thread][n + 2u] + terms[thread][n + 3u]);
     }
-    laneSums[thread] = lane;
+    totals[thread] = total;
   }
   workgroupBarrier();
-  var sum = vec4f();
-  for (var i = 0u; i < LANES; i++) {
-    sum += laneSums[i];
-  }
-  return sum;
+}
+
+fn totalsFrom(k: u32) -> vec4f {
+  return vec4f(totals[k], totals[k + 1u], totals[k + 2u], totals[k + 3u]);
+}
+
+fn storeTerms(thread: u32, row: u32, values: vec4f) {
+  terms[row][thread] = values.x;
+  terms[row + 1u][thread] = values.y;
+  terms[row + 2u][thread] = values.z;
+  terms[row + 3u][thread] = values.w;
+}
+
+/** The sums of each thread's eight numbers. */
+fn workgroupSum(thread: u32, term: mat2x4f) -> mat2x4f {
+  storeTerms(thread, 0u, term[0]);
+  storeTerms(thread, 4u, term[1]);
+  addRows(thread, 8u, WORKGROUP);
+  return mat2x4f(totalsFrom(0u), totalsFrom(4u));
+}
+
+/** Four sums, where each thread has one term of sum `thread % 4`. */
+fn interleavedSum(thread: u32, term: f32) -> vec4f {
+  terms[thread % 4u][thread / 4u] = term;
+  addRows(thread, 4u, WORKGROUP / 4u);
+  return totalsFrom(0u);
 }

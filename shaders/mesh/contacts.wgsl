@@ -6,7 +6,8 @@ const CONTACTS_PER_VERTEX = 12u;
 const THIN_CONTACTS_PER_VERTEX = 40u;
 /** Thin layers touch at several points for each vertex, so each is this much softer. */
 const THIN_STRENGTH = 0.25;
-const NO_CONTACT = 0xffffffffu;
+/** Contacts are numbered from 1, so that zeroed memory is an empty list. */
+const NO_CONTACT = 0u;
 
 /** Σ weights · corners should stay `reach` along `normal`: two vertices, or a point on each of two primitives. */
 struct Contact {
@@ -28,6 +29,8 @@ struct Contact {
   /** The share of a full contact's stiffness that it has. */
   strength: f32,
   cornerCount: u32,
+  /** For each corner, the next contact in its list. */
+  next: array<u32, 4>,
 }
 
 /** One vertex's contacts. */
@@ -36,12 +39,14 @@ struct Touches {
   facing: vec3f,
   /** How many asked for a slot while the list was made. */
   asked: atomic<u32>,
-  /** Meanwhile, the best offers of a triangle to rest on, on either side of it. */
+  /** Meanwhile, the best offers of a triangle to rest on, on either side of it, and the latest contact. */
   offers: array<atomic<u32>, 2>,
+  latest: atomic<u32>,
   count: u32,
   /** Contacts join only vertices that have the same number here. */
   island: u32,
-  contacts: array<u32, THIN_CONTACTS_PER_VERTEX>,
+  /** Where its list starts. */
+  first: u32,
 }
 
 @group(0) @binding(8) var<storage, read_write> contacts: array<Contact>;
@@ -49,4 +54,15 @@ struct Touches {
 
 fn weightIn(c: u32, i: u32) -> f32 {
   return dot(contacts[c].weights, vec4f(contacts[c].corners == vec4u(i)));
+}
+
+/** Which of contact `c`'s corners is vertex `i`. */
+fn cornerIn(c: u32, i: u32) -> u32 {
+  let corners = contacts[c].corners;
+  return select(select(select(3u, 2u, corners.z == i), 1u, corners.y == i), 0u, corners.x == i);
+}
+
+/** The contact after `c` in the list of vertex `i`. */
+fn nextContact(c: u32, i: u32) -> u32 {
+  return contacts[c].next[cornerIn(c, i)];
 }

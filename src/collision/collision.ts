@@ -18,8 +18,10 @@ import { compile, type Kernel } from '../gpu/kernel.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Settings } from '../scene/scene.ts';
+import type { Allowance } from './budget.ts';
 import { Leaves } from './leaves.ts';
-import { Workspace, type Capacity } from './workspace.ts';
+import type { Capacity } from './lists.ts';
+import { Workspace } from './workspace.ts';
 
 const shaders = {
   coupling: collisionCouplingShader,
@@ -44,6 +46,14 @@ export interface CollisionOptions {
 
 /** One certificate follows the soft phase and one the hard phase. The rest follow these rounds. */
 const SHORTENING_ROUNDS = CERTIFICATES - 3;
+
+/** What a collision step records while none has come near failing. A surprise costs lag, and never safety. */
+const lightEffort = ({ softIterations }: Settings, rounds: number) => ({
+  softIterations: Math.ceil(softIterations / 2),
+  rescuing: false,
+  hardIterations: 0,
+  rounds: Math.min(rounds, 1),
+});
 
 /**
  * Owns the safe state, and moves it towards the solver's target. Every kernel is recorded whether
@@ -76,7 +86,7 @@ export class Collision {
     private readonly cloth: GpuCloth,
     private readonly shorteningRounds: number,
   ) {
-    this.leaves = new Leaves(cloth, workspace);
+    this.leaves = new Leaves(cloth);
   }
 
   /** Takes the solver's target. */
@@ -89,20 +99,33 @@ export class Collision {
    * Follows the target in up to `steps` collision steps, then couples the two states. `amend` may
    * change the soft phase's candidates before they are examined.
    */
-  follow(recorder: Recorder, settings: Settings, steps: number, amend: () => void): void {
+  follow(
+    recorder: Recorder,
+    settings: Settings,
+    { steps, isLight }: Allowance,
+    amend: () => void,
+  ): void {
+    const effort =
+      isLight && !this.thin
+        ? lightEffort(settings, this.shorteningRounds)
+        : {
+            ...settings,
+            rounds: this.shorteningRounds,
+            rescuing: this.thin || this.fence !== undefined,
+          };
     const { coupling, commit } = this.kernels;
     const { buffers } = this.workspace;
     for (let left = steps; left > 0; left--) {
       this.#findConstraints(recorder, left);
-      this.#softPhase(recorder, settings.softIterations, this.thin || this.fence !== undefined);
+      this.#softPhase(recorder, effort.softIterations, effort.rescuing);
       amend();
       let certificate = 0;
       this.#certify(recorder, certificate++);
-      if (settings.hardIterations > 0) {
-        this.#hardPhase(recorder, settings.hardIterations);
+      if (effort.hardIterations > 0) {
+        this.#hardPhase(recorder, effort.hardIterations);
         this.#certify(recorder, certificate++);
       }
-      for (let round = 0; round < this.shorteningRounds; round++) {
+      for (let round = 0; round < effort.rounds; round++) {
         recorder.stage('shortening');
         recorder.run(commit.shorten, buffers, this.cloth.slots.vertices, certificate);
         this.#certify(recorder, certificate++, 'shortening');
@@ -136,14 +159,14 @@ export class Collision {
   /** Grows the lists to fit the starting state, so that the first steps are not rejected. */
   async sizeLists(): Promise<void> {
     const { device } = this.cloth.memory;
-    for (let grew = true; grew;) {
+    for (let wasFull = true; wasFull;) {
       await checked(device, () => {
         const recorder = new Recorder(device);
         this.#rehearse(recorder);
         recorder.submit();
       });
       const counters = await this.workspace.takeCounters();
-      grew = await checked(device, () => this.workspace.grow(counters));
+      wasFull = await checked(device, () => this.workspace.fit(counters));
     }
   }
 
@@ -161,17 +184,10 @@ export class Collision {
     recorder.run(plan.plan, buffers, 1, stepsLeft);
     recorder.run(plan.propose, buffers, this.cloth.slots.vertices);
     recorder.run(search.fitLeaves, buffers, this.cloth.slots.vertices);
-    for (let level = 0; BRANCHES ** (level + 1) < this.cloth.slots.vertices; level++) {
-      recorder.run(
-        search.fitParents,
-        buffers,
-        this.cloth.slots.vertices / BRANCHES ** (level + 1),
-        level,
-      );
-    }
+    recorder.run(search.fitParents, buffers, this.cloth.slots.vertices / BRANCHES);
+    recorder.run(search.fitTop, buffers, 1);
     recorder.run(search.search, buffers, this.cloth.slots.vertices);
     recorder.stage('guards');
-    recorder.run(certificate.measureAnchors, buffers, this.cloth.slots.vertices);
     recorder.run(certificate.guard, buffers, listThreads);
     if (!this.fence) return;
     recorder.stage('fences');
@@ -185,11 +201,11 @@ export class Collision {
     // Pass 0 only counts each vertex's constraints.
     for (let pass = 0; iterations > 0 && pass <= iterations; pass++) {
       recorder.run(soft.relaxConstraints, buffers, listThreads, pass);
-      recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices);
+      recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices, pass);
     }
     for (let pass = 1; rescuing && pass <= iterations; pass++) {
       recorder.run(soft.rescue, buffers, listThreads, pass);
-      recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices);
+      recorder.run(soft.applyImpulses, buffers, this.cloth.slots.vertices, pass);
     }
   }
 

@@ -1,20 +1,18 @@
+import { RankLayout } from '../generated/shaders.ts';
+import { StructArray } from '../gpu/struct.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import { spatialOrder } from '../mesh/order.ts';
 import type { Records } from '../mesh/rest-shape.ts';
-import type { Workspace } from './workspace.ts';
 
 /** The leaves are sorted again once this share of them are new since the last time. */
 const STALE = 0.05;
 
-/** The order of the vertex slots in the search tree. Any order finds every pair; a good one, sooner. */
+/** The order of the vertex slots that `shaders/mesh/order.wgsl` describes. */
 export class Leaves {
   #order: Uint32Array<ArrayBuffer> = new Uint32Array();
   #unsorted = 0;
 
-  constructor(
-    private readonly cloth: GpuCloth,
-    private readonly workspace: Workspace,
-  ) {}
+  constructor(private readonly cloth: GpuCloth) {}
 
   /** By the rest shape. Slots that have never been filled come last. */
   sort(vertices: Records['vertices']): void {
@@ -30,9 +28,13 @@ export class Leaves {
 
   /** Gives every slot a leaf. It has to follow any change of the slots. */
   cover(): void {
-    const { memory, slots } = this.cloth;
-    const order = Uint32Array.from({ length: slots.vertices }, (_, n) => this.#order.at(n) ?? n);
-    memory.device.queue.writeBuffer(this.workspace.buffers.order, 0, order);
+    const { memory, slots, buffers } = this.cloth;
+    const ranks = new StructArray(RankLayout, slots.vertices);
+    for (let place = 0; place < ranks.length; place++) {
+      const vertex = this.#order.at(place) ?? place;
+      ranks.set(place, { vertex }).set(vertex, { place });
+    }
+    memory.device.queue.writeBuffer(buffers.order, 0, ranks.bytes);
   }
 
   async follow(splits: number): Promise<void> {

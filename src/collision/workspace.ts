@@ -1,5 +1,6 @@
 import {
   BRANCHES,
+  ContactLayout,
   ControlLayout,
   CountersLayout,
   ExtentLayout,
@@ -16,21 +17,20 @@ import { readBuffer, type Memory } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Slots } from '../mesh/slots.ts';
-
-export interface Capacity {
-  pairs: number;
-  guards: number;
-  fences: number;
-}
+import {
+  CALM_STEPS,
+  capacityFor,
+  expectedOf,
+  firstCapacity,
+  isMoving,
+  type Capacity,
+} from './lists.ts';
 
 /** The fields of WGSL's `Counters`. */
 export type Counters = Record<keyof typeof CountersLayout.fields, number>;
 
-const FIRST_CAPACITY_PER_VERTEX: Capacity = { pairs: 16, guards: 4, fences: 3 };
-/** A list grows once it is this full, so that it seldom overflows, and then to this much room. */
-const GROW_AT = 0.6;
-const HEADROOM = 2.5;
 const LISTS = { pairs: PairLayout.size, guards: GuardLayout.size, fences: FenceLayout.size };
+const NAMES = ['pairs', 'guards', 'fences'] as const;
 const FLOAT_COUNTERS = ['deepestCut', 'strides', 'maxStretch', 'lag'];
 
 function nodeCount(leaves: number): number {
@@ -40,7 +40,6 @@ function nodeCount(leaves: number): number {
 const sizesOf = ({ vertices }: Slots) => ({
   moves: vertices * MoveLayout.size,
   tallies: vertices * TallyLayout.size,
-  order: vertices * 4,
   nodes: nodeCount(vertices) * NodeLayout.size,
 });
 
@@ -56,8 +55,11 @@ function allocate(cloth: GpuCloth, colliders: Colliders, capacity: Capacity) {
   });
 }
 
-/** The collision kernels' buffers. The lists grow when the counters say so. */
+/** The collision kernels' buffers. The lists grow and shrink as the counters say. */
 export class Workspace {
+  /** Lists of a given capacity change only once they have to. */
+  readonly #isFixed: boolean;
+  #calmSteps = 0;
   readonly #memory: Memory;
   readonly #attachment: ReturnType<typeof allocate>;
 
@@ -67,8 +69,9 @@ export class Workspace {
     capacity?: Partial<Capacity>,
   ) {
     this.#memory = cloth.memory;
+    this.#isFixed = capacity !== undefined;
     const first = (list: keyof Capacity) =>
-      Math.min(FIRST_CAPACITY_PER_VERTEX[list] * cloth.slots.vertices, this.#most(list));
+      Math.min(firstCapacity(cloth.slots, list), this.#most(LISTS[list]));
     const fences = colliders.shapes.length > 0 ? first('fences') : 0;
     const sizes = { pairs: first('pairs'), guards: first('guards'), fences, ...capacity };
     this.#attachment = allocate(cloth, colliders, sizes);
@@ -84,7 +87,7 @@ export class Workspace {
 
   /** Threads for a kernel that walks a list. */
   get listThreads(): number {
-    return 2 * this.cloth.slots.vertices;
+    return this.cloth.slots.vertices;
   }
 
   /** The counters of all work submitted so far. Their totals then start again from zero. */
@@ -110,28 +113,59 @@ export class Workspace {
   }
 
   /**
-   * Makes room for what was asked, and returns whether a list grew. If the device cannot hold
-   * that much, this throws `too-large`, because the cloth would otherwise stand still for ever.
+   * Makes room for what was asked in so many time `steps`, and returns whether a list was full. If the
+   * device cannot hold that much, this throws `too-large`, as the cloth would stand still for ever.
    */
-  grow({ mostPairs, mostGuards, mostFences }: Counters): boolean {
-    return [
-      this.#growList('pairs', mostPairs),
-      this.#growList('guards', mostGuards),
-      this.#growList('fences', mostFences),
-    ].includes(true);
+  fit(counters: Counters, steps = 0): boolean {
+    const { mostPairs, mostGuards, mostFences, mostContacts, strides } = counters;
+    const asked: Capacity = { pairs: mostPairs, guards: mostGuards, fences: mostFences };
+    const full = NAMES.filter((list) => asked[list] > this.#capacityOf(list));
+    for (const list of full) this.#resize(list, asked[list]);
+
+    this.#calmSteps = isMoving(strides) ? 0 : this.#calmSteps + steps;
+    const soon = expectedOf(this.cloth.slots, strides, mostPairs);
+    const foreseen = { pairs: soon.pairs, guards: Math.max(soon.guards, mostGuards) };
+    this.#reserve(
+      { ...asked, ...(!this.#isFixed && foreseen) },
+      Math.max(soon.contacts, mostContacts),
+    );
+    return full.length > 0;
   }
 
-  #growList(list: keyof Capacity, asked: number): boolean {
+  /** Makes room ahead of time, for cloth that is about to go so many `strides` in a time step. */
+  expect(strides: number): void {
+    if (this.#isFixed || !isMoving(strides)) return;
+    this.#calmSteps = 0;
+    const { contacts, ...lists } = expectedOf(this.cloth.slots, strides, 0);
+    this.#reserve({ ...lists, fences: 0 }, contacts);
+  }
+
+  #reserve(needed: Capacity, neededContacts: number): void {
+    for (const list of NAMES) {
+      // Nothing shows ahead of time that cloth will need fences.
+      const calm = this.#calmSteps >= CALM_STEPS && !this.#isFixed && list !== 'fences';
+      const now = this.#capacityOf(list);
+      const capacity = capacityFor(now, needed[list], this.#most(LISTS[list]), calm);
+      if (capacity !== now) this.#resize(list, capacity);
+    }
+    // Contacts outlast a time step, so their list never shrinks.
+    const now = this.cloth.slots.contacts;
+    const contacts = capacityFor(now, neededContacts, this.#most(ContactLayout.size));
+    if (contacts > now) this.cloth.reserve({ contacts });
+  }
+
+  #capacityOf(list: keyof Capacity): number {
+    return Math.floor(this.buffers[list].size / LISTS[list]);
+  }
+
+  #resize(list: keyof Capacity, capacity: number): void {
     const old = this.buffers[list];
-    const capacity = Math.floor(old.size / LISTS[list]);
-    const wanted = Math.max(asked, Math.min(Math.ceil(HEADROOM * asked), this.#most(list)));
-    if (asked <= GROW_AT * capacity || wanted <= capacity) return false;
-    this.buffers = { ...this.buffers, [list]: this.#memory.storage(list, wanted * LISTS[list]) };
+    this.buffers = { ...this.buffers, [list]: this.#memory.storage(list, capacity * LISTS[list]) };
     this.#memory.free(old);
-    return true;
   }
 
-  #most(list: keyof Capacity): number {
-    return Math.floor(this.#memory.device.limits.maxStorageBufferBindingSize / LISTS[list]);
+  /** How many things of that size a buffer can hold. */
+  #most(size: number): number {
+    return Math.floor(this.#memory.device.limits.maxStorageBufferBindingSize / size);
   }
 }

@@ -2,12 +2,15 @@ import {
   dynamicsAssembleShader,
   dynamicsIterateShader,
   dynamicsNewtonShader,
+  dynamicsPreconditionShader,
   dynamicsSupportShader,
+  CoarseLayout,
+  GripLayout,
   KrylovLayout,
   NEWTON_ITERATIONS,
+  PatchLayout,
   RowLayout,
   SOLVER_GROUPS,
-  SYSTEMS,
   WORKGROUP,
 } from '../generated/shaders.ts';
 import { compile } from '../gpu/kernel.ts';
@@ -19,9 +22,12 @@ const shaders = {
   assemble: dynamicsAssembleShader,
   iterate: dynamicsIterateShader,
   newton: dynamicsNewtonShader,
+  precondition: dynamicsPreconditionShader,
 };
 
-const LINEAR_ITERATIONS = { least: 16, most: 200 };
+const LINEAR_ITERATIONS = { least: 14, most: 200 };
+/** The preconditioner's patches leave this share of the κ that comes from stretch. They do little for bending. */
+const PATCHED = 0.3;
 
 /**
  * Conjugate gradients need about √κ iterations in all, where κ is the stiffest mode's stiffness
@@ -32,7 +38,8 @@ function linearIterations(edge: number, fabric: Fabric, timestep: number): numbe
   // Few edges are at their limit, and most of those only partly.
   const limit = 0.2 * stretchLimitOf(fabric).limitStiffness;
   const stiffness =
-    6 * Math.max(...fabric.stretchStiffness, limit) + (200 * fabric.bendStiffness) / edge ** 2;
+    PATCHED * 6 * Math.max(...fabric.stretchStiffness, limit) +
+    (200 * fabric.bendStiffness) / edge ** 2;
   const each = Math.round(Math.sqrt(stiffness / inertia) / NEWTON_ITERATIONS);
   return Math.min(Math.max(each, LINEAR_ITERATIONS.least), LINEAR_ITERATIONS.most);
 }
@@ -40,7 +47,7 @@ function linearIterations(edge: number, fabric: Fabric, timestep: number): numbe
 /** Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. */
 export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
   const { memory, cloth } = gpuCloth;
-  const { assemble, iterate, newton } = await compile(memory.device, shaders);
+  const { assemble, iterate, newton, precondition } = await compile(memory.device, shaders);
   const { support } = gpuCloth.slots.supports
     ? await compile(memory.device, { support: dynamicsSupportShader })
     : {};
@@ -49,7 +56,9 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
     blocks: slots.neighbourLinks * 9 * 4,
     angles: 4 * slots.hinges,
     krylov: 2 * slots.vertices * KrylovLayout.size,
-    partialSums: 2 * SOLVER_GROUPS * SYSTEMS * 16,
+    coarse:
+      CoarseLayout.fields.list.offset + Math.ceil(slots.vertices / WORKGROUP) * PatchLayout.size,
+    grips: slots.contacts * GripLayout.size,
   }));
 
   return {
@@ -70,6 +79,7 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
         recorder.run(assemble.assembleElements, buffers, vertexCount);
         if (support) recorder.run(support.assembleSupports, buffers, vertexCount, n);
         recorder.run(assemble.assembleContacts, buffers, vertexCount, n);
+        recorder.run(precondition.precondition, buffers, vertexCount);
         // An iteration's step is applied by the one after it.
         for (let k = 0; k <= iterations; k++) {
           recorder.run(iterate.iterate, buffers, threads, k && 2 - (k % 2));

@@ -14,14 +14,18 @@ import { pointAt } from './vector.ts';
 type Named<Name extends string> = Readonly<Record<Name, GPUBuffer>>;
 type WorldValues = StructValues<typeof gpu.WorldLayout>;
 
+/** Only a rebuild needs this buffer, so a cloth that has no spare slots borrows it for each. */
+const sidesSize = ({ triangles }: Slots) => 3 * triangles * gpu.SideLayout.size;
+
 const sizesOf = (slots: Slots) => ({
   vertices: slots.vertices * gpu.VertexLayout.size,
   links: slots.links * 4,
   triangles: slots.triangles * gpu.TriangleLayout.size,
   facets: slots.triangles * gpu.FacetLayout.size,
-  sides: 3 * slots.triangles * gpu.SideLayout.size,
+  sides: slots.spare > 0 ? sidesSize(slots) : 0,
   hinges: slots.hinges * gpu.HingeLayout.size,
   marks: slots.vertices * gpu.MarkLayout.size,
+  order: slots.vertices * gpu.RankLayout.size,
   chains: slots.vertices * 4,
   motions: slots.vertices * gpu.MotionLayout.size,
   positions: slots.vertices * 16,
@@ -81,7 +85,7 @@ export class GpuCloth {
     private readonly adjacency: Kernels<typeof gpu.meshAdjacencyShader>,
     hasColliders: boolean,
   ) {
-    this.#needs = { spare: 0, thin: false, hasColliders };
+    this.#needs = { spare: 0, contacts: 0, hasColliders };
     this.slots = slotsFor(cloth, this.#needs);
     const sized = mapValues(sizesOf(this.slots), (size, name) => memory.storage(name, size));
     this.buffers = {
@@ -116,14 +120,14 @@ export class GpuCloth {
     return Math.max(...sizes) <= this.memory.device.limits.maxStorageBufferBindingSize;
   }
 
-  /** Makes room between two time steps, for more splits or for thin layers. */
+  /** Makes room between two time steps, for more splits or contacts. */
   reserve(needs: Partial<Needs>): void {
     const before = this.slots;
     this.#resize(needs);
     if (this.slots.spare === before.spare) return;
     // The triangles' supports now start further on. They find their forces again in one step.
     this.#clear('supports', gpu.SUPPORTS_PER_VERTEX * before.vertices * gpu.SupportLayout.size);
-    this.#sendMarks();
+    this.#rebuildNow();
   }
 
   /** Puts both states at `positions`. That is a new start, and not a move. */
@@ -140,7 +144,7 @@ export class GpuCloth {
     this.#write('positions', padVectors(positions));
     this.#clear('touches');
     this.#clear('supports');
-    this.#sendMarks();
+    this.#rebuildNow();
   }
 
   setWorld(values: WorldValues): void {
@@ -169,19 +173,20 @@ export class GpuCloth {
   /** Says which pin holds each loaded vertex. */
   setHolders(pin: Uint16Array): void {
     this.#marks = { ...this.#marks, pin };
-    this.#sendMarks();
+    this.#rebuildNow();
   }
 
   setExemptions(tangled: Uint8Array, buried: Uint32Array): void {
     this.#marks = { ...this.#marks, tangled, buried };
-    this.#sendMarks((recorder) =>
-      recorder.run(this.adjacency.exempt, this.buffers, this.slots.vertices),
-    );
+    this.#writeMarks();
+    const recorder = new Recorder(this.memory.device);
+    recorder.run(this.adjacency.exempt, this.buffers, this.slots.vertices);
+    recorder.submit();
   }
 
   /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
-  rebuild(recorder: Recorder, forced = false): void {
-    const { adjacency, buffers, slots } = this;
+  rebuild(recorder: Recorder, forced = false, buffers = this.buffers): void {
+    const { adjacency, slots } = this;
     recorder.run(adjacency.chainCorners, buffers, slots.triangles, Number(forced));
     recorder.run(adjacency.gatherFans, buffers, slots.vertices, Number(forced));
     recorder.run(adjacency.findHinges, buffers, slots.triangles, Number(forced));
@@ -245,16 +250,22 @@ export class GpuCloth {
     return mapValues(sizes(this.slots), (size, name) => this.memory.resized(buffers[name], size));
   }
 
-  #sendMarks(apply = (recorder: Recorder) => this.rebuild(recorder, true)): void {
+  #rebuildNow(): void {
+    this.#writeMarks();
+    const sides = this.memory.storage('sides', sidesSize(this.slots));
+    const recorder = new Recorder(this.memory.device);
+    this.rebuild(recorder, true, { ...this.buffers, sides });
+    recorder.submit();
+    this.memory.free(sides);
+  }
+
+  #writeMarks(): void {
     const marks = new StructArray(gpu.MarkLayout, this.slots.vertices);
     const { pin, tangled, buried } = this.#marks;
     for (let i = 0; i < marks.length; i++) {
       marks.set(i, { pin: pin[i], tangled: tangled[i], buried: buried[i] });
     }
     this.#write('marks', marks.bytes);
-    const recorder = new Recorder(this.memory.device);
-    apply(recorder);
-    recorder.submit();
   }
 
   #clear(name: keyof ClothBuffers, from = 0): void {

@@ -7,6 +7,7 @@ export interface Slots {
   spare: number;
   vertices: number;
   triangles: number;
+  edges: number;
   hinges: number;
   /** How many of `links` can be neighbours. They come first, so that a matrix can run beside them. */
   neighbourLinks: number;
@@ -17,13 +18,14 @@ export interface Slots {
 
 export interface Needs {
   spare: number;
-  /** Whether a piece is, or has been, thin. */
-  thin: boolean;
+  contacts: number;
   hasColliders: boolean;
 }
 
+const FEWEST_CONTACTS = 256;
+
 /** A split adds a vertex, and at most two triangles, three edges and three hinges. */
-export function slotsFor(cloth: Cloth, { spare, thin, hasColliders }: Needs): Slots {
+export function slotsFor(cloth: Cloth, { spare, contacts, hasColliders }: Needs): Slots {
   const vertices = cloth.positions.length / 3 + spare;
   const triangles = cloth.indices.length / 3 + 2 * spare;
   const edges = cloth.topology.edges.length / 2 + 3 * spare;
@@ -31,9 +33,9 @@ export function slotsFor(cloth: Cloth, { spare, thin, hasColliders }: Needs): Sl
   const neighbourLinks = 2 * edges + 2 * hinges;
   const supports = gpu.SUPPORTS_PER_VERTEX * vertices + gpu.SUPPORTS_PER_TRIANGLE * triangles;
   return {
-    ...{ spare, vertices, triangles, hinges, neighbourLinks },
+    ...{ spare, vertices, triangles, edges, hinges, neighbourLinks },
     links: neighbourLinks + 3 * triangles + 4 * hinges,
-    contacts: vertices * (thin ? gpu.THIN_CONTACTS_PER_VERTEX / 4 : gpu.CONTACTS_PER_VERTEX / 2),
+    contacts: Math.max(contacts, Math.ceil(vertices / 8), FEWEST_CONTACTS),
     supports: hasColliders ? supports : 0,
   };
 }
