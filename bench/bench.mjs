@@ -1,74 +1,104 @@
-/** Prints the time of a step and of each of its stages. Usage: npm run bench -- [--size N] [--steps N] */
+/** Measures speed, beside Bullet and Jolt. See `docs/speed.md`, or `npm run bench -- --help`. */
+import { writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import * as engine from '../build/engine.js';
 import { openDevice } from './device.mjs';
-import { LEVEL, side, startScene } from './scene.mjs';
-import { percent, table } from './table.mjs';
+import { PEERS } from './speed/peers.mjs';
+import { jsonOf, lineOf, markdownOf } from './speed/report.mjs';
+import { SCENES, SHEETS } from './speed/scenes.mjs';
+import { adapterOf, runSuite } from './speed/suite.mjs';
 
-const EDGE = 0.01;
-const WARM_UP_STEPS = 2;
+const USAGE = `Usage: npm run bench -- [SCENE...] [OPTION...]
 
-const { values } = parseArgs({
-  options: { size: { type: 'string', default: '40' }, steps: { type: 'string', default: '80' } },
-});
-const [size, steps] = [Number(values.size), Number(values.steps)];
-if (![size, steps].every((value) => Number.isInteger(value) && value > 0)) {
-  console.error('--size (edges along a side of the sheet) and --steps take whole numbers.');
-  process.exit(2);
-}
+${Object.entries(SCENES)
+  .map(([name, { about }]) => `  ${name.padEnd(13)}${about}`)
+  .join('\n')}
 
-const sheet = { size: [size * EDGE, size * EDGE], edge: EDGE };
-const SCENES = {
-  draping: {
-    pieces: [{ ...sheet, rotation: LEVEL, position: [0, 0.22 * size * EDGE, 0] }],
-    colliders: [{ kind: 'sphere', size: Array(3).fill(0.4 * size * EDGE) }],
-  },
-  hanging: { pieces: [{ ...sheet, rotation: [5, 0, 0], pins: [{ at: [side('top')] }] }] },
-  piling: { pieces: [{ ...sheet, rotation: [5, 0, 0] }] },
+  --seconds S  Simulated seconds of each scene but the calm ones (1)
+  --steps N    Steps of every scene, instead
+  --runs N     Timed runs after the one with timestamps (3, or 0 in software)
+  --cap S      Seconds for which a run may step (no limit, and 120 for a peer)
+  --full       Shorten nothing on a software adapter. Naming scenes does the same
+  --no-peers   Leave out Bullet and Jolt
+  --scale F    Multiplies the vertices along each side of a mesh, for a quick try
+  --size N     Edges along a side in ${Object.keys(SHEETS).join(', ')} (40). Alone, it runs those
+  --json FILE  Also write the report there, after each run`;
+
+const POSITIVE = ['a number above 0', (value) => value > 0 && value < Infinity];
+const wholeFrom = (least) => [
+  `a whole number from ${least}`,
+  (value) => Number.isInteger(value) && value >= least,
+];
+const NUMBERS = {
+  seconds: POSITIVE,
+  steps: wholeFrom(1),
+  runs: wholeFrom(0),
+  cap: POSITIVE,
+  scale: ['a number above 0, up to 2', (value) => value > 0 && value <= 2],
+  size: wholeFrom(1),
 };
 
-async function start(device, description) {
-  const { simulation } = await startScene(device, description);
-  await simulation.advance(WARM_UP_STEPS);
-  simulation.reset();
-  return simulation;
+function readOptions() {
+  const typed = (type, names) => Object.fromEntries(names.map((name) => [name, { type }]));
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      ...typed('string', [...Object.keys(NUMBERS), 'json']),
+      ...typed('boolean', ['full', 'no-peers', 'help']),
+    },
+  });
+  const options = { ...values, peers: values['no-peers'] ? {} : PEERS };
+  for (const [name, [wanted, accepts]] of Object.entries(NUMBERS)) {
+    if (values[name] === undefined) continue;
+    options[name] = Number(values[name].trim() || NaN);
+    if (!accepts(options[name]))
+      throw new Error(`--${name} takes ${wanted}, not "${values[name]}".`);
+  }
+  const unknown = positionals.find((name) => !Object.hasOwn(SCENES, name));
+  if (unknown !== undefined) throw new Error(`There is no scene "${unknown}".`);
+  if (positionals.length > 0) options.names = [...new Set(positionals)];
+  else if (options.size) options.names = Object.keys(SHEETS);
+  options.short = !options.full && !options.names;
+  if (values.json !== undefined) {
+    options.json = resolve(process.env.INIT_CWD ?? '', values.json);
+    // A file that cannot be written should not be found out minutes from now.
+    writeFileSync(options.json, '', { flag: 'a' });
+  }
+  return options;
 }
 
-/** Timestamps split a step into many passes, so the whole step is timed in a run without them. */
-async function measure(device, description) {
-  const simulation = await start(device, description);
-  for (let n = 0; n < steps; n++) await simulation.advance();
-  const statistics = simulation.takeStatistics();
-  const intersections = await simulation.countIntersections();
-
-  const profiler = device.features.has('timestamp-query') ? new engine.Profiler(device) : undefined;
-  simulation.reset();
-  simulation.profiler = profiler;
-  for (let n = 0; profiler && n < steps; n++) {
-    await simulation.advance();
-    await profiler.collect();
-  }
-  profiler?.destroy();
-  simulation.destroy();
-  return { ...statistics, intersections, stages: profiler?.milliseconds ?? new Map() };
+let options;
+try {
+  options = readOptions();
+} catch (error) {
+  console.error(`${error.message}\n\n${USAGE}`);
+  process.exit(2);
+}
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
 }
 
 const device = await openDevice();
-const results = [];
-for (const description of Object.values(SCENES)) results.push(await measure(device, description));
-
-const print = table([`${steps} steps`, ...Object.keys(SCENES)], 28);
-const row = (name, cell) => print([name, ...results.map(cell)]);
-row('Vertices', (r) => r.vertices);
-row('Step, ms', (r) => r.stepMs.toFixed(1));
-for (const stage of results[0].stages.keys()) {
-  row(`… ${stage}, ms`, (r) => ((r.stages.get(stage) ?? 0) / steps).toFixed(2));
+const host = `${availableParallelism()} × ${cpus()[0]?.model ?? 'CPU'}, Node ${process.versions.node}`;
+if (options.short && adapterOf(device).software) {
+  console.log(
+    'This adapter is software, so runs are shortened or left out to end in about five minutes.\n' +
+      'For whole runs, name the scenes or pass --full.\n',
+  );
 }
-row('Collision steps per step', (r) => (r.collisionSteps / steps).toFixed(2));
-row('Hard phases', (r) => percent(r.hardPhases, r.collisionSteps));
-row('Dispatches per step', (r) => Math.round(r.dispatches / steps));
-row('GPU bytes per vertex', (r) => Math.round(r.gpuBytes / r.vertices));
-row('Intersections at the end', (r) => r.intersections);
-if (results[0].stages.size === 0)
-  console.log('\nThis adapter has no timestamps to time stages by.');
-process.exit(results.some((r) => r.intersections > 0) ? 1 : 0);
+
+let report;
+function finish(status) {
+  if (report) process.stdout.write(`\nHost: ${host}\n${markdownOf(report)}`);
+  process.stdout.write('', () => process.exit(status));
+}
+process.once('SIGINT', () => finish(130)).once('SIGTERM', () => finish(143));
+
+for await (const news of runSuite(device, options)) {
+  ({ report } = news);
+  console.log(lineOf(news));
+  if (options.json) writeFileSync(options.json, jsonOf({ host, ...report }));
+}
+finish(Object.values(report.scenes).some((s) => s.error || s.intersections > 0) ? 1 : 0);

@@ -1,0 +1,164 @@
+/** Turns a report into tables, each with a `title`, `headings` and `rows` of text. */
+import { markdownTable } from '../table.mjs';
+import { count, figure, share } from './format.mjs';
+
+const range = (low, high) => `${figure(low)}–${figure(high)}`;
+const stretchText = ({ stretch }) => `${share(stretch.p99, 1)}, ${share(stretch.most, 1)}`;
+
+export const adapterText = ({ name, software }) =>
+  `${name} (${software ? 'software' : 'hardware'})`;
+
+/** A cell with nothing to say is empty, and a row of them is dropped. */
+function tableOfScenes(title, scenes, rows) {
+  const cellsOf = (cell) => scenes.map(([, scene]) => String(cell(scene) ?? ''));
+  return {
+    title,
+    headings: ['Scene', ...scenes.map(([name]) => name)],
+    rows: Object.entries(rows)
+      .map(([name, cell]) => [name, ...cellsOf(cell)])
+      .filter(([, ...cells]) => cells.some(Boolean)),
+  };
+}
+
+function stageRows(scenes, key) {
+  const stages = scenes.flatMap(([, scene]) => Object.keys(scene[key]?.stageMs ?? {}));
+  const rows = stages.map((stage) => [
+    `… ${stage}, ms`,
+    (scene) => scene[key] && figure(scene[key].stageMs[stage] ?? 0),
+  ]);
+  return {
+    ...Object.fromEntries(rows),
+    'Self-collision': (scene) => scene[key] && share(scene[key].selfCollision),
+  };
+}
+
+const engineTable = (scenes) =>
+  tableOfScenes('The engine', scenes, {
+    Vertices: (s) => count(s.vertices),
+    Steps: (s) => (s.steps < s.asked ? `${s.steps} of ${s.asked}` : s.steps),
+    'Seconds per simulated second': (s) => figure(s.cost.median),
+    '… least to most of the runs': (s) => (s.runs > 1 ? range(s.cost.least, s.cost.most) : ''),
+    'Steps per second': (s) => figure(s.steps / s.simulated / s.cost.median),
+    'Step, ms': (s) => figure(s.stepMs.median),
+    '… 10th to 90th percentile': (s) => range(s.stepMs.p10, s.stepMs.p90),
+    ...stageRows(scenes, 'profile'),
+    'Collision steps per step': (s) => s.collisionSteps.toFixed(2),
+    'Hard phases per step': (s) => s.hardPhases.toFixed(2),
+    'Dispatches per step': (s) => figure(s.dispatches.median),
+    '… per further collision step': (s) => s.dispatches.perCollisionStep,
+    'GPU bytes per vertex': (s) => Math.round(s.bytesPerVertex),
+    'Stretch: 99th percentile, most': stretchText,
+    'Height at the end': (s) => share(s.height),
+    Intersections: (s) => count(s.intersections),
+  });
+
+function intersectionsText({ intersections, countedAt, steps }, timestep) {
+  const until = countedAt < steps ? ` by ${figure(countedAt * timestep)} s` : '';
+  return count(intersections) + until;
+}
+
+const simulatedText = ({ simulated, ending }) =>
+  `${figure(simulated)} s` + (ending ? `, then ${ending}` : '');
+
+function peerTable(scenes, timestep) {
+  const cellsOf = (run) => [
+    simulatedText(run),
+    figure(run.cost.median),
+    run.ratio ? `${figure(run.ratio)}×` : '',
+    stretchText(run),
+    share(run.height),
+    intersectionsText(run, timestep),
+  ];
+  const rowsOf = ([name, scene]) => {
+    const peers = Object.entries(scene.peers).filter(([, run]) => run.steps);
+    const runs = peers.length > 0 ? [['cloth-sim', scene], ...peers] : [];
+    return runs.map(([who, run]) => [`${name}: ${who}`, ...cellsOf(run)]);
+  };
+  return {
+    title: 'Beside the peers',
+    headings: [
+      'Scene and engine',
+      'Simulated',
+      's per simulated s',
+      'Our time over its',
+      'Stretch: 99th, most',
+      'Height',
+      'Intersections',
+    ],
+    rows: scenes.flatMap(rowsOf),
+  };
+}
+
+function targetTable(targets) {
+  const rows = targets.map(({ target, wanted, measured = 'not measured', met }) => {
+    return [target, wanted, measured, met === null ? '' : met ? 'yes' : 'no'];
+  });
+  return {
+    title: 'Targets',
+    headings: ['Target', 'Wanted', 'Measured', 'Met'],
+    rows: targets.some(({ measured }) => measured) ? rows : [],
+  };
+}
+
+export function tablesOf(report) {
+  const scenes = Object.entries(report.scenes).filter(([, scene]) => scene.steps);
+  const piled = scenes.filter(([, scene]) => scene.pileProfile);
+  return [
+    engineTable(scenes),
+    tableOfScenes('Stages in the pile', piled, stageRows(piled, 'pileProfile')),
+    peerTable(scenes, report.timestep),
+    targetTable(report.targets),
+  ].filter(({ rows }) => rows.length > 0);
+}
+
+/** What the tables lack, and why. */
+export function notesOf({ adapter, scale, scenes }) {
+  const runs = Object.entries(scenes).flatMap(([name, scene]) => [
+    [name, scene, scene.asked],
+    ...Object.entries(scene.peers).map(([peer, run]) => [`${name} (${peer})`, run, scene.asked]),
+  ]);
+  const listed = (lead, names) => (names.length > 0 ? [`${lead}: ${names.join('; ')}.`] : []);
+  const those = (test) => runs.filter(([, run, asked]) => test(run, asked)).map(([name]) => name);
+  return [
+    ...(scale === 1 ? [] : [`The meshes are at a scale of ${scale}, so no target is judged.`]),
+    ...(adapter.timestamps ? [] : ['This adapter has no timestamps to time stages by.']),
+    ...runs.filter(([, run]) => run.error).map(([name, run]) => `${name} failed: ${run.error}`),
+    ...runs.flatMap(([name, run]) => (run.warnings ?? []).map((text) => `${name}: ${text}`)),
+    ...listed(
+      'Shortened for time',
+      those((run, asked) => run.steps < asked && !run.ending),
+    ),
+    ...listed(
+      'Left out for time',
+      those((run) => run.leftOut),
+    ),
+  ];
+}
+
+/** One line on a run that has just ended, so that a benchmark that is cut short still tells. */
+export function lineOf({ report, scene, peer }) {
+  const run = peer ? report.scenes[scene].peers[peer] : report.scenes[scene];
+  const name = peer ? `${scene} (${peer})` : scene;
+  if (!run.steps) return `${name}: ${run.leftOut ? 'left out for time' : run.error}`;
+  const facts = [
+    `${figure(run.cost.median)} s per simulated s over ${simulatedText(run)}`,
+    `${figure(run.stepMs.median)} ms a step`,
+    run.profile && `self-collision ${share(run.profile.selfCollision)}`,
+    run.dispatches && `${figure(run.dispatches.median)} dispatches`,
+    run.bytesPerVertex && `${Math.round(run.bytesPerVertex)} B a vertex`,
+    `stretch ${stretchText(run)}`,
+    `intersections ${intersectionsText(run, report.timestep)}`,
+  ];
+  return `${name}: ${facts.filter(Boolean).join('; ')}`;
+}
+
+export function markdownOf(report) {
+  const tables = tablesOf(report).map(
+    ({ title, headings, rows }) => `### ${title}\n\n${markdownTable(headings, rows)}`,
+  );
+  const notes = notesOf(report).map((note) => `- ${note}`);
+  const parts = [`Adapter: ${adapterText(report.adapter)}`, ...tables, notes.join('\n')];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+export const jsonOf = (report) => `${JSON.stringify(report, null, 2)}\n`;

@@ -1,0 +1,98 @@
+/** The benchmark's page. Its worker measures, with the code of `npm run bench`. */
+import { adapterText, jsonOf, markdownOf, notesOf, tablesOf } from '../bench/speed/report.mjs';
+import { SUITE } from '../bench/speed/scenes.mjs';
+
+const $ = (selector) => document.querySelector(selector);
+const WRITERS = { markdown: markdownOf, json: jsonOf };
+
+let worker, report;
+
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** A wide table scrolls in its box, which the keyboard can reach. */
+function tableOf({ title, headings, rows }) {
+  const rowOf = ([name, ...cells]) =>
+    make('tr', {}, make('th', { scope: 'row' }, name), ...cells.map((c) => make('td', {}, c)));
+  const head = make('tr', {}, ...headings.map((text) => make('th', { scope: 'col' }, text)));
+  const parts = [make('thead', {}, head), make('tbody', {}, ...rows.map(rowOf))];
+  const table = make('table', {}, make('caption', {}, title), ...parts);
+  return make('div', { tabIndex: 0, role: 'group', ariaLabel: title }, table);
+}
+
+function show(grown) {
+  report = { host: navigator.userAgent, ...grown };
+  $('#adapter').textContent = `Adapter: ${adapterText(report.adapter)}`;
+  $('#tables').replaceChildren(...tablesOf(report).map(tableOf));
+  $('#notes').replaceChildren(...notesOf(report).map((note) => make('li', {}, note)));
+  $('#outcome').textContent = '';
+  URL.revokeObjectURL($('#download').href);
+  $('#download').href = URL.createObjectURL(new Blob([jsonOf(report)]));
+  $('#results').hidden = false;
+}
+
+/** Text that is set again would be read out again. */
+function say(text) {
+  if ($('#status').textContent !== text) $('#status').textContent = text;
+}
+
+function showProgress({ name, step, steps, run, runs }) {
+  $('progress').value = (run + step / steps) / (runs + 1);
+  say(`Measuring ${name}…`);
+}
+
+function setRunning(running) {
+  const [idle, next] = running ? [$('#run'), $('#stop')] : [$('#stop'), $('#run')];
+  next.disabled = false;
+  if (document.activeElement === idle) next.focus();
+  idle.disabled = true;
+  $('progress').hidden = !running;
+  $('progress').removeAttribute('value');
+}
+
+function end(text) {
+  worker.terminate();
+  setRunning(false);
+  say(text);
+}
+
+$('form').addEventListener('submit', (event) => {
+  event.preventDefault();
+  const form = new FormData(event.target);
+  const names = form.getAll('scene');
+  if (names.length === 0) return say('Choose at least one scene.');
+  setRunning(true);
+  say('Starting…');
+  worker = new Worker(new URL('bench-worker.js', import.meta.url), { type: 'module' });
+  worker.onerror = ({ message }) => end(message ?? 'The benchmark’s worker could not be loaded.');
+  worker.onmessage = ({ data }) => {
+    if (data.progress) showProgress(data.progress);
+    else if (data.report) show(data.report);
+    else end(data.ended);
+  };
+  const [seconds, scale] = ['seconds', 'scale'].map((name) => Number(form.get(name)));
+  worker.postMessage({ names, seconds, scale, short: form.has('short') });
+});
+
+$('#stop').addEventListener('click', () => end('Stopped.'));
+
+for (const button of document.querySelectorAll('[data-copy]')) {
+  button.addEventListener('click', async () => {
+    try {
+      await navigator.clipboard.writeText(WRITERS[button.dataset.copy](report));
+      $('#outcome').textContent = 'It is copied.';
+    } catch {
+      $('#outcome').textContent = 'The browser refused to copy. Save the JSON instead.';
+    }
+  });
+}
+
+for (const [name, { about }] of Object.entries(SUITE)) {
+  const choice = $('template').content.cloneNode(true);
+  choice.querySelector('input').value = choice.querySelector('b').textContent = name;
+  choice.querySelector('small').textContent = about;
+  $('#choices').append(choice);
+}
