@@ -119,8 +119,8 @@ fn shadowFloor(point: Flat) -> @location(0) vec4f {
   // Each of two by two texels takes other taps, and `shadeFloor` averages them.
   let dither = dot(fract(point.screen.xy / 2.0), vec2f(1, 0.5)) - 0.25;
   var lit = 0.3 * keyShare(position, up, 0.1, dither);
-  for (var n = dither; n < 2.0; n += 1.0) {
-    lit += 0.35 * skyShare(position, up, 0.15, n / 2.0);
+  for (var n = dither; n < 4.0; n += 1.0) {
+    lit += 0.175 * skyShare(position, up, 0.15, n / 4.0);
   }
   let fade = 1.0 - smoothstep(0.2, 0.5, distance(point.uv, vec2f(0.5)));
   return vec4f(0.75 * fade * pow(max(0.98 - lit, 1e-6), 1.4));
