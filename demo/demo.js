@@ -1,72 +1,239 @@
-import { SCENES } from './scenes.js';
+import { chartIn } from './chart.js';
+import { open, save } from './files.js';
+import { blobsIn, elementOf, markupOf, setAttributes } from './markup.js';
+import { edgeFor, firstLevel, judgeOf, LEVELS } from './resolution.js';
+import { GALLERY, TRIALS } from './scenes.js';
 
-const FIGURES = {
-  Vertices: (s) => s.vertices,
-  'Simulated time': (s) => `${s.time.toFixed(2)} s`,
-  Step: (s) => `${s.stepMs.toFixed(1)} ms`,
-  'Share of real time': (s) => `${(100 * s.realTimeRatio).toFixed(0)}%`,
-  Contacts: (s) => s.contacts,
-  Guards: (s) => s.guards,
-  'Collision steps per step': (s) => (s.collisionSteps / s.steps).toFixed(1),
-  'Hard phases': (s) => s.hardPhases,
-  'Largest stretch': (s) => `${(100 * (s.maxStretch - 1)).toFixed(1)}%`,
-};
+const SCENES = { ...GALLERY, ...TRIALS };
+const SCRIPT = '<script type="module" src="cloth-sim.js"></script>';
+/** What a scene may set over its fabric, and what gives way when the user picks another. */
+const TUNING = ['fabric', 'density', 'stretch-stiffness', 'bend-stiffness'];
+const WINDWARD = [0.96, 0, 0.28];
 
-const cloth = document.querySelector('cloth-sim');
 const byId = (id) => document.getElementById(id);
+const create = (name, properties) => Object.assign(document.createElement(name), properties);
 const say = (text) => (byId('status').textContent = text);
-const element = (name, textContent) => Object.assign(document.createElement(name), { textContent });
+const controls = byId('controls').elements;
+const chart = chartIn(byId('statistics'));
 
-let animate;
+/** What is on the stage: its `key`, `cloth`, `move`, and the `names` of its files by address. */
+let shown;
+/** The user's `cloth` and `body`, as `open` gives them. */
+const own = {};
+/** The attributes that the user has set on this scene. They outlast a change of resolution. */
+let edits = {};
+let autoLevel = await firstLevel();
+let requests = 0;
 
-function show({ markup, move }) {
-  const scene = new DOMParser().parseFromString(markup, 'text/html').querySelector('cloth-sim');
-  say('');
-  for (const name of cloth.getAttributeNames()) if (name !== 'paused') cloth.removeAttribute(name);
-  for (const { name, value } of scene.attributes) cloth.setAttribute(name, value);
-  cloth.replaceChildren(...scene.children);
-  byId('fabric').value = cloth.fabric;
-  byId('wind').value = parseFloat(cloth.wind);
-  animate = move;
+function ownScene(coarseness) {
+  const cloth = create('cloth-sim');
+  setAttributes(cloth, { src: own.cloth.address, collider: own.body?.address });
+  const coarsen = async () => {
+    const edge = edgeFor(await cloth.snapshot(), coarseness);
+    if (edge) setAttributes(cloth, { 'edge-length': edge.toPrecision(2) });
+    describe();
+  };
+  // A file keeps its own resolution, unless the device is known to be slow or the user asks.
+  if (coarseness > 1 || controls.resolution.value) {
+    // The snapshot fails if another scene has taken the stage, and then it is not needed.
+    cloth.addEventListener('load', () => coarsen().catch(() => {}), { once: true });
+  }
+  const names = new Map(Object.values(own).map(({ address, name }) => [address, name]));
+  return { cloth, names, about: `Your file ${own.cloth.name}.` };
 }
 
-byId('scene').append(...Object.keys(SCENES).map((name) => new Option(name)));
-byId('scene').onchange = ({ target }) => show(SCENES[target.value]);
-byId('fabric').onchange = ({ target }) => cloth.setAttribute('fabric', target.value);
-byId('wind').oninput = ({ target }) => cloth.setAttribute('wind', `${target.value} 0 0`);
+async function galleryScene(key, coarseness) {
+  const { markup, move, files = {} } = await SCENES[key].make(coarseness);
+  const cloth = elementOf(markup);
+  const names = new Map(blobsIn(cloth).map((address) => [address, `${key}.obj`]));
+  for (const [name, address] of Object.entries(files)) names.set(address, name);
+  return { cloth, names, move, about: SCENES[key].about, generated: [...names] };
+}
 
-let ownFile;
-byId('file').onchange = ({ target }) => {
-  if (target.files.length === 0) return;
-  URL.revokeObjectURL(ownFile);
-  ownFile = URL.createObjectURL(target.files[0]);
-  byId('scene').selectedIndex = -1;
-  show({ markup: `<cloth-sim src="${ownFile}"></cloth-sim>` });
+const release = (scene) => scene?.generated?.forEach(([address]) => URL.revokeObjectURL(address));
+
+function forget(role) {
+  own[role]?.release();
+  delete own[role];
+}
+
+/** `key` is one of `SCENES`, or `own`. */
+async function show(key) {
+  const request = ++requests;
+  const level = Number(controls.resolution.value || autoLevel);
+  const { coarseness } = LEVELS[level];
+  const scene = key === 'own' ? ownScene(coarseness) : await galleryScene(key, coarseness);
+  if (request !== requests) return release(scene);
+
+  const { cloth, about, generated = [] } = scene;
+  if (key !== shown?.key) edits = {};
+  if (shown?.key === 'own' && key !== 'own') Object.keys(own).forEach(forget);
+  const paused = shown?.cloth.paused;
+  setAttributes(cloth, { alt: about, 'camera-controls': true, 'draggable-cloth': true, paused });
+  byId('stage').replaceChildren(cloth);
+  release(shown);
+  shown = { ...scene, key };
+  listenTo(cloth, level);
+  applyControls();
+
+  say('');
+  chart.clear();
+  byId('about').textContent = about;
+  byId('scenes').elements.scene.forEach((radio) => (radio.checked = radio.value === key));
+  controls.resolution.options[0].text = `Automatic (${LEVELS[autoLevel].name.toLowerCase()})`;
+  controls.animate.disabled = !scene.move;
+  controls.fabric.value = edits.fabric ?? '';
+  controls.color.value = edits.color ?? controls.color.defaultValue;
+  controls.wind.value = Math.hypot(...cloth.wind.split(' '));
+  const links = generated.map(([href, name]) => create('a', { href, download: name, text: name }));
+  byId('files').replaceChildren(...links);
+  byId('files').parentElement.hidden = links.length === 0;
+  describe();
+}
+
+function listenTo(cloth, level) {
+  const judge = judgeOf(level, cloth.timestep);
+  const on = (type, handle) =>
+    cloth.addEventListener(type, ({ detail }) => cloth === shown.cloth && handle(detail));
+  // The script's clock stops while it is switched off, so that it carries on without a jump.
+  let [before, clock] = [0, 0];
+  on('frame', ({ time }) => {
+    if (time < before) clock = 0;
+    else if (controls.animate.checked) clock += time - before;
+    before = time;
+    shown.move?.(cloth, clock);
+  });
+  on('statistics', (statistics) => {
+    chart.add(statistics);
+    const wanted = controls.resolution.value ? undefined : judge(statistics);
+    // A finer level waits for the next scene, since this one runs well.
+    autoLevel = wanted ?? autoLevel;
+    if (wanted < level) show(shown.key).then(() => say('Lowered the resolution, to keep up.'));
+  });
+  for (const type of ['warning', 'error']) {
+    on(type, ({ message }) => {
+      const named = message.replace(/blob:[^\s,]*\w/g, (url) => shown.names.get(url) ?? url);
+      byId('status').append(create('span', { textContent: named }));
+    });
+  }
+  // The element pauses itself for those who prefer reduced motion.
+  new MutationObserver(describe).observe(cloth, { attributeFilter: ['paused'] });
+}
+
+function applyControls() {
+  const { cloth } = shown;
+  for (const part of [cloth, ...cloth.querySelectorAll('cloth-piece')]) {
+    if (edits.fabric) TUNING.forEach((name) => part.removeAttribute(name));
+    if (edits.color && (part !== cloth || cloth.src || cloth.shape)) {
+      setAttributes(part, { color: edits.color, texture: null });
+    }
+  }
+  const { fabric, wind } = edits;
+  if (fabric) setAttributes(cloth, { fabric });
+  if (wind) setAttributes(cloth, { wind: WINDWARD.map((k) => +(k * wind).toFixed(2)).join(' ') });
+  const view = controls.view.value;
+  setAttributes(cloth, { view: view !== 'shaded' && view, stats: controls.stats.checked });
+}
+
+/** Brings the words on the page up to date. Returns the markup. */
+function describe() {
+  byId('pause').textContent = shown.cloth.paused ? 'Play' : 'Pause';
+  controls.speed.value = `${controls.wind.value} m/s`;
+  for (const legend of document.querySelectorAll('[data-view]')) {
+    legend.hidden = legend.dataset.view !== controls.view.value;
+  }
+  return (byId('markup').textContent = `${SCRIPT}\n\n${markupOf(shown.cloth, shown.names)}`);
+}
+
+/** Runs what a button does, and says what came of it. */
+const reporting =
+  (action, report = say) =>
+  async (event) => {
+    try {
+      const outcome = await action(event);
+      if (outcome) report(outcome);
+    } catch (error) {
+      report(error.message);
+    }
+  };
+
+async function take(role, files) {
+  if (files.length === 0) return undefined;
+  const opened = await open([...files]);
+  forget(role);
+  own[role] = opened;
+  if (!own.cloth) return `${own.body.name} is the body. Now open the cloth to put on it.`;
+  history.replaceState(null, '', location.pathname);
+  // Off screen, the element would wait with its load.
+  byId('stage').scrollIntoView({ block: 'nearest' });
+  return show('own');
+}
+
+for (const [id, scenes] of Object.entries({ gallery: GALLERY, trials: TRIALS })) {
+  for (const [value, { title }] of Object.entries(scenes)) {
+    const label = create('label');
+    label.append(create('input', { type: 'radio', name: 'scene', value }), title);
+    byId(id).append(label);
+  }
+}
+controls.resolution.append(...LEVELS.map(({ name }, level) => new Option(name, level)));
+
+const linked = () => Object.keys(SCENES).find((key) => location.hash === `#${key}`);
+await show(linked() ?? 'dress');
+
+window.onhashchange = () => linked() && show(linked());
+byId('scenes').onchange = ({ target }) => {
+  history.replaceState(null, '', `#${target.value}`);
+  show(target.value);
+};
+byId('controls').oninput = ({ target: { name, value } }) => {
+  if (['fabric', 'color', 'wind'].includes(name)) edits[name] = value;
+  if (name === 'resolution' || (name === 'fabric' && !value)) return show(shown.key);
+  applyControls();
+  return describe();
 };
 
-byId('pause').onclick = ({ target }) => {
-  cloth.paused = !cloth.paused;
-  target.textContent = cloth.paused ? 'Play' : 'Pause';
+byId('pause').onclick = () => (shown.cloth.paused = !shown.cloth.paused);
+byId('restart').onclick = () => {
+  shown.move?.(shown.cloth, 0);
+  shown.cloth.reset();
+  chart.clear();
 };
-byId('reset').onclick = () => {
-  animate?.(cloth, 0);
-  cloth.reset();
-};
-byId('count').onclick = () =>
-  cloth.countIntersections().then(
-    (count) => say(`${count} intersections, by an exact test.`),
-    (error) => say(error.message),
-  );
-
-cloth.addEventListener('frame', ({ detail }) => animate?.(cloth, detail.time));
-cloth.addEventListener('warning', ({ detail }) => say(detail.message));
-cloth.addEventListener('error', ({ detail }) => say(detail.message));
-cloth.addEventListener('statistics', ({ detail }) => {
-  const rows = Object.entries(FIGURES).flatMap(([name, figure]) => [
-    element('dt', name),
-    element('dd', figure(detail)),
-  ]);
-  byId('statistics').replaceChildren(...rows);
+byId('check').onclick = reporting(async () => {
+  say('Checking…');
+  const count = await shown.cloth.countIntersections();
+  return `${count || 'No'} ${count === 1 ? 'intersection' : 'intersections'}, by an exact test.`;
 });
 
-show(Object.values(SCENES)[0]);
+const tell = (text) => (byId('outcome').textContent = text);
+byId('copy').onclick = reporting(async () => {
+  const markup = describe();
+  if (!navigator.clipboard)
+    return 'This page may not use the clipboard. Select the markup instead.';
+  await navigator.clipboard.writeText(markup);
+  return 'The markup is copied.';
+}, tell);
+for (const button of document.querySelectorAll('[data-save]')) {
+  button.onclick = reporting(async () => {
+    const { save: format } = button.dataset;
+    const { cloth, key } = shown;
+    const name = `${key}-drape.${format}`;
+    save(await (format === 'png' ? cloth.toBlob() : cloth.export(format)), name);
+    return `Saved ${name}.`;
+  }, tell);
+}
+
+for (const input of document.querySelectorAll('[type=file]')) {
+  input.onchange = reporting(() => take(input.name, input.files).finally(() => (input.value = '')));
+}
+window.ondragover = (event) => {
+  if (!event.dataTransfer.types.includes('Files')) return;
+  event.preventDefault();
+  document.body.classList.add('dropping');
+};
+window.ondragleave = () => document.body.classList.remove('dropping');
+window.ondrop = reporting((event) => {
+  event.preventDefault();
+  window.ondragleave();
+  return take('cloth', event.dataTransfer.files);
+});

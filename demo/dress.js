@@ -1,4 +1,5 @@
 /** Generates a flared dress as OBJ text, in metres, so that the project ships no mesh. */
+import { profileAt } from './shapes.js';
 
 /** [height, half width, half depth], from the hem up. */
 const PROFILE = [
@@ -13,24 +14,11 @@ const HEIGHT = PROFILE.at(-1)[0];
 const FLUTES = 9;
 const SAMPLES = 360;
 
-/** A Catmull-Rom curve through one column of the profile. */
-function profileAt(y, column) {
-  const n = Math.max(PROFILE.findIndex(([height]) => height >= y) - 1, 0);
-  const slope = (k) => {
-    const [a, b] = [PROFILE[k - 1] ?? PROFILE[k], PROFILE[k + 1] ?? PROFILE[k]];
-    return (b[column] - a[column]) / (b[0] - a[0]);
-  };
-  const span = PROFILE[n + 1][0] - PROFILE[n][0];
-  const t = (y - PROFILE[n][0]) / span;
-  const rise = PROFILE[n + 1][column] - PROFILE[n][column];
-  const bulge = (1 - t) * (slope(n) * span - rise) - t * (slope(n + 1) * span - rise);
-  return PROFILE[n][column] + t * rise + t * (1 - t) * bulge;
-}
-
 function pointAt(y, turn) {
   const angle = 2 * Math.PI * turn;
   const flute = 1 + 0.1 * Math.max(1 - y / 0.5, 0) * Math.cos(FLUTES * angle);
-  return [flute * profileAt(y, 1) * Math.sin(angle), y, flute * profileAt(y, 2) * Math.cos(angle)];
+  const [width, depth] = [1, 2].map((column) => flute * profileAt(PROFILE, y, column));
+  return [width * Math.sin(angle), y, depth * Math.cos(angle)];
 }
 
 /** The turns, from 0 to 1, that cut the ring at height `y` into edges of one length. */

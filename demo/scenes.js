@@ -1,45 +1,78 @@
-/** Each scene has its markup, and may have `move`, which sets attributes for a given time. */
+/** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. */
 import { dressObj } from './dress.js';
+import { curtain, dress, fabrics, flag, tablecloth } from './gallery.js';
 import { STRESS } from './stress.js';
 
-const dress = URL.createObjectURL(new Blob([dressObj(0.018)]));
+const stress = (name, edge) => (coarseness) =>
+  STRESS[name]({ edge: Number((edge * Math.min(coarseness, 2)).toPrecision(2)) });
 
-const drape = (fabric, n) => `
-  <cloth-piece shape="sheet" rotation="-90 0 0" fabric="${fabric}" size="0.4" position="${0.45 * n} 0.31 0"></cloth-piece>
-  <cloth-collider shape="box" size="0.14 0.3" position="${0.45 * n} 0.15 0"></cloth-collider>`;
+function crumple(coarseness) {
+  const src = URL.createObjectURL(new Blob([dressObj(0.016 * coarseness)]));
+  return { markup: `<cloth-sim src="${src}" edge-length="source" position="0 0.1 0"></cloth-sim>` };
+}
 
-const ring = (x) => `<cloth-pin at="box(${x - 0.015} 0.59 0 ${x + 0.015} 1 0)"></cloth-pin>`;
+export const GALLERY = {
+  dress: {
+    title: 'Pleated dress',
+    about: 'An emerald dress with a pleated skirt, on a mannequin that turns. Nothing is pinned.',
+    make: dress,
+  },
+  flag: {
+    title: 'Flag',
+    about: 'A flag with a sun over waves, on a pole in a gusty wind.',
+    make: flag,
+  },
+  curtain: {
+    title: 'Curtains',
+    about: 'Red velvet curtains that open and close, each on six hooks.',
+    make: curtain,
+  },
+  tablecloth: {
+    title: 'Tablecloth',
+    about: 'A blue gingham cloth that falls on a round table.',
+    make: tablecloth,
+  },
+  fabrics: {
+    title: 'Three fabrics',
+    about: 'The same square in yellow silk, red cotton and blue denim, each over a ball.',
+    make: fabrics,
+  },
+};
 
-export const SCENES = {
-  'Turning sphere': STRESS.sphere({ edge: 0.025 }),
-  'Falling dress': { markup: `<cloth-sim src="${dress}" position="0 0.1 0"></cloth-sim>` },
-  Flag: {
-    markup: `<cloth-sim shape="sheet" size="1.5 1" pin="left" wind="6 0 0" fabric="polyester">
-      <cloth-collider shape="capsule" size="3cm 1.8" position="-0.77 -0.35 0"></cloth-collider>
-    </cloth-sim>`,
+export const TRIALS = {
+  twist: {
+    title: 'Twist',
+    about: 'A sheet whose ends turn more than three times against each other.',
+    make: stress('twist', 0.025),
   },
-  'Silk, cotton and denim': {
-    markup: `<cloth-sim floor="0" edge-length="18mm">${['silk', 'cotton', 'denim'].map(drape).join('')}</cloth-sim>`,
+  wring: {
+    title: 'Wring',
+    about: 'A towel that is wrung three turns, and then unwound.',
+    make: stress('wring', 0.025),
   },
-  Curtain: {
-    markup: `<cloth-sim shape="sheet" size="1 1.2">${[-0.5, -0.25, 0, 0.25, 0.5].map(ring).join('')}</cloth-sim>`,
-    move(cloth, time) {
-      const open = (1 - Math.cos(time)) / 2;
-      cloth.querySelectorAll('cloth-pin').forEach((pin, n) => {
-        pin.offset = [-0.18 * n * open, 0, 0.03 * open * (-1) ** n];
-      });
-    },
+  sphere: {
+    title: 'Sphere',
+    about: 'A sheet that a turning sphere winds round itself by friction.',
+    make: stress('sphere', 0.02),
   },
-  'Piling strip': {
-    markup:
-      '<cloth-sim shape="sheet" size="0.25 0.8" edge-length="12mm" rotation="4 0 0"></cloth-sim>',
+  funnel: {
+    title: 'Funnel',
+    about: 'Three sheets that a rod pushes through a funnel.',
+    make: stress('funnel', 0.016),
   },
-  'Sheet on two pins': {
-    markup: '<cloth-sim shape="sheet" rotation="-80 0 0" pin="top-left, top-right"></cloth-sim>',
+  knot: {
+    title: 'Knot',
+    about: 'Two ribbons in a reef knot that is pulled tight.',
+    make: stress('knot', 0.007),
   },
-  Twist: STRESS.twist(),
-  Wringing: STRESS.wring(),
-  Funnel: STRESS.funnel(),
-  'Reef knot': STRESS.knot(),
-  'Stack on a cylinder': STRESS.stack(),
+  stack: {
+    title: 'Stack',
+    about: 'Twelve layers that fall on a cylinder, and stay in order.',
+    make: stress('stack', 0.02),
+  },
+  crumple: {
+    title: 'Crumple',
+    about: 'A dress with nobody in it, which falls in a heap.',
+    make: crumple,
+  },
 };

@@ -1,6 +1,47 @@
-/** The meshes of the stress scenes, as addresses of OBJ files. */
+/** Ways to make meshes. An address is that of an OBJ file. */
 
-function addressOf(vertices, faces) {
+/** A Catmull-Rom curve through one column of a profile, whose first column rises. */
+export function profileAt(profile, y, column) {
+  const n = Math.max(profile.findIndex(([height]) => height >= y) - 1, 0);
+  const slope = (k) => {
+    const [a, b] = [profile[k - 1] ?? profile[k], profile[k + 1] ?? profile[k]];
+    return (b[column] - a[column]) / (b[0] - a[0]);
+  };
+  const span = profile[n + 1][0] - profile[n][0];
+  const t = (y - profile[n][0]) / span;
+  const rise = profile[n + 1][column] - profile[n][column];
+  const bulge = (1 - t) * (slope(n) * span - rise) - t * (slope(n + 1) * span - rise);
+  return profile[n][column] + t * rise + t * (1 - t) * bulge;
+}
+
+/** The triangles between rows of vertex numbers. */
+export const quilt = (rows) =>
+  rows.slice(1).flatMap((upper, row) =>
+    upper.slice(1).flatMap((_, n) => {
+      const [a, b, c, d] = [rows[row][n], rows[row][n + 1], upper[n + 1], upper[n]];
+      return [
+        [a, b, c],
+        [a, c, d],
+      ];
+    }),
+  );
+
+/** `make(n / count)` for each n from 0 to `count`. */
+export const sample = (count, make) => Array.from({ length: count + 1 }, (_, n) => make(n / count));
+
+/** A mesh of `pointAt(u, v)` over the unit square, with those as its UVs. v points down. */
+export function patch(columns, rows, pointAt) {
+  const [points, uvs] = [[], []];
+  const grid = sample(rows, (v) =>
+    sample(columns, (u) => {
+      uvs.push([u, v]);
+      return points.push(pointAt(u, v)) - 1;
+    }),
+  );
+  return { points, uvs, grid, faces: quilt(grid.toReversed()) };
+}
+
+export function addressOf(vertices, faces) {
   const lines = [
     ...vertices.map((point) => `v ${point.map((x) => x.toFixed(6)).join(' ')}`),
     ...faces.map((corners) => `f ${corners.map((i) => i + 1).join(' ')}`),
