@@ -8,7 +8,7 @@ import package::mesh::cloth::{fanOf, isVertex, neighbourOf, positions, vertices,
 import package::collision::bounds::{boundsIn, clearance, edgeSquares};
 import package::collision::separation::{crossPair, crossPairCount, separatingPlane, slidingPlane};
 import package::collision::state::{Guard, PAIR_IS_GUARDED, control, guards, isDue, moves, pairs};
-import package::collision::state::{ISLANDS, TIGHT, pairIs, storedPairs, tallies};
+import package::collision::state::{ISLANDS, TIGHT, candidatesOf, pairIs, storedPairs, tallies};
 import package::collision::thickness::{isThin, thicknessBetween, thinAllowance};
 
 /** A guard's thickness over the least spacing of its corners. */
@@ -136,8 +136,7 @@ fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
       moves[own.x].crowded = 1u;
       moves[own.y].crowded = 1u;
     }
-    let hoped = mat4x3f(moves[c.x].candidate, moves[c.y].candidate, moves[c.z].candidate, moves[c.w].candidate);
-    plane = slidingPlane(plane, p, hoped, split, thickness, mat2x3f(normalNear(c.x), normalNear(c.w)));
+    plane = slidingPlane(plane, p, candidatesOf(c), split, thickness, mat2x3f(normalNear(c.x), normalNear(c.w)));
   }
   let least = select(HUGE, min(gapFloor, plane.separation), plane.separation > margin);
   guards[slot] = Guard(c, plane.normal, split, vec4f(), plane.separation, thickness, least, reach);

@@ -6,12 +6,12 @@
 // splits its mass among its constraints. So momentum is kept, and no step size needs tuning.
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
-import package::gpu::numeric::{capped, direction, tangential};
+import package::gpu::numeric::{HUGE, capped, direction, tangential};
 import package::mesh::cloth::{fabricOf, floorFor, frictionBetween, inverseMassOf, isVertex, positions};
 import package::collision::search::REPULSION_OVER_REST;
-import package::collision::separation::{crossPair, crossPairCount};
+import package::collision::separation::crossPair;
 import package::collision::state::{PAIR_IS_EDGE, fenceSeparation, fences, guards, isDue, moves, pairs};
-import package::collision::state::{pairIs, storedFences, storedGuards, storedPairs, tallies};
+import package::collision::state::{candidatesOf, pairIs, storedFences, storedGuards, storedPairs, tallies};
 import package::collision::trust::confine;
 
 /** w: one constraint may shift its vertices by this many radii. */
@@ -106,18 +106,28 @@ fn relaxPair(n: u32) {
   }
 }
 
+/** For each vertex pair of a guard, by how much its separation is short of `wanted`. */
+fn shortfalls(corners: vec4u, split: u32, normal: vec3f, wanted: f32) -> vec4f {
+  let p = candidatesOf(corners);
+  let h = normal * mat4x3f(vec3f(), p[1] - p[0], p[2] - p[0], p[3] - p[0]);
+  return wanted + select(h.zwzw - h.xxyy, vec4f(h.yzw, -HUGE), split == 1u);
+}
+
 fn relaxGuard(n: u32) {
+  let corners = guards[n].corners;
   let split = guards[n].split;
   let normal = guards[n].normal;
   let thickness = guards[n].thickness;
   let ramp = SHARE_RAMP * thickness;
-  for (var k = 0u; k < crossPairCount(split); k++) {
-    let ends = crossPair(guards[n].corners, split, k);
-    let short = thickness - dot(normal, moves[ends.x].candidate - moves[ends.y].candidate);
-    let push = guards[n].push[k];
-    if push > 0.0 || short > -ramp {
-      let next = relax(ends, push, short, ramp);
-      exchange(ends, (next - push) * normal);
+  let short = shortfalls(corners, split, normal, thickness);
+  let push = guards[n].push;
+  let inPlay = max(vec4u(push > vec4f()), vec4u(short > vec4f(-ramp)));
+  for (var left = dot(inPlay, vec4u(1, 2, 4, 8)); left != 0u; left &= left - 1u) {
+    let k = firstTrailingBit(left);
+    let ends = crossPair(corners, split, k);
+    let next = relax(ends, push[k], short[k], ramp);
+    if next != push[k] {
+      exchange(ends, (next - push[k]) * normal);
       guards[n].push[k] = next;
     }
   }
@@ -158,14 +168,14 @@ fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
 
 /** Unlike `relaxGuard`, it never takes an impulse back. */
 fn rescueGuard(n: u32) {
+  let corners = guards[n].corners;
   let split = guards[n].split;
   let normal = guards[n].normal;
-  for (var k = 0u; k < crossPairCount(split); k++) {
-    let ends = crossPair(guards[n].corners, split, k);
-    let short = URGENT * guards[n].thickness - dot(normal, moves[ends.x].candidate - moves[ends.y].candidate);
-    if short > 0.0 {
-      exchange(ends, relax(ends, 0.0, short, short) * normal);
-    }
+  let short = shortfalls(corners, split, normal, URGENT * guards[n].thickness);
+  for (var left = dot(vec4u(short > vec4f()), vec4u(1, 2, 4, 8)); left != 0u; left &= left - 1u) {
+    let k = firstTrailingBit(left);
+    let ends = crossPair(corners, split, k);
+    exchange(ends, relax(ends, 0.0, short[k], short[k]) * normal);
   }
 }
 

@@ -218,6 +218,11 @@ fn storedFences() -> u32 {
   return min(atomicLoad(&control.fenceCount), arrayLength(&fences));
 }
 
+/** Where the corners of a guard are, as the phases have them so far. */
+fn candidatesOf(c: vec4u) -> mat4x3f {
+  return mat4x3f(moves[c.x].candidate, moves[c.y].candidate, moves[c.z].candidate, moves[c.w].candidate);
+}
+
 /** The separation of corner `k` of fence `n` at its candidate, if the collider makes all its move. */
 fn fenceSeparation(n: u32, k: u32) -> f32 {
   let i = fences[n].corners[k];

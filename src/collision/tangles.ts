@@ -12,6 +12,8 @@ import { FIRM, untangle } from '../untangle/untangle.ts';
 import { withdraw } from '../untangle/withdraw.ts';
 import { Rings } from './rings.ts';
 
+/** Twice the shaders' roundoff. Guards part cloth that is any farther apart, so it needs no exemption. */
+const TOUCH = 2 ** -17;
 /** What one time step may do to untangle: rounds of the search, and edge lengths of motion. */
 const ROUNDS = 30;
 const REACH = 1;
@@ -35,7 +37,7 @@ export interface Suspects {
 }
 
 /**
- * The spots where the input already crosses itself or a collider, or touches within the gap floor.
+ * The spots where the input already crosses itself or a collider, or touches within rounding.
  * No plane can separate those, so primitives that lie wholly in the ring around a spot may pass
  * through one another. All else is guarded as usual, so no crossing can get clear of the rings.
  */
@@ -60,7 +62,9 @@ export class Tangles {
     suspects: Suspects,
   ) {
     const mesh = this.#meshOf(state);
-    const { crossings, spots } = this.#findSpots(state.positions, state.indices);
+    const farthest = state.positions.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
+    const touch = Math.min(TOUCH * (farthest + cloth.medianEdge), gapFloor);
+    const { crossings, spots } = this.#findSpots(state.positions, state.indices, touch);
     this.crossings = this.#crossingsNow = crossings;
     this.self = new Rings(mesh.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
     this.buried = shapes.map((_, c) => {
@@ -109,7 +113,11 @@ export class Tangles {
   follow(state: SafeState): void {
     const mesh = this.#meshOf(state);
     const { topology } = mesh;
-    const { crossings, spots } = this.#findSpots(state.positions, this.#nearRings(state));
+    const { crossings, spots } = this.#findSpots(
+      state.positions,
+      this.#nearRings(state),
+      this.gapFloor,
+    );
     this.self.follow(topology, spots.flat());
     this.#crossingsNow = crossings;
     this.buried.forEach((rings, c) => {
@@ -161,12 +169,12 @@ export class Tangles {
     return (this.#mesh = { ...this.cloth, indices, topology });
   }
 
-  #findSpots(positions: Float32Array, indices: Uint32Array) {
+  #findSpots(positions: Float32Array, indices: Uint32Array, touch: number) {
     const crossings = findCrossings({ positions, indices });
     const spots = crossings.map(({ edge, triangle }) => [...edge, ...pointAt(indices, triangle)]);
     return {
       crossings: crossings.length,
-      spots: spots.concat(findTouches({ positions, indices }, this.gapFloor)),
+      spots: spots.concat(findTouches({ positions, indices }, touch)),
     };
   }
 

@@ -16,7 +16,7 @@ const LONGEST_PARTING = 0.3;
 /** After so many rounds in a crossing, a vertex is taken to be in a crumple. */
 const CRUMPLED_AFTER = 5;
 /** The search ends after so many rounds that have found nothing better. */
-const PATIENCE = 20;
+const PATIENCE = 40;
 /** Pairs that may be tested in a round, for each triangle. It bounds the work where all are near all. */
 export const TESTS_PER_TRIANGLE = 400;
 

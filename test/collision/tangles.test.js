@@ -93,6 +93,17 @@ describe('input that already intersects', () => {
     expect(await simulation.countIntersections()).to.equal(3);
   });
 
+  it('is not exempt where it is only nearer than the gap floor, and is parted', async () => {
+    const above = sheet(0.1, 0.1, 0.02, { rotation: LEVEL, position: [0.003, 1e-5, 0.004] });
+    const pins = [{ kind: 'vertices', indices: [...Array(TABLE).keys()], text: '' }];
+    const simulation = await simulate(joined(table, above), { pins });
+    expect(simulation.tangles.any).to.equal(false);
+    const { positions } = await run(simulation, 5, (s) =>
+      expect(findCrossings(s)).to.deep.equal([]),
+    );
+    expect(meanOf(positions, 1, TABLE)).to.be.above(simulation.world.gapFloor);
+  });
+
   it('does not freeze when it only touches', async () => {
     const simulation = await simulate(joined(table, spike(1e-8)), { floor: 'none', airDensity: 0 });
     expect(simulation.tangles).to.include({ crossings: 0, any: true });
