@@ -9,12 +9,12 @@ const COLLISIONS = 0x61;
 const NEVER_SLEEP = 4;
 /** Bullet's units in a metre. Its tolerances are made for things far larger than a centimetre. */
 const UNITS = 10;
-/** Of those tried, these settings left the fewest intersections at about the engine's stretch. */
+/** Of those tried, these settings left few intersections at about the engine's stretch. */
 const SUBSTEPS = 2;
 const ITERATIONS = 10;
 const BEND_STIFFNESS = 0.1;
-/** Two margins make the gap between clusters. In flat cloth, some are only an edge apart. */
-const MARGIN = EDGE / 2;
+/** Two margins make the gap between clusters. It is under a row's height, so flat cloth rests. */
+const MARGIN = 0.4 * EDGE;
 /** Rounds of k-means. With no limit, the set-up takes several times as long. */
 const CLUSTERING_ROUNDS = 16;
 /** A mesh that has been scaled down gets fewer clusters. */
@@ -49,7 +49,8 @@ function clothOf(Ammo, world, { positions, indices }) {
   // A btVector3 is four floats.
   const points = Ammo._malloc(16 * count);
   positions.forEach((x, n) => (Ammo.HEAPF32[points / 4 + n + Math.floor(n / 3)] = UNITS * x));
-  const body = new Ammo.btSoftBody(world.getWorldInfo(), count, points, Array(count).fill(1));
+  // With no masses, all nodes weigh the same.
+  const body = new Ammo.btSoftBody(world.getWorldInfo(), count, points, 0);
 
   const stretching = body.get_m_materials().at(0);
   const bending = body.appendMaterial();

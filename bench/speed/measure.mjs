@@ -129,7 +129,9 @@ export function profileOf(records) {
  * they may last, the number of timed `runs` to add, and `onStep(step, run)`.
  */
 export async function measure(device, scene, plan) {
+  const began = performance.now();
   const { simulation, warnings } = await startScene(device, scene.describe(plan));
+  const startMs = performance.now() - began;
   try {
     const { vertices } = simulation.takeStatistics();
     const ready = await warmUp(simulation, scene, plan.wall);
@@ -152,6 +154,7 @@ export async function measure(device, scene, plan) {
     const piled = scene.kind === 'pile' ? records.slice(Math.round(PILED_AT / timestep)) : [];
     return {
       vertices,
+      startMs,
       ...timingOf(runs.length > 0 ? runs : [all('ms')], timestep),
       ...findings,
       /** The largest component of a velocity at the end, in m/s. */

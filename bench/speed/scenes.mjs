@@ -62,7 +62,7 @@ const garment = {
   about: 'A dress of 56K vertices on a body that sways and turns',
   kind: 'garment',
   vertices: 56_000,
-  wall: { own: 12 },
+  wall: { own: 8 },
   describe: ({ scale }) => ({
     pieces: [{ mesh: dress(Math.min(DRESS_EDGE.full / scale, DRESS_EDGE.longest)) }],
     colliders: [{ mesh: torso() }],
@@ -80,12 +80,12 @@ const garment = {
  */
 export const SUITE = {
   'calm-6k': { ...calm(75, 80, { own: 5 }), probed: true },
-  'calm-60k': calm(240, 250, { own: 12 }),
+  'calm-60k': calm(240, 250, { own: 8 }),
   'strip-30': { ...strip(30, { own: 90, peer: 45 }), probed: true },
   'calm-250k': calm(500, 500, { own: 8 }),
   garment,
-  'strip-100': strip(100, { own: 12, peer: 4 }),
-  'strip-280': strip(280, { own: 12, peer: 4 }),
+  'strip-100': strip(100, { own: 8, peer: 2 }),
+  'strip-280': strip(280, { own: 8, peer: 2 }),
 };
 
 const sheetOf = (size) => ({ size: [size * EDGE, size * EDGE], edge: EDGE });

@@ -7,8 +7,6 @@ import { judgeTargets } from './targets.mjs';
 
 /** Seconds of the short plan. It begins no scene that is unlikely to end within them. */
 const SHORT_PLAN = 300;
-/** The least that a scene costs, in steps: with its warm-up, and its set-up on the CPU. */
-const LEAST_COST = FEWEST_STEPS + 3;
 /** Seconds for which a peer may step, outside the short plan. */
 const PEER_WALL = 120;
 const CALM_STEPS = 20;
@@ -37,11 +35,13 @@ export function adapterOf({ adapterInfo: info, limits, features }) {
   };
 }
 
-/** Milliseconds a step and vertex, of the largest scene so far. */
+/** The least milliseconds a vertex that a scene costs, going by the largest so far. */
 function paceOf(scenes) {
   const measured = Object.values(scenes).filter((scene) => scene.steps);
   const [largest] = measured.sort((a, b) => b.vertices - a.vertices);
-  return largest ? largest.stepMs.median / largest.vertices : 0;
+  if (!largest) return 0;
+  // It is started, warmed up, started again and run.
+  return (2 * (largest.startMs + FEWEST_STEPS * largest.stepMs.median)) / largest.vertices;
 }
 
 /**
@@ -70,7 +70,7 @@ export async function* runSuite(device, options = {}) {
     const result = { kind: scene.kind, asked: steps, peers: {} };
     const wallOf = (who, otherwise) => cap ?? (short ? scene.wall[who] : otherwise);
     const plan = { scale, size, steps, runs, wall: wallOf('own', Infinity) };
-    if (hasTime(LEAST_COST * paceOf(report.scenes) * scene.vertices * scale ** 2)) {
+    if (hasTime(paceOf(report.scenes) * scene.vertices * scale ** 2)) {
       plan.onStep = (step, run) => onStep?.({ name, step, steps, run, runs });
       const failed = (error) => ({ error: error.message });
       Object.assign(result, await measure(device, scene, plan).catch(failed));

@@ -85,6 +85,15 @@ test('a peer that reaches NaN is rated by the time until then', async () => {
   assert.ok(steps < 200 && cost.median > 0);
 });
 
+test('Bullet takes a strip of full size', async () => {
+  const job = { name: 'strip-30', scale: 1, steps: 2, wall: 60 };
+  const { error, steps, intersections } = await measurePeer(
+    { library: 'bullet', clusters: 256 },
+    job,
+  );
+  assert.deepEqual([error, steps, intersections], [undefined, 2, 0]);
+});
+
 test('the command measures the engine and its peers, in tables and JSON', async (t) => {
   const folder = await mkdtemp(join(tmpdir(), 'bench-'));
   t.after(() => rm(folder, { recursive: true }));
