@@ -4,7 +4,8 @@ import { scanObj, takeMesh, type ObjMesh } from '../src/formats/obj.ts';
 import type { Choice } from '../src/formats/reading.ts';
 import type { Mesh } from '../src/mesh/surface.ts';
 import { ClothError, messageOf } from '../src/scene/errors.ts';
-import { downloadFile, shorten, type Download, type Progress } from './download.ts';
+import { inSlices } from '../src/scene/slices.ts';
+import { downloadFile, shorten, type Download } from './download.ts';
 import { runTask } from './optional/run.ts';
 import type { Listeners } from './optional/task.ts';
 
@@ -14,25 +15,6 @@ export interface Wanted extends Choice {
 
 /** How far a file is once it is fetched. The rest is parsing, and the files that it names. */
 const FETCHED = 0.7;
-
-/** Parsing pauses this often, to let messages in. */
-const SLICE_MS = 40;
-
-async function inSlices<Result>(
-  work: Generator<number, Result>,
-  signal: AbortSignal,
-  progress?: Progress,
-) {
-  for (let pausedAt = performance.now(); ;) {
-    signal.throwIfAborted();
-    const step = work.next();
-    if (step.done) return step.value;
-    if (performance.now() - pausedAt < SLICE_MS) continue;
-    progress?.(step.value);
-    await new Promise((resolve) => setTimeout(resolve));
-    pausedAt = performance.now();
-  }
-}
 
 async function readObj({ url, bytes }: Download, choices: Choice[], listeners: Listeners) {
   const { signal, warn, progress } = listeners;

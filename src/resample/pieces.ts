@@ -7,11 +7,9 @@ import { boxAround, usedBox, type Box, type Mesh, type Surface } from '../mesh/s
 import { distance, length, multiply, pointAt, scaled, subtract } from '../mesh/vector.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Placement, Vector } from '../scene/scene.ts';
+import { inSlices } from '../scene/slices.ts';
 import { Body } from '../mesh/contacts.ts';
 import { resample, within, type Request } from './resample.ts';
-
-/** The work pauses this often, to let messages in. */
-const SLICE_MS = 40;
 
 export interface PlacedShape extends Placement {
   shape: ColliderShape;
@@ -112,19 +110,10 @@ function* resampleInTurn(
 }
 
 /** The mesh of each piece. One whose `edgeLength` is `source` is not resampled, and is an obstacle. */
-export async function resamplePieces(
+export function resamplePieces(
   pieces: readonly Request[],
   colliders: readonly PlacedShape[] = [],
   { signal, progress, warn = () => {} }: Listeners = {},
 ): Promise<Mesh[]> {
-  const work = resampleInTurn(pieces, colliders, warn);
-  for (let pausedAt = -Infinity, done = 0; ;) {
-    signal?.throwIfAborted();
-    const step = work.next();
-    if (step.done) return step.value;
-    if (performance.now() - pausedAt < SLICE_MS) continue;
-    progress?.((done = Math.max(done, step.value)));
-    await new Promise((resolve) => setTimeout(resolve));
-    pausedAt = performance.now();
-  }
+  return inSlices(resampleInTurn(pieces, colliders, warn), signal, progress);
 }
