@@ -4,7 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { openDevice } from './device.mjs';
-import { PEERS } from './speed/peers.mjs';
+import { peersOf } from './speed/peers.mjs';
 import { jsonOf, lineOf, markdownOf } from './speed/report.mjs';
 import { SCENES, SHEETS } from './speed/scenes.mjs';
 import { adapterOf, runSuite } from './speed/suite.mjs';
@@ -21,6 +21,7 @@ ${Object.entries(SCENES)
   --cap S      Seconds for which a run may step (no limit, and 120 for a peer)
   --full       Shorten nothing on a software adapter. Naming scenes does the same
   --no-peers   Leave out Bullet and Jolt
+  --asm        Add Bullet's asm.js build, which is its package's default
   --scale F    Multiplies the vertices along each side of a mesh, for a quick try
   --size N     Edges along a side in ${Object.keys(SHEETS).join(', ')} (40). Alone, it runs those
   --json FILE  Also write the report there, after each run`;
@@ -45,10 +46,10 @@ function readOptions() {
     allowPositionals: true,
     options: {
       ...typed('string', [...Object.keys(NUMBERS), 'json']),
-      ...typed('boolean', ['full', 'no-peers', 'help']),
+      ...typed('boolean', ['full', 'no-peers', 'asm', 'help']),
     },
   });
-  const options = { ...values, peers: values['no-peers'] ? {} : PEERS };
+  const options = { ...values, peers: values['no-peers'] ? {} : peersOf(values) };
   for (const [name, [wanted, accepts]] of Object.entries(NUMBERS)) {
     if (values[name] === undefined) continue;
     options[name] = Number(values[name].trim() || NaN);
@@ -80,7 +81,7 @@ if (options.help) {
   process.exit(0);
 }
 
-const device = await openDevice();
+const device = await openDevice({ defaultLimits: true });
 const host = `${availableParallelism()} × ${cpus()[0]?.model ?? 'CPU'}, Node ${process.versions.node}`;
 if (options.short && adapterOf(device).software) {
   console.log(

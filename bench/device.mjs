@@ -24,9 +24,9 @@ export const adapterName = ({ adapterInfo: { device, description } }) =>
   [device, description].filter(Boolean).join(', ');
 
 /** Opens a device, and prints which one it is. */
-export async function openDevice() {
+export async function openDevice(options) {
   if (!(await gpu.requestAdapter())) await rerunInSoftware();
-  const device = await requestDevice(gpu, { timestamps: true });
+  const device = await requestDevice(gpu, { timestamps: true, ...options });
   console.log(`Adapter: ${adapterName(device)}\n`);
   return device;
 }

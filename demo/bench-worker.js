@@ -14,7 +14,7 @@ function onStep(progress) {
 
 addEventListener('message', async ({ data: options }) => {
   try {
-    const device = await requestDevice(navigator.gpu, { timestamps: true });
+    const device = await requestDevice(navigator.gpu, { timestamps: true, defaultLimits: true });
     for await (const { report } of runSuite(device, { ...options, onStep })) {
       postMessage({ report });
     }

@@ -7,6 +7,7 @@ import { EDGE } from './meshes.mjs';
 /** SDF_RS, CL_SS and CL_SELF: nodes meet the floor, and clusters meet one another. */
 const COLLISIONS = 0x61;
 const NEVER_SLEEP = 4;
+const ASM_HEAP = 2 ** 27;
 /** Bullet's units in a metre. Its tolerances are made for things far larger than a centimetre. */
 const UNITS = 10;
 /** Of those tried, these settings left few intersections at about the engine's stretch. */
@@ -68,11 +69,16 @@ function clothOf(Ammo, world, { positions, indices }) {
   return body;
 }
 
-export async function load({ clusters, timestep, gravity, fabric }) {
+/** Either build sets a property of its `this`. */
+async function start(asm) {
   const require = createRequire(import.meta.url);
+  if (asm) return require('ammojs-typed').call({}, { INITIAL_MEMORY: ASM_HEAP });
   const wasmBinary = await readFile(require.resolve('ammojs-typed/ammo.wasm.wasm'));
-  // The module sets a property of its `this`.
-  const Ammo = await require('ammojs-typed/wasm').call({}, { wasmBinary });
+  return require('ammojs-typed/wasm').call({}, { wasmBinary });
+}
+
+export async function load({ asm, clusters, timestep, gravity, fabric }) {
+  const Ammo = await start(asm);
   const world = worldOf(Ammo, gravity);
 
   return (mesh) => {

@@ -7,7 +7,7 @@ import { PILED_AT } from './scenes.mjs';
 /** Every other stage counts as self-collision. */
 const OTHER_STAGES = ['dynamics', 'supports', 'fences', 'remeshing'];
 /** Calm cloth gets the most, unless they would use more than half of the time allowed. */
-const WARM_UP_STEPS = { least: 2, most: 20 };
+const WARM_UP_STEPS = { least: 2, most: 30 };
 /** A run that is out of time still takes this many steps. */
 export const FEWEST_STEPS = 2;
 /** A timed run keeps this many steps in flight, as the element does, to hide the read-back's delay. */
@@ -99,11 +99,11 @@ async function timedRun(simulation, scene, steps, onStep) {
   });
 }
 
-/** The dispatches that a third collision step adds, from where the cloth now is. */
-async function probeCollisionStep(simulation) {
+/** The dispatches that one collision step more than `few` adds, from where the cloth now is. */
+async function probeCollisionStep(simulation, few) {
   const { settings } = simulation;
   const counts = [];
-  for (const collisionSteps of [2, 3, 2]) {
+  for (const collisionSteps of [few, few + 1, few]) {
     simulation.configure({ ...settings, collisionSteps });
     await simulation.advance();
     counts.push(simulation.takeStatistics().dispatches);
@@ -142,7 +142,7 @@ export async function measure(device, scene, plan) {
       onStep: onStep(0),
     });
     const velocities = await simulation.gpuCloth.readVelocities();
-    const perCollisionStep = scene.probed ? await probeCollisionStep(simulation) : null;
+    const perCollisionStep = scene.probe ? await probeCollisionStep(simulation, scene.probe) : null;
     const runs = [];
     while (runs.length < plan.runs) {
       ready();

@@ -8,6 +8,7 @@ const SET_UPS = {
   Jolt: { library: 'jolt' },
   'Jolt, on every core': { library: 'jolt', threads: true },
 };
+const ASM = { [`${BULLET.few}, asm.js`]: { ...SET_UPS[BULLET.few], asm: true } };
 /** A peer is stopped once it has said nothing for this long. */
 const SILENCE_MS = 300_000;
 
@@ -34,6 +35,10 @@ export function measurePeer(setUp, job) {
   });
 }
 
-export const PEERS = Object.fromEntries(
-  Object.entries(SET_UPS).map(([name, setUp]) => [name, (job) => measurePeer(setUp, job)]),
-);
+/** A function for each peer, by its name. */
+export function peersOf({ asm }) {
+  const setUps = Object.entries({ ...SET_UPS, ...(asm && ASM) });
+  return Object.fromEntries(
+    setUps.map(([name, setUp]) => [name, (job) => measurePeer(setUp, job)]),
+  );
+}

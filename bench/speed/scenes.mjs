@@ -76,12 +76,13 @@ const garment = {
 
 /**
  * In the order in which they run, with those that the targets need first. `wall` has the seconds
- * for which the short plan lets the engine and each peer step.
+ * for which the short plan lets the engine and each peer step. `probe` is the number of collision steps
+ * from which the dispatches of one more are measured.
  */
 export const SUITE = {
-  'calm-6k': { ...calm(75, 80, { own: 5 }), probed: true },
+  'calm-6k': { ...calm(75, 80, { own: 5 }), probe: 1 },
   'calm-60k': calm(240, 250, { own: 8 }),
-  'strip-30': { ...strip(30, { own: 90, peer: 45 }), probed: true },
+  'strip-30': { ...strip(30, { own: 90, peer: 45 }), probe: 2 },
   'calm-250k': calm(500, 500, { own: 8 }),
   garment,
   'strip-100': strip(100, { own: 8, peer: 2 }),

@@ -98,7 +98,7 @@ test('the command measures the engine and its peers, in tables and JSON', async 
   const folder = await mkdtemp(join(tmpdir(), 'bench-'));
   t.after(() => rm(folder, { recursive: true }));
   const file = join(folder, 'report.json');
-  const options = ['--scale', '0.1', '--steps', '12', '--runs', '1', '--json', file];
+  const options = ['--scale', '0.1', '--steps', '12', '--runs', '1', '--asm', '--json', file];
   const { status, stdout, stderr } = bench('strip-30', ...options);
   assert.equal(status, 0, stdout + stderr);
   const { adapter, scenes } = JSON.parse(await readFile(file, 'utf8'));
@@ -106,7 +106,7 @@ test('the command measures the engine and its peers, in tables and JSON', async 
   const strip = scenes['strip-30'];
   assert.deepEqual([strip.vertices, strip.intersections], [60, 0]);
   assert.ok(strip.profile.stageMs.dynamics > 0 && strip.dispatches.perCollisionStep > 0);
-  assert.equal(Object.keys(strip.peers).length, 4);
+  assert.equal(Object.keys(strip.peers).length, 5);
   for (const [name, run] of Object.entries({ 'cloth-sim': strip, ...strip.peers })) {
     assert.equal(run.steps, 12, name);
     assert.ok(run.height > 0.5 && run.height < 0.8, `${name} fell to ${run.height}`);
