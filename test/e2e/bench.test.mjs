@@ -12,7 +12,7 @@ import { EDGE, grid } from '../../bench/speed/meshes.mjs';
 import { measurePeer } from '../../bench/speed/peers.mjs';
 import { SUITE } from '../../bench/speed/scenes.mjs';
 import { BULLET, judgeTargets } from '../../bench/speed/targets.mjs';
-import { buildTopology } from '../../build/engine.js';
+import { buildTopology, countCrossingsBetween } from '../../build/engine.js';
 import { launch, ROOT, visit } from './support.mjs';
 
 const bench = (...options) =>
@@ -28,6 +28,12 @@ test('the strips have exactly their vertices, and every edge is a centimetre', (
     );
     assert.ok(Math.abs(Math.hypot(...gaps) / EDGE - 1) < 0.01);
   }
+});
+
+test('the garment has 56K vertices, and starts clear of its body even when coarse', () => {
+  const [full, coarse] = [1, 0.1].map((scale) => SUITE.garment.describe({ scale }));
+  assert.equal(Math.round(full.pieces[0].mesh.positions.length / 3000), 56);
+  assert.equal(countCrossingsBetween(coarse.pieces[0].mesh, coarse.colliders[0].mesh), 0);
 });
 
 test('runs are compared over the steps that both took, and new stages are self-collision', () => {
@@ -146,17 +152,17 @@ test('the page, as `npm start` serves it, measures and copies', async (t) => {
   for (const box of await page.locator('[name=scene]').all()) await box.uncheck();
   await press('Run');
   await says('#status', 'Choose at least one scene.');
-  await page.getByLabel('garment').check();
+  await page.getByLabel('strip-30').check();
   await page.getByLabel('Simulated seconds').fill('0.02');
   await page.getByLabel('Meshes').selectOption('0.1');
   await press('Run');
   await page.locator('#run:enabled').waitFor();
   assert.equal(await page.locator('#status').textContent(), 'Done.');
 
-  const { garment } = JSON.parse(await copy('JSON')).scenes;
-  assert.deepEqual([garment.steps, garment.intersections, garment.warnings], [2, 0, []]);
-  assert.ok(garment.speed > 0 && garment.profile.stageMs.dynamics > 0);
-  const vertices = garment.vertices.toLocaleString('en');
+  const strip = JSON.parse(await copy('JSON')).scenes['strip-30'];
+  assert.deepEqual([strip.steps, strip.intersections, strip.warnings], [2, 0, []]);
+  assert.ok(strip.speed > 0 && strip.profile.stageMs.dynamics > 0);
+  const vertices = strip.vertices.toLocaleString('en');
   await page.getByRole('row', { name: `Vertices ${vertices}` }).waitFor();
   assert.match(await copy('Markdown'), new RegExp(`\\| Vertices +\\| +${vertices} \\|`));
 
