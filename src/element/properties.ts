@@ -156,11 +156,11 @@ export interface ClothSimProperties extends PieceProperties {
   /** `off` keeps the topology [fixed while running](remeshing.md). */
   get remesh(): string;
   set remesh(value: Input);
-  /** What the picture [shows](looks.md). */
+  /** What the picture [shows](looks.md#views). */
   get view(): string;
   set view(value: Input);
   /**
-   * Where the [camera](element.md) is: an angle about +Y from +Z, an angle down from +Y, and a
+   * Where the [camera](element.md#camera) is: an angle about +Y from +Z, an angle down from +Y, and a
    * distance, as a length or as a `%` of the one that frames the scene. Each may be `auto`.
    */
   get cameraOrbit(): string;
