@@ -1,6 +1,6 @@
 /** Frees the spots where a mesh crosses or touches itself or an obstacle, if small moves are enough. */
 import { medianEdgeLength } from '../mesh/cloth.ts';
-import { Body, Budget, contactsOf, type Contact } from '../mesh/contacts.ts';
+import { Body, Budget, findContacts, type Contact } from '../mesh/contacts.ts';
 import { boxAround, joinSurfaces, type Surface } from '../mesh/surface.ts';
 import { addScaled, distance, pointAt } from '../mesh/vector.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE, untangle } from '../untangle/untangle.ts';
@@ -15,19 +15,6 @@ const GAP = { edge: 5e-3, mesh: 5e-5 };
 const ROUNDS = 150;
 /** A denser mesh is resampled to far longer edges, and its faults say little about theirs. */
 const MOST_TRIANGLES = 400_000;
-
-/** Those of the first `count` triangles. None, if there are too many to find. */
-function findContacts(body: Body, count: number, gap: number): Contact[] {
-  const budget = new Budget(TESTS_PER_TRIANGLE * count);
-  const contacts: Contact[] = [];
-  for (let t = 0; t < count && !budget.isSpent; t++) {
-    const skips = (other: number) => other < t;
-    for (const contact of contactsOf(body, t, { budget, obstacles: [], gap, skips })) {
-      contacts.push(contact);
-    }
-  }
-  return budget.isSpent ? [] : contacts;
-}
 
 /** The vertices around the faults, in groups that can be freed one at a time. */
 function spotsAround({ positions, indices }: Surface, contacts: readonly Contact[]): Set<number>[] {
@@ -68,7 +55,10 @@ export function ease(cloth: Surface<Float64Array>, obstacles: readonly Surface[]
   const surface = joinSurfaces([cloth, ...obstacles]);
   const { positions, indices } = surface;
   const body = new Body(surface);
-  const contacts = findContacts(body, cloth.indices.length / 3, gap);
+  const count = cloth.indices.length / 3;
+  const budget = new Budget(TESTS_PER_TRIANGLE * count);
+  const contacts = findContacts(body, count, gap, budget);
+  if (budget.isSpent) return false;
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.

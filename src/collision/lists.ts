@@ -17,7 +17,7 @@ const PER_NEAR_PAIR = { guards: 0.35, contacts: 0.25 };
 const GROW_AT = 0.6;
 const HEADROOM = 2.5;
 /** After so many time steps in which it was not moving, cloth gives back all but this much room. */
-export const CALM_STEPS = 8;
+export const CALM_STEPS = 4;
 const CALM_HEADROOM = 1.75;
 const FEWEST = 512;
 

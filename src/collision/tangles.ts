@@ -1,6 +1,7 @@
 import { countColliderCrossings, findBurial } from '../colliders/burial.ts';
 import type { ColliderShape } from '../colliders/shape.ts';
 import type { Cloth } from '../mesh/cloth.ts';
+import { Body, Budget, findContacts } from '../mesh/contacts.ts';
 import { findCrossings } from '../mesh/intersections.ts';
 import type { Pose } from '../mesh/pose.ts';
 import { findTouches } from '../mesh/proximity.ts';
@@ -169,7 +170,12 @@ export class Tangles {
     return (this.#mesh = { ...this.cloth, indices, topology });
   }
 
-  #findSpots(positions: Float32Array, indices: Uint32Array, touch: number) {
+  #findSpots(positions: Float32Array, among: Uint32Array, touch: number) {
+    // A quick search first leaves the few triangles that meet any.
+    const body = new Body({ positions, indices: among });
+    const contacts = findContacts(body, among.length / 3, touch, new Budget(Infinity));
+    const meeting = new Set(contacts.flatMap(({ triangle, other }) => [triangle, other]));
+    const indices = among.filter((_, corner) => meeting.has(Math.floor(corner / 3)));
     const crossings = findCrossings({ positions, indices });
     const spots = crossings.map(({ edge, triangle }) => [...edge, ...pointAt(indices, triangle)]);
     return {

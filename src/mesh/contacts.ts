@@ -161,3 +161,15 @@ export function contactsOf(own: Body, triangle: number, search: Search): Contact
   }
   return contacts;
 }
+
+/** Each contact of the first `count` triangles of a body with any of its triangles, once. */
+export function findContacts(body: Body, count: number, gap: number, budget: Budget): Contact[] {
+  const contacts: Contact[] = [];
+  for (let t = 0; t < count && !budget.isSpent; t++) {
+    const skips = (other: number) => other < t;
+    for (const contact of contactsOf(body, t, { budget, obstacles: [], gap, skips })) {
+      contacts.push(contact);
+    }
+  }
+  return contacts;
+}

@@ -40,17 +40,25 @@ export class TriangleTree {
 
   /** Visits every triangle whose box comes within `margin` of the box around `points`. */
   near(points: readonly Vector[], margin: number, visit: (triangle: number) => void): void {
-    const box = boxOf(points).map((side, k) => side + (k < 3 ? -margin : margin));
+    const [lowX, lowY, lowZ, highX, highY, highZ] = boxOf(points);
     const boxes = this.#boxes;
-    const stack = [1];
-    for (let node = stack.pop(); node; node = stack.pop()) {
-      let apart = false;
-      for (let k = 0; k < 3; k++) {
-        apart ||= boxes[6 * node + k] > box[k + 3] || boxes[6 * node + k + 3] < box[k];
+    // The walk needs no stack: after a node comes the next sibling of it or of an ancestor.
+    for (let node = 1; node > 0;) {
+      const at = 6 * node;
+      const isNear =
+        boxes[at] <= highX + margin &&
+        boxes[at + 1] <= highY + margin &&
+        boxes[at + 2] <= highZ + margin &&
+        boxes[at + 3] >= lowX - margin &&
+        boxes[at + 4] >= lowY - margin &&
+        boxes[at + 5] >= lowZ - margin;
+      if (isNear && node < this.#firstLeaf) {
+        node = 2 * node + 1;
+        continue;
       }
-      if (apart) continue;
-      if (node < this.#firstLeaf) stack.push(2 * node, 2 * node + 1);
-      else visit(this.#order[node - this.#firstLeaf]);
+      if (isNear) visit(this.#order[node - this.#firstLeaf]);
+      while (node % 2 === 0) node >>= 1;
+      node--;
     }
   }
 }
