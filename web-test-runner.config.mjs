@@ -26,23 +26,44 @@ const screenshots = {
   },
 };
 
-const chromium = () => [
-  playwrightLauncher({ product: 'chromium', launchOptions: launchOptions() }),
-];
-
-/** A browser has one GPU process, which small scenes do not keep busy. So two take half each. */
-const PHYSICS = 'test/{colliders,collision,dynamics}/*.test.js';
-const halves = [
-  { name: 'physics', files: PHYSICS, browsers: chromium() },
-  { name: 'rest', files: ['test/**/*.test.js', `!${PHYSICS}`], browsers: chromium() },
-];
+/**
+ * A browser has one GPU process, which small scenes do not keep busy. So `count` browsers act as
+ * one, and each takes the next file when it is free.
+ */
+function pool(count) {
+  const browsers = Array.from({ length: count }, () =>
+    playwrightLauncher({ product: 'chromium', launchOptions: launchOptions() }),
+  );
+  const sessions = new Map();
+  const toAll =
+    (name) =>
+    (...rest) =>
+      Promise.all(browsers.map((one) => one[name](...rest)));
+  const toOwner = (name) => (id) => (sessions.get(id) ?? browsers[0])[name](id);
+  return {
+    name: 'Chromium',
+    type: 'playwright',
+    concurrency: count,
+    initialize: toAll('initialize'),
+    stop: toAll('stop'),
+    isActive: toOwner('isActive'),
+    getPage: toOwner('getPage'),
+    getBrowserUrl: toOwner('getBrowserUrl'),
+    startDebugSession: (id, url) => browsers[0].startDebugSession(id, url),
+    startSession(id, url) {
+      const busy = [...sessions.values()];
+      sessions.set(id, browsers.find((one) => !busy.includes(one)) ?? browsers[0]);
+      return sessions.get(id).startSession(id, url);
+    },
+    stopSession: (id) => toOwner('stopSession')(id).finally(() => sessions.delete(id)),
+  };
+}
 
 export default {
-  groups: process.argv.includes('--files') ? [] : halves,
+  files: 'test/**/*.test.js',
   hostname: '127.0.0.1',
   nodeResolve: true,
-  concurrency: 1,
-  browsers: chromium(),
+  browsers: [pool(2)],
   plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' }), probes, screenshots],
   testFramework: { config: { timeout: 3 * MINUTES } },
   testsFinishTimeout: 8 * MINUTES,

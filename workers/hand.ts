@@ -70,7 +70,9 @@ export class Hand {
     const state = await simulation.readSafeState();
     const vertex = pick(simulation, state, lens, place, reach);
     if (vertex === undefined || releases !== this.#releases) return false;
-    const grip = new Grip(simulation.gpuCloth.cloth, vertex, state.positions);
+    const { cloth } = simulation.gpuCloth;
+    const { fabric } = simulation.settings.pieces[cloth.pieceOf[vertex]];
+    const grip = new Grip(cloth, vertex, state.positions, fabric.stretchLimit);
     const wanted = pointAt(state.positions, vertex);
     this.#held = { grip, lens, start: project(lens, wanted), wanted };
     simulation.world.hold(grip);

@@ -108,10 +108,10 @@ export class Host implements WorkerApi {
     this.#player?.redraw();
   }
 
-  async grab(place: Pair, reach: number): Promise<boolean> {
+  grab(place: Pair, reach: number) {
     const { hand, painter } = this.#player ?? {};
-    // If the cloth cannot be read, the next step finds the cause.
-    return painter?.lens && hand ? hand.grab(painter.lens, place, reach).catch(() => false) : false;
+    const lens = painter?.lens;
+    return resultOf(hand && lens ? hand.grab(lens, place, reach) : Promise.resolve(false));
   }
 
   drag = (by: Pair) => this.#player?.hand.drag(by);

@@ -12,7 +12,7 @@ import { ReducedMotion } from './reduced-motion.ts';
 import { SceneElement, stateOf, toFlag } from './scene-element.ts';
 import { enter, leave } from './shared-worker.ts';
 import { Stats } from './stats.ts';
-import { STYLES } from './styles.ts';
+import { restyle, STYLES } from './styles.ts';
 import { SIM } from './tables.ts';
 import { keyword } from './values.ts';
 
@@ -57,7 +57,6 @@ export class ClothSim extends SceneElement<typeof SIM> {
   }
 
   readonly #report: Report = (type, detail) => {
-    if (type === 'load' || type === 'statistics') this.#stats.take(detail as LoadDetail);
     this.dispatchEvent(new CustomEvent(type, { detail }));
   };
   readonly #loader: Loader = new Loader(this.#report, () => this.#render());
@@ -65,12 +64,12 @@ export class ClothSim extends SceneElement<typeof SIM> {
     () => this.#loader.state,
     (warning) => this.#report('warning', warning),
   );
-  readonly #stats = new Stats();
+  readonly #stats = new Stats(this);
   readonly #presence = new Presence(this);
   readonly #motion = new ReducedMotion(this);
   readonly #handling = new Handling({
     surface: this.#overlay.surface,
-    api: () => this.#loader.connection?.api,
+    connection: () => this.#loader.connection,
     eases: () => !this.#motion.preferred,
     announce: (text) => this.#overlay.announce(text),
   });
@@ -201,6 +200,10 @@ export class ClothSim extends SceneElement<typeof SIM> {
       this.#loader.release();
       leave(this);
     });
+  }
+
+  adoptedCallback(): void {
+    restyle(this.shadowRoot);
   }
 
   protected override createRenderRoot(): HTMLElement | DocumentFragment {

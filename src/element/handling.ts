@@ -1,6 +1,5 @@
-import type { Remote } from 'comlink';
-import type { WorkerApi } from '../scene/protocol.ts';
 import type { Gesture, Pair } from '../scene/viewing.ts';
+import type { Connection } from './connection.ts';
 import { make, setAttribute, setText } from './dom.ts';
 import { CAMERA_KEYS, CLOTH_KEYS, listenToKeys } from './keys.ts';
 import { listenToPointers } from './pointers.ts';
@@ -8,7 +7,7 @@ import { listenToWheel } from './wheel.ts';
 
 export interface Handled {
   surface: HTMLElement;
-  api: () => Remote<WorkerApi> | undefined;
+  connection: () => Connection | undefined;
   /** Whether the camera may glide. */
   eases: () => boolean;
   announce: (text: string) => void;
@@ -44,14 +43,16 @@ export class Handling {
 
   /** `stepwise` input, as from keys and wheels, is smoothed. */
   move(gesture: Gesture, stepwise = false): void {
-    if (this.camera) void this.host.api()?.moveCamera(gesture, stepwise && this.host.eases());
+    if (this.camera)
+      void this.host.connection()?.api.moveCamera(gesture, stepwise && this.host.eases());
   }
 
   /** Takes the cloth at `place`, or within `reach` picture heights of it. */
   grab(place: Pair, reach: number): void {
-    this.#held = this.#held.then(
-      () => (this.cloth && this.host.api()?.grab(place, reach)) ?? false,
-    );
+    if (!this.cloth) return;
+    this.#held = this.#held
+      .then(() => this.host.connection()?.call((api) => api.grab(place, reach)) ?? false)
+      .catch(() => false); // Whatever went wrong has its own `error` event.
   }
 
   /** Calls `act` once it is known whether the cloth is held. */
@@ -61,12 +62,12 @@ export class Handling {
 
   /** `by` is the whole way since the grab. */
   drag(by: Pair): void {
-    void this.host.api()?.drag(by);
+    void this.host.connection()?.api.drag(by);
   }
 
   release(): void {
     this.#held = this.#held.then((held) => {
-      if (held) void this.host.api()?.release();
+      if (held) void this.host.connection()?.api.release();
       return false;
     });
   }

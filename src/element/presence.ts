@@ -33,13 +33,13 @@ export class Presence implements ReactiveController {
   hostConnected(): void {
     const { host } = this;
     const { signal } = (this.#leaving = new AbortController());
-    const observe = (rootMargin: string, note: (isIntersecting: boolean) => void) => {
+    const observe = (margin: string, note: (isIntersecting: boolean) => void) => {
       const observer = new IntersectionObserver(
         (entries) => {
           note(entries[entries.length - 1].isIntersecting);
           host.requestUpdate();
         },
-        { rootMargin },
+        { rootMargin: margin, scrollMargin: margin },
       );
       observer.observe(host);
       signal.addEventListener('abort', () => observer.disconnect());

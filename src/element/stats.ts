@@ -1,4 +1,5 @@
 import type { LoadDetail, Statistics } from '../scene/reports.ts';
+import type { ClothSim } from './cloth-sim.ts';
 import { make, setText } from './dom.ts';
 
 function linesOf(report: LoadDetail | Statistics): [label: string, value: string | number][] {
@@ -25,17 +26,27 @@ function linesOf(report: LoadDetail | Statistics): [label: string, value: string
 /** The `stats` overlay. It keeps the latest report, so it is filled as soon as it is turned on. */
 export class Stats {
   readonly node = make('pre', { part: 'stats', dir: 'ltr' });
-  #latest?: LoadDetail | Statistics;
+  #loaded?: LoadDetail;
+  #latest?: Statistics;
   #on = false;
 
-  take(report: LoadDetail | Statistics): void {
-    this.#latest = report;
-    this.show(this.#on);
+  constructor(host: ClothSim) {
+    const take = (loaded?: LoadDetail, latest?: Statistics) => {
+      [this.#loaded, this.#latest] = [loaded, latest];
+      this.show(this.#on);
+    };
+    host.addEventListener('load', ({ detail }) => take(detail));
+    host.addEventListener('statistics', ({ detail }) => take(this.#loaded, detail));
+    // A reset, or a recovery, has gone back to before the latest report.
+    host.addEventListener('frame', ({ detail }) => {
+      if (detail.step < (this.#latest?.step ?? 0)) take(this.#loaded);
+    });
   }
 
   show(on: boolean): void {
     this.#on = on;
-    const lines = on && this.#latest ? linesOf(this.#latest) : [];
+    const report = this.#latest ?? this.#loaded;
+    const lines = on && report ? linesOf(report) : [];
     this.node.hidden = lines.length === 0;
     const text = lines.map(([label, value]) => label + `${value}`.padStart(22 - label.length));
     setText(this.node, text.join('\n'));

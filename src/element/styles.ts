@@ -12,15 +12,18 @@ export const STYLES = css`
   [hidden] {
     display: none !important;
   }
-  .layer,
-  canvas,
-  img {
+  .layer {
+    display: block;
     position: absolute;
     inset: 0;
+    overflow: hidden;
+    border-radius: inherit;
+  }
+  canvas,
+  img {
+    display: block;
     width: 100%;
     height: 100%;
-    box-sizing: border-box;
-    border-radius: inherit;
   }
   .failed canvas {
     opacity: 0;
@@ -37,22 +40,20 @@ export const STYLES = css`
   }
   [part='poster'] {
     object-fit: contain;
-    overflow: hidden;
   }
+  slot,
   img {
     object-fit: inherit;
   }
   [part='fallback'] {
     display: grid;
     place-items: center;
-    overflow: auto;
     text-align: center;
   }
   p {
-    margin: 1em;
+    margin: 0 1em;
   }
   [name='progress-bar'] {
-    display: block;
     pointer-events: none;
   }
   [part='progress-bar'] {
@@ -93,3 +94,12 @@ export const STYLES = css`
     clip-path: inset(50%);
   }
 `;
+
+/** A constructed style sheet is dropped when its element moves to another document. */
+export function restyle(root: ShadowRoot | null): void {
+  const view = root?.ownerDocument.defaultView;
+  if (!view) return;
+  const sheet = new view.CSSStyleSheet();
+  sheet.replaceSync(STYLES.cssText);
+  root.adoptedStyleSheets = [sheet];
+}

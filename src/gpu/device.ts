@@ -1,9 +1,9 @@
 import { ClothError, messageOf } from '../scene/errors.ts';
 
-/** A device within WebGPU's default limits. Timestamps are only for the benchmark. */
+/** A device with WebGPU's default limits, but buffers as large as the adapter has. The options are for the benchmark. */
 export async function requestDevice(
   gpu: GPU | undefined,
-  { timestamps = false } = {},
+  { timestamps = false, defaultLimits = false } = {},
 ): Promise<GPUDevice> {
   if (!gpu) throw new ClothError('no-webgpu', 'This browser does not offer WebGPU to workers.');
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
@@ -11,10 +11,12 @@ export async function requestDevice(
     throw new ClothError('no-webgpu', 'WebGPU found no graphics adapter that it may use.');
   }
   const timed = timestamps && adapter.features.has('timestamp-query');
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
   try {
     return await adapter.requestDevice({
       label: 'cloth-sim',
       requiredFeatures: timed ? ['timestamp-query'] : [],
+      requiredLimits: defaultLimits ? {} : { maxBufferSize, maxStorageBufferBindingSize },
     });
   } catch (cause) {
     throw new ClothError('no-webgpu', `WebGPU could not open the adapter: ${messageOf(cause)}`);

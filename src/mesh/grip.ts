@@ -3,10 +3,15 @@ import type { Cloth } from './cloth.ts';
 import { boxAround } from './surface.ts';
 import { addScaled, distance, pointAt, subtract } from './vector.ts';
 
-/** In sizes of the piece: how far it moves in a second, how far around it feels, and how much it may stretch that. */
+/** In sizes of the piece: how far it moves in a second, how far around it feels, and how far it may get ahead. */
 const SPEED = 2.5;
 const REACH = 0.25;
 const GIVE = 0.015;
+/** It pulls a fabric this share of the way to its stretch limit, and no further than `MOST_STRETCH`. */
+const STRENGTH = 0.7;
+const MOST_STRETCH = 1.35;
+/** The share of its last move that the cloth is expected to repeat. Less than 1 damps the hand. */
+const FORESIGHT = 0.6;
 const ROUNDS = 8;
 
 /** The distances along the edges at rest, from `start` to the vertices within `reach` and one edge more. */
@@ -47,6 +52,7 @@ export class Grip {
     private readonly cloth: Cloth,
     readonly vertex: number,
     positions: Float32Array,
+    private readonly stretchLimit: number,
   ) {
     const { start, end } = cloth.pieces[cloth.pieceOf[vertex]].vertices;
     const { low, high } = boxAround(cloth.positions.subarray(3 * start, 3 * end));
@@ -68,10 +74,11 @@ export class Grip {
 
   /** Heads for `wanted`, as far as the cloth allows if it goes on as it is moving. */
   aim(wanted: Vector, floor = -Infinity): void {
+    const stretch = Math.min(1 + STRENGTH * (this.stretchLimit - 1), MOST_STRETCH);
     const tethers = [...this.#tethers].map(([i, way]) => {
       const now = pointAt(this.#now, i);
-      const anchor = addScaled(now, subtract(now, pointAt(this.#before, i)), 1);
-      return { anchor, most: way + GIVE * this.#size };
+      const anchor = addScaled(now, subtract(now, pointAt(this.#before, i)), FORESIGHT);
+      return { anchor, most: way * stretch + GIVE * this.#size };
     });
     const above = ([x, y, z]: Vector): Vector => [x, Math.max(y, floor), z];
     // The first tether is the vertex's own.

@@ -47,7 +47,7 @@ export interface WorkerApi {
   load(number: number, scene: Scene, settings: Settings): void;
   moveCamera(gesture: Gesture, eased: boolean): void;
   /** Takes the cloth at a place in the picture, or within `reach` picture heights of it, if there is any. */
-  grab(place: Pair, reach: number): Promise<boolean>;
+  grab(place: Pair, reach: number): Promise<Result<boolean>>;
   /** `by` is the whole way since the grab. */
   drag(by: Pair): void;
   release(): void;
