@@ -57,7 +57,7 @@ export async function flag(coarseness) {
     files,
     markup: `<cloth-sim shape="sheet" size="1.5 1" edge-length="${millimetres(26 * coarseness)}"
       pin="left" texture="${files['flag.png']}" fabric="polyester" density="0.1"
-      stretch-stiffness="600 600 40" wind="7 0 1" camera-orbit="auto 82deg 90%">
+      stretch-stiffness="600 600 40" wind="7 0 1" camera-orbit="auto 82deg 96%">
       <cloth-collider shape="capsule" size="28mm 1.9" position="-0.772 -0.4 0" color="#8c8f94"></cloth-collider>
       <cloth-collider shape="sphere" size="6cm" position="-0.772 0.56 0" color="#c9a050"></cloth-collider>
     </cloth-sim>`,
@@ -65,16 +65,19 @@ export async function flag(coarseness) {
 }
 
 export async function curtain(coarseness) {
-  const [width, height, waves] = [0.72, 1.6, 5];
+  const [width, height, waves] = [0.72, 1.6, coarseness > 1 ? 4 : 5];
   const panel = patch(12 * waves, 32, (u, v) => {
     // The folds are regular at the rail, and wander further down.
     const phase = 2 * Math.PI * waves * u + 0.9 * v * Math.sin(11 * u + 1);
-    return [0.02 + width * u, 0.03 + height * (1 - v), 0.045 * Math.sin(phase)];
+    return [0.02 + width * u, 0.03 + height * (1 - v), (0.22 / waves) * Math.sin(phase)];
   });
   const velvet = { baseColorFactor: [0.16, 0.006, 0.02, 1], roughnessFactor: 0.9 };
   const material = woven([300, 400], velvet, [0.9, 0.2, 0.24], 0.45);
   const files = { 'curtain.glb': addressOf(glb(panel, [{ ...panel, material }], [await weave()])) };
-  const hooks = sample(waves, (u) => `<cloth-pin at="vertices(${12 * waves * u})"></cloth-pin>`);
+  const hooks = sample(
+    waves,
+    (u) => `<cloth-pin at="vertices(${Math.round(12 * waves * u)})"></cloth-pin>`,
+  );
   const half = (turn) =>
     `<cloth-piece src="${files['curtain.glb']}" rotation="0 ${turn} 0">${hooks.join('')}</cloth-piece>`;
   return {
@@ -121,6 +124,6 @@ export function fabrics(coarseness) {
       <cloth-collider shape="box" size="0.03 0.2" position="${n / 2} 0.1 0"></cloth-collider>`,
   );
   return {
-    markup: `<cloth-sim floor="0" edge-length="${millimetres(13 * coarseness)}" camera-orbit="auto 75deg 85%">${drapes.join('')}</cloth-sim>`,
+    markup: `<cloth-sim floor="0" edge-length="${millimetres(13 * coarseness)}" camera-orbit="auto 75deg 97%">${drapes.join('')}</cloth-sim>`,
   };
 }

@@ -24,7 +24,7 @@ export const GALLERY = {
   },
   curtain: {
     title: 'Curtains',
-    about: 'Red velvet curtains that open and close, each on six hooks.',
+    about: 'Red velvet curtains on hooks, which open and close.',
     make: curtain,
   },
   tablecloth: {

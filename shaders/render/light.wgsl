@@ -79,8 +79,8 @@ fn keyShare(position: vec3f, normal: vec3f, blur: f32, dither: f32) -> f32 {
 /** The share of the sky that a point sees. `blur` is how far to the side each light is looked up. */
 fn skyShare(position: vec3f, normal: vec3f, blur: f32, dither: f32) -> f32 {
   let lifted = vec4f(position + SKY_LIFT * view.radius * normal, 1);
-  // A point that faces down sees none of the lights, and is taken to see half the sky.
-  var sum = vec2f(0.1, 0.2);
+  // No light shines up, so what faces down is taken to see a floor that is in its own shadow.
+  var sum = vec2f(0.3, 1) * (0.02 + 1.5 * saturate(-normal.y));
   var spoke = firstSpoke(dither);
   for (var n = 0u; n < SKY_LIGHTS; n++) {
     let facing = dot(normal, lights[n].toLight);
