@@ -16,7 +16,7 @@ const say = (text) => (byId('status').textContent = text);
 const controls = byId('controls').elements;
 const chart = chartIn(byId('statistics'));
 
-/** What is on the stage: its `key`, `cloth`, `move`, and the `names` of its files by address. */
+/** What is on the stage: its `key`, `cloth`, `move` and its `clock`, and the `names` of its files by address. */
 let shown;
 /** The user's `cloth` and `body`, as `open` gives them. */
 const own = {};
@@ -72,7 +72,7 @@ async function show(key) {
   setAttributes(cloth, { alt: about, 'camera-controls': true, 'draggable-cloth': true, paused });
   byId('stage').replaceChildren(cloth);
   release(shown);
-  shown = { ...scene, key };
+  shown = { ...scene, key, clock: 0 };
   listenTo(cloth, level);
   applyControls();
 
@@ -96,12 +96,11 @@ function listenTo(cloth, level) {
   const on = (type, handle) =>
     cloth.addEventListener(type, ({ detail }) => cloth === shown.cloth && handle(detail));
   // The script's clock stops while it is switched off, so that it carries on without a jump.
-  let [before, clock] = [0, 0];
+  let before = 0;
   on('frame', ({ time }) => {
-    if (time < before) clock = 0;
-    else if (controls.animate.checked) clock += time - before;
+    if (controls.animate.checked) shown.clock += Math.max(time - before, 0);
     before = time;
-    shown.move?.(cloth, clock);
+    shown.move?.(cloth, shown.clock);
   });
   on('statistics', (statistics) => {
     chart.add(statistics);
@@ -195,6 +194,7 @@ byId('controls').oninput = ({ target: { name, value } }) => {
 
 byId('pause').onclick = () => (shown.cloth.paused = !shown.cloth.paused);
 byId('restart').onclick = () => {
+  shown.clock = 0;
   shown.move?.(shown.cloth, 0);
   shown.cloth.reset();
   chart.clear();

@@ -142,6 +142,15 @@ describe('the demo', () => {
     }
   });
 
+  it('says so where there is no WebGPU, and still gives the markup', async (t) => {
+    const bare = await browser.newPage();
+    t.after(() => bare.close());
+    await bare.addInitScript('delete Navigator.prototype.gpu');
+    await bare.goto(`${server.origin}/demo/#twist`);
+    await bare.locator('#status', { hasText: 'WebGPU' }).first().waitFor();
+    assert.match(await bare.locator('#markup').textContent(), /<cloth-pin at="left"/);
+  });
+
   it('lowers a resolution that the device cannot run, unless the user chose it', async () => {
     // The statistics are those of a fast device and then a slow one, whatever this one is.
     const report = (stepMs) =>
