@@ -16,7 +16,7 @@ export const STYLES = css`
     display: block;
     position: absolute;
     inset: 0;
-    overflow: hidden;
+    overflow: clip;
     border-radius: inherit;
   }
   canvas,
@@ -74,6 +74,9 @@ export const STYLES = css`
   }
   [part='stats'] {
     top: 8px;
+    max-width: calc(100% - 32px);
+    max-height: calc(100% - 28px);
+    overflow: clip;
     padding: 6px 8px;
     font:
       11px/1.4 ui-monospace,

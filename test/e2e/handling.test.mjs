@@ -261,6 +261,16 @@ test('touch', async (t) => {
     assert.deepEqual(await redOf(element), zoomed);
   });
 
+  await t.test('with touch-action: none, upwards orbits too', async () => {
+    const start = await show(`${FACING} camera-controls`);
+    await element.evaluate((cloth) => (cloth.style.touchAction = 'none'));
+    await element.screenshot(); // The compositor has to know of it.
+    await slide([[MIDDLE, [0, -50]]]);
+    await touch('touchEnd');
+    assert.equal(await scrolled(), 0);
+    assert.ok((await redOf(element)).count < 0.6 * start.count);
+  });
+
   await t.test('a finger that rests on the cloth lifts it, and does not scroll', async () => {
     await show(`${FACING} floor="none" draggable-cloth`);
     await slide([[MIDDLE, [0, -40]]], () => Promise.all([stepSafely(element, 0), sleep(400)]));
