@@ -114,7 +114,6 @@ export class Simulation {
       this.collision.workspace.expect(Infinity);
     }
     this.world.configure(settings, this.step > 0);
-    this.collision.thin = this.world.thin;
     this.colliders.configure(settings.colliders);
   }
 
@@ -149,6 +148,7 @@ export class Simulation {
     const { colliders, collision, world } = this;
     const driven = Math.max(world.advance(), colliders.sendGoals());
     const settings = world.current;
+    collision.thin = world.thicknesses.thin;
     const strides = driven / strideOf(this.gpuCloth.cloth);
     const allowance = this.#budget.allow(settings.collisionSteps, strides);
     collision.workspace.expect(strides);

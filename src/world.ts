@@ -1,14 +1,14 @@
 /** Turns settings into the uniforms of each time step, resolving what is `auto`. */
 import type { ColliderShape } from './colliders/shape.ts';
+import { Thicknesses } from './collision/thickness.ts';
 import { FabricFade } from './dynamics/fabric-fade.ts';
 import { stretchLimitOf } from './dynamics/stretch-limit.ts';
-import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS, THIN } from './generated/shaders.ts';
+import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from './generated/shaders.ts';
 import type { Cloth } from './mesh/cloth.ts';
 import type { GpuCloth } from './mesh/gpu-cloth.ts';
 import type { Grip } from './mesh/grip.ts';
 import { Pins } from './mesh/pins.ts';
 import { mapPoints, place, type Pose } from './mesh/pose.ts';
-import { strideOf } from './mesh/rest-shape.ts';
 import { boxAround, usedBox, type Box } from './mesh/surface.ts';
 import { distance, length } from './mesh/vector.ts';
 import type { Warn } from './scene/errors.ts';
@@ -19,9 +19,6 @@ import type { Saved } from './start.ts';
 const GAP_FLOOR_OVER_EDGE = 2e-3;
 /** An `auto` floor is this far under the scene, over the cloth's size. */
 const FLOOR_CLEARANCE = 0.01;
-/** A thickness is at least this many gap floors, and at most this many edge lengths. */
-const THINNEST = 8;
-const THICKEST = 3;
 
 /** The gap floor is also above the rounding of world coordinates, so a snapshot keeps every gap. */
 export function gapFloorOf(cloth: Cloth): number {
@@ -41,13 +38,10 @@ export const boxOfCollider = ({ surface }: ColliderShape, pose: Pose): Box =>
 export class World {
   readonly pins: Pins;
   readonly gapFloor: number;
+  readonly thicknesses: Thicknesses;
   /** Where an `auto` floor is. It is chosen at the start, and does not follow a collider. */
   ground = 0;
   windRun = 0;
-  /** Whether the layers of some piece rest face to face. */
-  thin = false;
-  /** Of each piece, or 0 for `auto`. */
-  #thicknesses: number[] = [];
   #settings!: Settings;
   #fades: FabricFade[] = [];
   #pinned = false;
@@ -57,10 +51,11 @@ export class World {
   constructor(
     private readonly gpuCloth: GpuCloth,
     private readonly colliderCount: number,
-    private readonly warn: Warn,
+    warn: Warn,
   ) {
     this.pins = new Pins(gpuCloth.cloth, warn);
     this.gapFloor = gapFloorOf(gpuCloth.cloth);
+    this.thicknesses = new Thicknesses(gpuCloth.cloth, this.gapFloor, warn);
   }
 
   /** As the page has set them. */
@@ -83,11 +78,12 @@ export class World {
     return floor === 'none' || this.#pinned ? undefined : this.ground;
   }
 
-  /** Fabrics fade only in cloth that is `running`. */
+  /** Fabrics and thicknesses fade only in cloth that is `running`. */
   configure(settings: Settings, running: boolean): void {
     const { holders } = this.pins;
     this.#pinTravel += this.pins.update(settings.pieces);
-    this.#setThicknesses(settings);
+    this.thicknesses.aimAt(settings);
+    if (!running) this.thicknesses.advance();
     this.#settings = settings;
     if (this.pins.holders !== holders) {
       this.#pinned = this.pins.holders.some(Boolean);
@@ -118,6 +114,7 @@ export class World {
       fade.aimAt(fabric);
       return fade;
     });
+    this.thicknesses.advance();
     this.#pinTravel = this.pins.farthest;
     this.#send();
   }
@@ -126,29 +123,13 @@ export class World {
   advance(): number {
     const { timestep, wind } = this.#settings;
     for (const fade of this.#fades) fade.advance(timestep);
+    this.thicknesses.advance(timestep);
     this.windRun = (this.windRun + timestep * length(wind)) % (GUST_LENGTH * GUST_PERIOD);
     this.#send();
     const travel = Math.max(this.#pinTravel, this.#grip?.advance(timestep) ?? 0);
     if (this.#grip) this.gpuCloth.setPins(this.pins.tableWith(this.#grip));
     this.#pinTravel = 0;
     return travel;
-  }
-
-  #setThicknesses({ pieces }: Settings): void {
-    const { cloth } = this.gpuCloth;
-    this.#thicknesses = pieces.map(({ thickness }, p) => {
-      if (thickness === 'auto') return 0;
-      const most = THICKEST * cloth.pieces[p].medianEdge;
-      const kept = Math.max(Math.min(thickness, most), THINNEST * this.gapFloor);
-      if (kept !== thickness && kept !== this.#thicknesses[p]) {
-        const [asked, given] = [thickness, kept].map((gap) => Number((1000 * gap).toPrecision(3)));
-        const message = `A thickness of ${asked} mm is too far from the edge length, so it is ${given} mm.`;
-        this.warn({ code: 'attribute', message });
-      }
-      return kept;
-    });
-    const coarsest = Math.max(...cloth.pieces.map(strideOf));
-    this.thin = this.#thicknesses.some((gap) => gap > 0 && gap < THIN * coarsest);
   }
 
   #send(): void {
@@ -158,7 +139,7 @@ export class World {
       pieces.map(({ fabric }, p) => ({
         ...fabric,
         ...stretchLimitOf(fabric),
-        thickness: this.#thicknesses[p],
+        thickness: this.thicknesses.current[p],
       })),
     );
     this.gpuCloth.setWorld({

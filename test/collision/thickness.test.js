@@ -28,7 +28,7 @@ describe('thickness', () => {
     expect((await slope(40)).acceleration).to.be.closeTo(theory, 0.2 * theory);
   });
 
-  it('follows live changes, from under the repulsion distance to over it', async () => {
+  it('follows live changes, from under the repulsion distance to over it, and throws no layer', async () => {
     const piece = (y, turn) => ({
       size: [0.1, 0.1],
       edge: 0.02,
@@ -37,12 +37,15 @@ describe('thickness', () => {
     });
     const pieces = [piece(0, 0), piece(0.01, 20)];
     const scene = await startScene(device, { pieces, floor: 0 });
+    const gapIn = (points) =>
+      centreOf(points.slice(points.length / 2).filter(([x, , z]) => Math.hypot(x, z) < 0.025))[1];
     for (const thickness of [0.003, 0.01, 0.03]) {
       // One piece's thickness is enough.
       pieces[1].thickness = thickness;
-      const points = await scene.run(0.4, { judge: true });
-      const middle = points.slice(points.length / 2).filter(([x, , z]) => Math.hypot(x, z) < 0.025);
-      expect(centreOf(middle)[1]).to.be.closeTo(thickness, 0.15 * thickness);
+      const after = (points) =>
+        expect(gapIn(points)).to.be.below(Math.max(1.15 * thickness, 0.011));
+      const points = await scene.run(0.4, { judge: true, after });
+      expect(gapIn(points)).to.be.closeTo(thickness, 0.15 * thickness);
     }
     expect(scene.crossings).to.equal(0);
   });

@@ -10,7 +10,10 @@ const range = (values) => [Math.min(...values), Math.max(...values)];
 
 describe('the picture', () => {
   it('shows a garment, lit and framed over its shadow, and shows it fall and crumple', async () => {
-    const { element } = mount(`src="${urlOf(dressObj(0.04))}" edge-length="source" paused`);
+    // Upright, a tube this coarse stands on its first buckle.
+    const { element } = mount(
+      `src="${urlOf(dressObj(0.04))}" edge-length="source" rotation="0 0 10" paused`,
+    );
     await element.ready;
     const start = await element.snapshot();
     const before = await pixelsOf(element);

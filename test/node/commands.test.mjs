@@ -57,6 +57,6 @@ test('the demo is served at the address that is printed', async (t) => {
   const server = spawn(process.execPath, ['scripts/serve.mjs']);
   t.after(() => server.kill());
   const [address] = /http:\S+/.exec(await once(server.stdout, 'data'));
-  assert.match(await (await fetch(address)).text(), /<cloth-sim>/);
+  assert.match(await (await fetch(address)).text(), /<title>cloth-sim/);
   assert.equal((await fetch(new URL('../dist/cloth-sim.js', address))).status, 200);
 });
