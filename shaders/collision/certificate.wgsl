@@ -6,7 +6,7 @@ import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{HUGE, isFinite, roundoff};
 import package::mesh::cloth::{fanOf, isVertex, neighbourOf, positions, vertices, world};
 import package::collision::bounds::{boundsIn, clearance, edgeSquares};
-import package::collision::separation::{crossPair, crossPairCount, separatingPlane, slidingPlane};
+import package::collision::separation::{separatingPlane, slidingPlane};
 import package::collision::state::{Guard, PAIR_IS_GUARDED, control, guards, isDue, moves, pairs};
 import package::collision::state::{ISLANDS, TIGHT, candidatesOf, pairIs, storedPairs, tallies};
 import package::collision::thickness::{isThin, thicknessBetween, thinAllowance};
@@ -21,6 +21,8 @@ const THICKNESS_OVER_REACH = 0.7;
 const WATCHED = 1.5;
 /** Under this much of that thickness they are crowded, and a collider stops pressing on them. */
 const CROWDED_THIN = 0.5;
+
+const NO_VERTEX = 0xffffffffu;
 
 /** Where a certificate takes vertex `i` to end: outside its ball, the search proves nothing. */
 fn endOf(i: u32) -> vec3f {
@@ -67,17 +69,41 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
  * A pair leaves it to an earlier one only if that is close beyond doubt, so that no difference in
  * rounding between two threads can leave it to nobody.
  */
-fn isLeftToAnother(own: vec2u, corners: vec4u, split: u32) -> bool {
-  for (var n = 0u; n < crossPairCount(split); n++) {
-    let ends = crossPair(corners, split, n);
-    let a = min(ends.x, ends.y);
-    let b = max(ends.x, ends.y);
-    let earlier = a < own.x || (a == own.x && b < own.y);
-    if earlier && clearance(a, b) < 0.999 {
-      return true;
+fn isLeftTo(own: vec2u, i: u32, k: u32) -> bool {
+  let a = min(i, k);
+  let b = max(i, k);
+  let earlier = a < own.x || (a == own.x && b < own.y);
+  return earlier && clearance(a, b) < 0.999;
+}
+
+/** Neighbours of one end of a pair. One that is missing here costs a second guard, and nothing else. */
+struct Taken {
+  /** A bit for each of its first 32 edges. */
+  edges: u32,
+  /** The last eight, by number. */
+  vertices: array<vec4u, 2>,
+}
+
+/** The neighbours of `end` with which the `other` end has a pair that `own` leaves its guards to. */
+fn takenAround(own: vec2u, end: u32, other: u32) -> Taken {
+  var taken = Taken(0u, array(vec4u(NO_VERTEX), vec4u(NO_VERTEX)));
+  for (var n = 0u; n < min(vertices[end].edgeCount, 32u); n++) {
+    let k = neighbourOf(end, n);
+    // Primitives that share a vertex need no guard at all.
+    if k == other || isLeftTo(own, k, other) {
+      let old = taken.vertices;
+      taken = Taken(taken.edges | (1u << n), array(vec4u(k, old[0].xyz), vec4u(old[0].w, old[1].xyz)));
     }
   }
-  return false;
+  return taken;
+}
+
+fn hasVertex(taken: Taken, k: u32) -> bool {
+  return any(taken.vertices[0] == vec4u(k)) || any(taken.vertices[1] == vec4u(k));
+}
+
+fn hasEdge(taken: Taken, n: u32) -> bool {
+  return n < 32u && extractBits(taken.edges, n, 1u) != 0u;
 }
 
 fn isInsideTangle(c: vec4u) -> bool {
@@ -97,7 +123,7 @@ fn normalNear(i: u32) -> vec3f {
 
 /** Returns how many guards these primitives need from the vertex pair `own`: 0 or 1. */
 fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
-  if isLeftToAnother(own, c, split) || isInsideTangle(c) {
+  if isInsideTangle(c) {
     return 0u;
   }
   let p = cornerPositions(c);
@@ -143,25 +169,65 @@ fn addGuard(own: vec2u, c: vec4u, split: u32) -> u32 {
   return 1u;
 }
 
-/** Guards every vertex-triangle and edge-edge pair around (a, b) that shares no vertex. */
+/** The primitives around a pair are numbered: the triangles at `a`, those at `b`, then every two edges. */
+struct Around {
+  a: u32,
+  b: u32,
+  fanA: u32,
+  triangleCount: u32,
+  edgesB: u32,
+}
+
+fn primitivesOf(around: Around, n: u32) -> vec4u {
+  if n < around.triangleCount {
+    let atA = n < around.fanA;
+    return vec4u(select(around.a, around.b, atA), fanOf(select(around.b, around.a, atA), select(n - around.fanA, n, atA)));
+  }
+  let m = n - around.triangleCount;
+  return vec4u(around.a, neighbourOf(around.a, m / around.edgesB), around.b, neighbourOf(around.b, m % around.edgesB));
+}
+
+fn isTaken(around: Around, n: u32, atA: Taken, atB: Taken) -> bool {
+  if n >= around.triangleCount {
+    let m = n - around.triangleCount;
+    return hasEdge(atA, m / around.edgesB) || hasEdge(atB, m % around.edgesB);
+  }
+  let c = primitivesOf(around, n);
+  var taken = atB;
+  if n < around.fanA {
+    taken = atA;
+  }
+  return hasVertex(taken, c.y) || hasVertex(taken, c.z) || hasVertex(taken, c.w);
+}
+
+/**
+ * Guards every vertex-triangle and edge-edge pair around (a, b) that shares no vertex. Nine in ten are
+ * left to other pairs. They are sifted out 32 at a time, so that the threads of a group keep in step.
+ */
 fn guardAround(a: u32, b: u32) -> u32 {
+  let own = vec2u(a, b);
   let fanA = vertices[a].fanCount;
-  let triangleCount = fanA + vertices[b].fanCount;
-  let edgesB = vertices[b].edgeCount;
+  let around = Around(a, b, fanA, fanA + vertices[b].fanCount, vertices[b].edgeCount);
+  let count = around.triangleCount + vertices[a].edgeCount * around.edgesB;
+  let atA = takenAround(own, a, b);
+  let atB = takenAround(own, b, a);
   var added = 0u;
-  // One loop for all three kinds, so that `addGuard` is compiled once.
-  for (var n = 0u; n < triangleCount + vertices[a].edgeCount * edgesB; n++) {
-    var c: vec4u;
-    if n < fanA {
-      c = vec4u(b, fanOf(a, n));
-    } else if n < triangleCount {
-      c = vec4u(a, fanOf(b, n - fanA));
-    } else {
-      let m = n - triangleCount;
-      c = vec4u(a, neighbourOf(a, m / edgesB), b, neighbourOf(b, m % edgesB));
+  for (var first = 0u; first < count; first += 32u) {
+    var left = 0u;
+    for (var n = first; n < min(first + 32u, count); n++) {
+      left |= u32(!isTaken(around, n, atA, atB)) << (n - first);
     }
-    if all(c.yzw != c.xxx) && all(c.zw != c.yy) {
-      added += addGuard(vec2u(a, b), c, select(2u, 1u, n < triangleCount));
+    for (var rest = left; rest != 0u; rest &= rest - 1u) {
+      let n = first + firstTrailingBit(rest);
+      let c = primitivesOf(around, n);
+      let sharesVertex = any(c.yzw == c.xxx) || any(c.zw == c.yy);
+      if sharesVertex || (n >= around.triangleCount && isLeftTo(own, c.y, c.w)) {
+        left ^= 1u << (n - first);
+      }
+    }
+    for (; left != 0u; left &= left - 1u) {
+      let n = first + firstTrailingBit(left);
+      added += addGuard(own, primitivesOf(around, n), select(2u, 1u, n < around.triangleCount));
     }
   }
   return added;

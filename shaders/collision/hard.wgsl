@@ -5,11 +5,12 @@
 // by Newton steps on each vertex's 3 × 3 block, so that they slide along what stops them. The line
 // search keeps every positive slack positive, so the phase may stop after any iteration.
 
-import package::gpu::dispatch::{WORKGROUP, threadCount};
+import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{HUGE, IDENTITY, Symmetric, direction, inverseOfPositive, toMatrix};
-import package::mesh::cloth::{inverseMassOf, isVertex, neighbourOf, positions, vertices};
+import package::mesh::cloth::{inverseMassOf, isVertex, neighbourOf, positions, vertices, world};
 import package::collision::barrier::barrierSlopes;
 import package::collision::separation::{crossPair, crossPairCount};
+import package::collision::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked};
 import package::collision::state::{control, fenceSeparation, fences, fromCut, guards, isDue, moves, pairs};
 import package::collision::state::{storedFences, storedGuards, storedPairs, tallies, toCut};
 import package::collision::trust::confine;
@@ -147,25 +148,43 @@ fn visitFence(n: u32, k: u32, limiting: bool) {
   }
 }
 
-/** Visits each constraint that touches the hard region. */
-fn visitConstraints(first: u32, stride: u32, limiting: bool) {
-  if !isDue(1u) {
-    return;
-  }
-  for (var n = first; n < storedPairs(); n += stride) {
+fn visitPairs(thread: u32, limiting: bool) {
+  let marks = moves[thread].markedPairs;
+  var found = vec2u();
+  for (var k = nextMarked(marks, 0u); entryOf(thread, k) < storedPairs(); k = nextMarked(marks, k + 1u)) {
+    let n = entryOf(thread, k);
     if isHard(vec2u(pairs[n].a, pairs[n].b)) && pairs[n].distance > 0.0 {
+      found |= markFor(k);
       visit(pairHalfSpace(n), limiting);
     }
   }
-  for (var n = first; n < storedGuards(); n += stride) {
+  moves[thread].markedPairs = found;
+}
+
+fn visitGuards(thread: u32, limiting: bool) {
+  let marks = moves[thread].markedGuards;
+  var found = vec2u();
+  for (var k = nextMarked(marks, 0u); entryOf(thread, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
+    let n = entryOf(thread, k);
     let corners = guards[n].corners;
     if isHard(corners.xy) || isHard(corners.zw) {
-      for (var k = 0u; k < crossPairCount(guards[n].split); k++) {
-        visit(guardHalfSpace(n, k), limiting);
+      found |= markFor(k);
+      for (var m = 0u; m < crossPairCount(guards[n].split); m++) {
+        visit(guardHalfSpace(n, m), limiting);
       }
     }
   }
-  for (var n = first; n < storedFences(); n += stride) {
+  moves[thread].markedGuards = found;
+}
+
+/** Visits each constraint that touches the hard region. Only the first pass has to look at the others. */
+fn visitConstraints(thread: u32, limiting: bool) {
+  if !isDue(1u) || thread >= world.vertexCount {
+    return;
+  }
+  visitPairs(thread, limiting);
+  visitGuards(thread, limiting);
+  for (var n = thread; n < storedFences(); n += world.vertexCount) {
     for (var k = 0u; k < 3u; k++) {
       visitFence(n, k, limiting);
     }
@@ -184,7 +203,12 @@ fn takeCurvature(i: u32, k: u32) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn enter(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if !isVertex(i) || !isDue(1u) {
+  if i >= world.vertexCount || !isDue(1u) {
+    return;
+  }
+  moves[i].markedPairs = EVERY_ENTRY;
+  moves[i].markedGuards = EVERY_ENTRY;
+  if !isVertex(i) {
     return;
   }
   if i == 0u {
@@ -207,8 +231,8 @@ fn enter(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn accumulate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  visitConstraints(id.x, threadCount(groups), false);
+fn accumulate(@builtin(global_invocation_id) id: vec3u) {
+  visitConstraints(id.x, false);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -227,8 +251,8 @@ fn aim(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn limit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  visitConstraints(id.x, threadCount(groups), true);
+fn limit(@builtin(global_invocation_id) id: vec3u) {
+  visitConstraints(id.x, true);
 }
 
 @compute @workgroup_size(WORKGROUP)

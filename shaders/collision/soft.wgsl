@@ -6,10 +6,11 @@
 // splits its mass among its constraints. So momentum is kept, and no step size needs tuning.
 
 import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
-import package::gpu::numeric::{HUGE, capped, direction, tangential};
-import package::mesh::cloth::{fabricOf, floorFor, frictionBetween, inverseMassOf, isVertex, positions};
+import package::gpu::numeric::{HUGE, capped, direction, largest, tangential};
+import package::mesh::cloth::{fabricOf, floorFor, frictionBetween, inverseMassOf, isVertex, positions, world};
 import package::collision::search::REPULSION_OVER_REST;
 import package::collision::separation::crossPair;
+import package::collision::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked};
 import package::collision::state::{PAIR_IS_EDGE, fenceSeparation, fences, guards, isDue, moves, pairs};
 import package::collision::state::{candidatesOf, pairIs, storedFences, storedGuards, storedPairs, tallies};
 import package::collision::trust::confine;
@@ -18,6 +19,8 @@ import package::collision::trust::confine;
 const PENALTY_WEIGHT = 4.0;
 /** A constraint starts to take a share of the mass this near to its target, relatively. */
 const SHARE_RAMP = 0.05;
+/** Most passes visit only the guards that were within this many thicknesses at the last full one. */
+const NEARLY_IN_PLAY = 1.5;
 /** The last passes bring guards, and fences, back to these shares of their thickness. */
 const URGENT = 0.6;
 const URGENT_FENCE = 0.85;
@@ -113,7 +116,8 @@ fn shortfalls(corners: vec4u, split: u32, normal: vec3f, wanted: f32) -> vec4f {
   return wanted + select(h.zwzw - h.xxyy, vec4f(h.yzw, -HUGE), split == 1u);
 }
 
-fn relaxGuard(n: u32) {
+/** Returns whether it is in play, or nearly so. */
+fn relaxGuard(n: u32) -> bool {
   let corners = guards[n].corners;
   let split = guards[n].split;
   let normal = guards[n].normal;
@@ -130,6 +134,20 @@ fn relaxGuard(n: u32) {
       exchange(ends, (next - push[k]) * normal);
       guards[n].push[k] = next;
     }
+  }
+  return any(push > vec4f()) || max(largest(short.xyz), short.w) > (1.0 - NEARLY_IN_PLAY) * thickness;
+}
+
+fn relaxGuards(thread: u32) {
+  // The cloth moves most in the first passes.
+  let isFull = turn == 0u || turn % 4u == 2u;
+  let marks = select(moves[thread].markedGuards, EVERY_ENTRY, isFull);
+  var found = vec2u();
+  for (var k = nextMarked(marks, 0u); entryOf(thread, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
+    found |= select(vec2u(), markFor(k), relaxGuard(entryOf(thread, k)));
+  }
+  if isFull {
+    moves[thread].markedGuards = found;
   }
 }
 
@@ -158,8 +176,8 @@ fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
   for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
     relaxPair(n);
   }
-  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
-    relaxGuard(n);
+  if id.x < world.vertexCount {
+    relaxGuards(id.x);
   }
   for (var n = id.x; n < storedFences(); n += threadCount(groups)) {
     relaxFence(n);
@@ -199,8 +217,11 @@ fn rescue(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
   if !isDue(0u) {
     return;
   }
-  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
-    rescueGuard(n);
+  if id.x < world.vertexCount {
+    let marks = moves[id.x].markedGuards;
+    for (var k = nextMarked(marks, 0u); entryOf(id.x, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
+      rescueGuard(entryOf(id.x, k));
+    }
   }
   for (var n = id.x; n < storedFences(); n += threadCount(groups)) {
     rescueFence(n);

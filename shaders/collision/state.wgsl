@@ -49,6 +49,9 @@ struct Move {
   crowded: u32,
   /** 1 if it is to end on the middle of the edge that it split, so that it can be taken out. */
   merging: u32,
+  /** Not about the vertex: the marks that the thread of its number has made. See `shortlist.wgsl`. */
+  markedPairs: vec2u,
+  markedGuards: vec2u,
 }
 
 /** Sums that constraints scatter to a vertex. They are integers, so order does not matter. */

@@ -8,7 +8,7 @@ import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::{TINY, toMatrix};
 import package::gpu::reduce::{interleavedSum, workgroupSum};
 import package::mesh::cloth::{isVertex, links, vertices, world};
-import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches, weightIn};
+import package::mesh::contacts::{NO_CONTACT, contacts, cornerAmong, touches};
 import package::dynamics::contact::contactHessian;
 import package::dynamics::state::{Krylov, LOOSE, SYSTEMS, coarse, krylov, loadBlock, rows};
 
@@ -40,14 +40,18 @@ fn advanceRow(i: u32, alpha: f32, beta: f32) -> mat2x4f {
   for (var slot = vertices[i].neighbours; slot < end; slot++) {
     product += loadBlock(slot) * nextSearch(krylov[before + links[slot]], alpha, beta);
   }
-  for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
+  for (var c = touches[i].first; c != NO_CONTACT;) {
+    let corners = contacts[c].corners;
+    let weights = contacts[c].weights;
+    let own = cornerAmong(corners, i);
     var others = vec3f();
-    for (var k = 0u; k < contacts[c].cornerCount; k++) {
-      if contacts[c].corners[k] != i {
-        others += contacts[c].weights[k] * nextSearch(krylov[before + contacts[c].corners[k]], alpha, beta);
-      }
+    // A contact has two corners or four, so this visits all but its own.
+    for (var n = 1u; n < contacts[c].cornerCount; n++) {
+      let k = own ^ n;
+      others += weights[k] * nextSearch(krylov[before + corners[k]], alpha, beta);
     }
-    product += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weightIn(c, i) * others);
+    product += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weights[own] * others);
+    c = contacts[c].next[own];
   }
   let preconditionedProduct = toMatrix(rows[i].preconditioner) * product;
 

@@ -56,10 +56,13 @@ fn weightIn(c: u32, i: u32) -> f32 {
   return dot(contacts[c].weights, vec4f(contacts[c].corners == vec4u(i)));
 }
 
-/** Which of contact `c`'s corners is vertex `i`. */
-fn cornerIn(c: u32, i: u32) -> u32 {
-  let corners = contacts[c].corners;
+/** Which of a contact's corners is vertex `i`. */
+fn cornerAmong(corners: vec4u, i: u32) -> u32 {
   return select(select(select(3u, 2u, corners.z == i), 1u, corners.y == i), 0u, corners.x == i);
+}
+
+fn cornerIn(c: u32, i: u32) -> u32 {
+  return cornerAmong(contacts[c].corners, i);
 }
 
 /** The contact after `c` in the list of vertex `i`. */

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { guardsPerVertex } from '../../bench/evenness.mjs';
 import { countIntersections } from '../../src/mesh/intersections.ts';
 import { pointToTriangle, segmentToSegment } from '../../src/mesh/proximity.ts';
 import { findTouches } from '../../src/mesh/proximity.ts';
@@ -6,7 +7,7 @@ import { addScaled, distance, subtract } from '../../src/mesh/vector.ts';
 import { gapFloorOf } from '../../src/world.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
 import { joined, LEVEL, meanOf, movesBetween, randomFrom } from '../support/meshes.js';
-import { sheet, surfaceOf } from '../support/meshes.js';
+import { shaken, sheet, surfaceOf } from '../support/meshes.js';
 
 const CERTIFICATE_ALONE = {
   softIterations: 0,
@@ -70,6 +71,30 @@ describe('the certificate', () => {
     expect(simulation.takeStatistics().minStepFraction).to.be.within(0.2, 0.5);
     expect(countIntersections(state)).to.equal(0);
     expect(state.positions[11]).to.be.within(-0.06, -0.001);
+  });
+
+  it('gives one guard to every two primitives that have a close pair, whatever the valence', async () => {
+    const wheel = (spokes, z) => {
+      const rim = Array.from({ length: spokes }, (_, n) => (2 * Math.PI * n) / spokes);
+      return surfaceOf(
+        [[0, 0, z], ...rim.map((angle) => [0.02 * Math.cos(angle), 0.02 * Math.sin(angle), z])],
+        rim.map((_, n) => [0, n + 1, ((n + 1) % spokes) + 1]),
+      );
+    };
+    const excessOf = async (surface) => {
+      const { script, simulation } = await scriptedSimulation(surface);
+      script.move(() => [0, 0, 0]);
+      await run(simulation, 1);
+      const needed = Math.round((guardsPerVertex(surface) * surface.positions.length) / 3);
+      expect(needed).to.be.above(500);
+      return simulation.takeStatistics().guards / needed - 1;
+    };
+    // A pair within the margin of its bound gets guards too.
+    expect(await excessOf(shaken(joined(layer(0), layer(0.006, 0.003)), 0.002))).to.be.within(
+      0,
+      0.01,
+    );
+    expect(await excessOf(joined(wheel(7, 0), wheel(40, 0.003)))).to.be.within(0, 0.01);
   });
 
   it('lets layers a hair apart slide, and fly together, at no cost', async () => {

@@ -3,7 +3,7 @@ import { createImplicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { countIntersections } from '../../src/mesh/intersections.ts';
 import { pointAt, scaled } from '../../src/mesh/vector.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
-import { heightOf, joined, LEVEL, meanOf, sheet } from '../support/meshes.js';
+import { heightOf, joined, LEVEL, meanOf, randomFrom, sheet } from '../support/meshes.js';
 
 const layer = (x, y) => sheet(0.08, 0.08, 0.02, { rotation: LEVEL, position: [x, y, 0] });
 const LAYER = layer(0, 0).positions.length / 3;
@@ -153,5 +153,19 @@ describe('splitting', () => {
     expect(simulation.takeStatistics().minStepFraction).to.equal(0);
     const drop = meanOf(stalled.positions, 1) - meanOf((await run(simulation, 1)).positions, 1);
     expect(drop).to.be.closeTo(11 * 9.81 * 0.01 ** 2, 1e-5);
+  });
+});
+
+describe('a shortlist', () => {
+  it('passes over unmarked entries, and over no marked one', async () => {
+    const random = randomFrom(7);
+    const samples = Array.from({ length: 500 }, () =>
+      [0, 0, 0].map(() => Math.floor(200 * Math.abs(random()))),
+    );
+    const found = await evaluate('shortlist', samples);
+    samples.forEach(([first, second, from], n) => {
+      const ahead = [first, second].map((marked) => (marked + 256 - from) % 64);
+      expect(found[n][0]).to.equal(from + Math.min(...ahead, 32));
+    });
   });
 });

@@ -4,6 +4,7 @@ import package::gpu::dispatch::WORKGROUP;
 import package::collision::barrier::barrierSlopes;
 import package::collision::bounds::enclosingRadiusSquared;
 import package::collision::separation::separatingPlane;
+import package::collision::shortlist::{markFor, nextMarked};
 import package::dynamics::contact::springAt;
 
 @group(0) @binding(40) var<storage, read_write> samples: array<mat4x4f>;
@@ -28,4 +29,11 @@ fn plane(@builtin(global_invocation_id) id: vec3u) {
   let p = samples[id.x];
   let found = separatingPlane(mat4x3f(p[0].xyz, p[1].xyz, p[2].xyz, p[3].xyz), u32(p[0].w));
   samples[id.x][0] = vec4f(found.normal, found.separation);
+}
+
+/** Marks two entries, and finds the next mark from a third. */
+@compute @workgroup_size(WORKGROUP)
+fn shortlist(@builtin(global_invocation_id) id: vec3u) {
+  let k = vec4u(samples[id.x][0]);
+  samples[id.x][0] = vec4f(f32(nextMarked(markFor(k.x) | markFor(k.y), k.z)));
 }
