@@ -6,8 +6,11 @@ import { PILED_AT } from './scenes.mjs';
 
 /** Every other stage counts as self-collision. */
 const OTHER_STAGES = ['dynamics', 'supports', 'fences', 'remeshing'];
-/** Calm cloth gets the most, unless they would use more than half of the time allowed. */
-const WARM_UP_STEPS = { least: 2, most: 30 };
+/**
+ * Calm cloth gets the most, unless they would use more than half of the time allowed. It always gets
+ * those after which the engine takes it for calm.
+ */
+const WARM_UP_STEPS = { least: 2, leastCalm: 5, most: 30 };
 /** A run that is out of time still takes this many steps. */
 export const FEWEST_STEPS = 2;
 /** A timed run keeps this many steps in flight, as the element does, to hide the read-back's delay. */
@@ -35,7 +38,7 @@ async function warmUp(simulation, scene, wall) {
     scene.settle(saved.pieces[0].from.positions);
     simulation.reset(saved);
   }
-  const { least, most } = WARM_UP_STEPS;
+  const { most, [scene.settle ? 'leastCalm' : 'least']: least } = WARM_UP_STEPS;
   const hasTime = clock(wall / 2);
   for (let n = 0; n < least || (scene.settle && n < most && hasTime()); n++) {
     await simulation.advance();

@@ -92,6 +92,7 @@ fn iterate(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
 ) {
+  let patchCount = (world.vertexCount + WORKGROUP - 1u) / WORKGROUP;
   for (var system = 0u; system < min(world.partCount, SYSTEMS); system++) {
     var partial = 0.0;
     for (var n = thread / 4u; n < groups.x && turn > 0u; n += WORKGROUP / 4u) {
@@ -100,7 +101,8 @@ fn iterate(
     let factors = coefficients(interleavedSum(thread, partial));
 
     var sums = vec4f();
-    for (var number = group.x; number * WORKGROUP < world.vertexCount; number += groups.x) {
+    let each = (patchCount + groups.x - 1u) / groups.x;
+    for (var number = group.x * each; number < min((group.x + 1u) * each, patchCount); number++) {
       sums += advancePatch(number, thread, system, factors);
     }
     if thread == 0u {

@@ -44,6 +44,12 @@ function linearIterations(edge: number, fabric: Fabric, timestep: number): numbe
   return Math.min(Math.max(each, LINEAR_ITERATIONS.least), LINEAR_ITERATIONS.most);
 }
 
+/** Every workgroup gets as many patches, so that none is left working alone. */
+function solverThreads(vertices: number): number {
+  const patches = Math.ceil(vertices / WORKGROUP);
+  return WORKGROUP * Math.ceil(patches / Math.ceil(patches / SOLVER_GROUPS));
+}
+
 /** Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. */
 export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
   const { memory, cloth } = gpuCloth;
@@ -65,7 +71,7 @@ export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
     step(recorder, { pieces, timestep }, start) {
       const { buffers } = system;
       const { vertices: vertexCount, hinges: hingeCount, supports: supportCount } = gpuCloth.slots;
-      const threads = Math.min(vertexCount, SOLVER_GROUPS * WORKGROUP);
+      const threads = solverThreads(vertexCount);
       const iterations = Math.max(
         ...pieces.map(({ fabric }, p) =>
           linearIterations(cloth.pieces[p].medianEdge, fabric, timestep),
