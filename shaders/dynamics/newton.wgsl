@@ -7,7 +7,7 @@ import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches};
 import package::mesh::pins::pinGoal;
 import package::dynamics::contact::evaluateContact;
 import package::dynamics::state::{Row, rows};
-import package::dynamics::surroundings::{floorFriction, floorPush};
+import package::dynamics::surroundings::{floorFriction, floorPush, nextFloorPreload};
 
 /** Slow cloth is guessed to lose this share of its speed in a step, but this many m/s² at most. */
 const SETTLING = 0.3;
@@ -86,6 +86,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   if motions[i].position.y - world.floorHeight > 0.1 * vertices[i].spacing {
     rows[i].floorForce = 0.0; // The floor has been lowered or taken away.
   }
+  rows[i].floorPreload = nextFloorPreload(i);
   recallContacts(i);
 }
 

@@ -41,6 +41,8 @@ struct Row {
   load: f32,
   /** Δ so far. */
   solution: vec3f,
+  /** The part of `floorForce` that has lasted, which the floor gives without being pressed in. */
+  floorPreload: f32,
   /** Where the time step's first solve starts. */
   guess: vec3f,
   /** The last time step's acceleration along gravity, over gravity. */

@@ -4,10 +4,12 @@ import package::gpu::numeric::{IDENTITY, TINY, capped, noise};
 import package::mesh::cloth::{fabricOf, floorFor, massOf, motions, world};
 import package::dynamics::state::{Load, rows};
 
-/** The floor's stiffness over the vertex's m/h². Cloth at rest sinks g h² / 1000: a micrometre. */
+/** The floor's stiffness over the vertex's m/h². Its own weight presses it in by g h² / 1000: a micrometre. */
 const FLOOR_STIFFNESS = 1000.0;
 /** The same for static friction, which is a spring that lets go at the Coulomb limit. */
 const GRIP_STIFFNESS = 10.0;
+/** The floor's preload grows by at most this many of the vertex's weights in a step, so a blow does not bounce. */
+const PRELOAD_GROWTH = 2.0;
 /** The floor's slope under a vertex, in radians at most. */
 const FLOOR_ROUGHNESS = 0.02;
 
@@ -31,8 +33,21 @@ fn floorDepth(i: u32) -> f32 {
   return (floorFor(height) - height) - motions[i].displacement.y;
 }
 
+fn floorSpring(i: u32) -> f32 {
+  return rows[i].floorPreload + FLOOR_STIFFNESS * inertiaOf(i) * floorDepth(i);
+}
+
 fn floorPush(i: u32) -> f32 {
-  return FLOOR_STIFFNESS * inertiaOf(i) * max(floorDepth(i), 0.0);
+  return max(floorSpring(i), 0.0);
+}
+
+/**
+ * Collision lifts a vertex out of the floor after each step. One that sank again in every solve would
+ * seem to slide on the cloth that it touches, and use up its static friction.
+ */
+fn nextFloorPreload(i: u32) -> f32 {
+  let growth = PRELOAD_GROWTH * massOf(i) * length(world.gravity);
+  return min(rows[i].floorForce, rows[i].floorPreload + growth);
 }
 
 /** The force that would hold the vertex in place on the floor. */
@@ -58,7 +73,7 @@ fn floorLoad(i: u32, guess: vec3f) -> Load {
   let carried = max(pressed - 2.0 * massOf(i) * length(world.gravity), 0.0);
   let slope = FLOOR_ROUGHNESS * vec3f(noise(2u * i), 0, noise(2u * i + 1u));
   return Load(
-    floorFriction(i) + carried * slope + vec3f(0, normal * floorDepth(i), 0),
+    floorFriction(i) + carried * slope + vec3f(0, floorSpring(i), 0),
     mat3x3f(along, 0, 0, 0, normal, 0, 0, 0, along),
   );
 }

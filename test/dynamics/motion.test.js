@@ -105,7 +105,7 @@ describe('a floor that changes', () => {
 });
 
 describe('dropped cloth', () => {
-  it('piles up and comes to rest without jitter', async () => {
+  it('piles up and comes to rest without jitter or creep', async () => {
     const start = sheet(0.08, 0.4, 0.02, { rotation: [6, 0, 0] });
     const simulation = await simulate(start);
     let { positions } = await run(simulation, 190, noCrossing);
@@ -118,6 +118,9 @@ describe('dropped cloth', () => {
       positions = state.positions;
     });
     expect(simulation.takeStatistics()).to.include({ collisionSteps: 20, hardPhases: 0 });
+
+    const later = await run(simulation, 40);
+    expect(Math.max(...movesBetween(positions, later.positions)), 'creep').to.be.below(1e-5);
   });
 
   it('buckles even when it stands perfectly upright', async () => {
