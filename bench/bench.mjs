@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { readCommandLine } from './command-line.mjs';
 import { openDevice } from './device.mjs';
 import { peersOf } from './speed/peers.mjs';
 import { jsonOf, lineOf, markdownOf } from './speed/report.mjs';
@@ -40,15 +40,13 @@ const NUMBERS = {
   size: wholeFrom(1),
 };
 
+const typed = (type, names) => Object.fromEntries(names.map((name) => [name, { type }]));
+const { values, positionals, refuse } = readCommandLine(USAGE, {
+  ...typed('string', [...Object.keys(NUMBERS), 'json']),
+  ...typed('boolean', ['full', 'no-peers', 'asm']),
+});
+
 function readOptions() {
-  const typed = (type, names) => Object.fromEntries(names.map((name) => [name, { type }]));
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: {
-      ...typed('string', [...Object.keys(NUMBERS), 'json']),
-      ...typed('boolean', ['full', 'no-peers', 'asm', 'help']),
-    },
-  });
   const options = { ...values, peers: values['no-peers'] ? {} : peersOf(values) };
   for (const [name, [wanted, accepts]] of Object.entries(NUMBERS)) {
     if (values[name] === undefined) continue;
@@ -73,12 +71,7 @@ let options;
 try {
   options = readOptions();
 } catch (error) {
-  console.error(`${error.message}\n\n${USAGE}`);
-  process.exit(2);
-}
-if (options.help) {
-  console.log(USAGE);
-  process.exit(0);
+  refuse(error.message);
 }
 
 const device = await openDevice({ defaultLimits: true });

@@ -5,17 +5,17 @@ import { openFolder } from './folder.mjs';
 import { startScene } from './scene.mjs';
 import { percent } from './table.mjs';
 
-const { values, usage, tabulate } = await openFolder(
+const { values, refuse, tabulate } = await openFolder(
   'npm run corpus -- DIR [--steps N] [--judge-every N] [--wind SPEED]',
   { steps: '100', 'judge-every': '1', wind: '0' },
 );
 const [steps, judgeEvery] = ['steps', 'judge-every'].map((name) => {
   const count = Number(values[name]);
-  if (!Number.isInteger(count) || count < 1) usage(`--${name} takes a whole number above zero.`);
+  if (!Number.isInteger(count) || count < 1) refuse(`--${name} takes a whole number above zero.`);
   return count;
 });
 const wind = [Number(values.wind), 0, 0];
-if (!Number.isFinite(wind[0])) usage('--wind takes a speed along X in m/s.');
+if (!Number.isFinite(wind[0])) refuse('--wind takes a speed along X in m/s.');
 
 function heightOf(positions) {
   const { low, high } = engine.boxAround(positions);

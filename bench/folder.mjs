@@ -1,8 +1,8 @@
 /** What the commands that go through a folder of meshes have in common. */
-import { readdir, readFile } from 'node:fs/promises';
+import { access, readdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
 import * as engine from '../build/engine.js';
+import { readCommandLine } from './command-line.mjs';
 import { table } from './table.mjs';
 
 const SHARED =
@@ -22,10 +22,6 @@ async function readMesh(path, warn) {
 
 /** `own` has the default of each option that only this command takes. */
 export async function openFolder(command, own = {}) {
-  const usage = (problem) => {
-    console.error(`${problem}\nUsage: ${command} ${SHARED}`);
-    process.exit(2);
-  };
   const defaults = {
     ...own,
     'edge-length': 'auto',
@@ -34,28 +30,30 @@ export async function openFolder(command, own = {}) {
     only: '',
     collider: '',
   };
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: Object.fromEntries(
+  const { values, positionals, refuse } = readCommandLine(
+    `Usage: ${command} ${SHARED}`,
+    Object.fromEntries(
       Object.entries(defaults).map(([name, value]) => [name, { type: 'string', default: value }]),
     ),
-  });
+  );
   const scale = Array(3).fill(Number(values.scale));
   const keyword = ['auto', 'source'].find((word) => word === values['edge-length']);
   const edgeLength = keyword ?? engine.parseLength(values['edge-length']);
-  if (positionals.length !== 1) usage('Name one folder.');
-  if (!(scale[0] > 0)) usage('--scale takes a number above zero.');
+  if (positionals.length !== 1) refuse('Name one folder.');
+  if (!(scale[0] > 0)) refuse('--scale takes a number above zero.');
   if (!keyword && !(edgeLength > 0))
-    usage('--edge-length takes auto, source, or a length above zero.');
+    refuse('--edge-length takes auto, source, or a length above zero.');
   if (!['auto', ...Object.keys(engine.METRES_PER_UNIT)].includes(values.units)) {
-    usage(`"${values.units}" is not a unit.`);
+    refuse(`"${values.units}" is not a unit.`);
   }
 
   const folder = fromUser(positionals[0]);
-  const files = (await readdir(folder, { recursive: true }).catch((error) => usage(error.message)))
+  const files = (await readdir(folder, { recursive: true }).catch((error) => refuse(error.message)))
     .filter((file) => /\.(obj|glb|gltf)$/i.test(file) && file.includes(values.only))
     .sort();
-  if (files.length === 0) usage(`${folder} holds no mesh.`);
+  if (files.length === 0) refuse(`${folder} holds no mesh.`);
+  if (values.collider)
+    await access(fromUser(values.collider)).catch((error) => refuse(error.message));
 
   /** The file's `mesh` and the collider's `bodies` in metres, and a function that cleans up and resamples it. */
   async function read(file, warn) {
@@ -89,5 +87,5 @@ export async function openFolder(command, own = {}) {
     }
     if (notes.length > 0) console.log(`\n${notes.join('\n')}`);
   }
-  return { values, usage, tabulate };
+  return { values, refuse, tabulate };
 }

@@ -3,13 +3,14 @@
  * It needs no GPU.
  */
 import { execFile } from 'node:child_process';
-import { readFile } from 'node:fs/promises';
+import { access, readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs, promisify } from 'node:util';
+import { promisify } from 'node:util';
 import { Document, NodeIO } from '@gltf-transform/core';
 import * as engine from '../build/engine.js';
+import { readCommandLine } from './command-line.mjs';
 import { table } from './table.mjs';
 
 const USAGE = 'Usage: npm run formats -- [DIR] [--triangles N]';
@@ -176,18 +177,18 @@ async function checkGrowth(triangles) {
   return holds;
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { triangles: { type: 'string' }, measure: { type: 'string' } },
+const { values, positionals, refuse } = readCommandLine(USAGE, {
+  triangles: { type: 'string' },
+  measure: { type: 'string' },
 });
 const triangles = Number(values.triangles ?? 20_000);
 if (values.measure) await measure(values.measure, positionals[0]);
-else if (positionals.length > 1 || !(triangles >= 2)) {
-  console.error(USAGE);
-  process.exitCode = 2;
-} else {
+else if (positionals.length > 1) refuse('Name one folder at most.');
+else if (!(triangles >= 2)) refuse('--triangles takes a number from 2.');
+else {
   // npm runs scripts in the project's root, and says in INIT_CWD where the user was.
   const folder = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0]);
+  if (folder) await access(join(folder, 'manifest.json')).catch((error) => refuse(error.message));
   const results = [
     !folder || (await checkSamples(folder)),
     (folder && !values.triangles) || (await checkGrowth(triangles)),

@@ -7,9 +7,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { dressObj } from '../../demo/dress.js';
 
+const run = (...command) => spawnSync(process.execPath, command, { encoding: 'utf8' });
+
 /** Runs a script, and gives the cells of the table that it prints, by their row's first. */
 function tableFrom(...command) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' });
+  const { status, stdout, stderr } = run(...command);
   assert.equal(status, 0, stdout + stderr);
   const rows = stdout.split('\n').filter((line) => line.startsWith('|'));
   const cells = rows.map((row) =>
@@ -41,6 +43,33 @@ test('the bench command prints the time of a step and of its stages', () => {
       table[row].every((ms) => Number(ms) > 0),
       row,
     );
+  }
+});
+
+for (const name of ['bench', 'corpus', 'formats', 'resample']) {
+  test(`the ${name} command answers --help and an unknown option with its usage`, () => {
+    const help = run(`bench/${name}.mjs`, '--help');
+    assert.equal(help.status, 0, help.stderr);
+    assert.ok(help.stdout.startsWith(`Usage: npm run ${name} `), help.stdout);
+    const mistake = run(`bench/${name}.mjs`, '--stepz');
+    assert.equal(mistake.status, 2, mistake.stderr);
+    assert.match(mistake.stderr, /^Unknown option '--stepz'/);
+    assert.ok(mistake.stderr.endsWith(help.stdout), mistake.stderr);
+  });
+}
+
+test('a command names a file that is missing', async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), 'missing-'));
+  t.after(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, 'dress.obj'), dressObj(0.08));
+  const commands = {
+    'manifest.json': ['bench/formats.mjs', folder],
+    'body.obj': ['bench/corpus.mjs', folder, '--collider', join(folder, 'body.obj')],
+  };
+  for (const [file, command] of Object.entries(commands)) {
+    const { status, stderr } = run(...command);
+    assert.equal(status, 2, stderr);
+    assert.ok(stderr.includes(`${join(folder, file)}'\n\nUsage: `), stderr);
   }
 });
 
