@@ -16,7 +16,7 @@ const say = (text) => (byId('status').textContent = text);
 const controls = byId('controls').elements;
 const chart = chartIn(byId('statistics'));
 
-/** What is on the stage: its `key`, `cloth`, `move` and its `clock`, and the `names` of its files by address. */
+/** What is on the stage: its `key`, `cloth`, `move` and its `clock`, `restarts`, and the `names` of its files by address. */
 let shown;
 /** The user's `cloth` and `body`, as `open` gives them. */
 const own = {};
@@ -72,7 +72,7 @@ async function show(key) {
   setAttributes(cloth, { alt: about, 'camera-controls': true, 'draggable-cloth': true, paused });
   byId('stage').replaceChildren(cloth);
   release(shown);
-  shown = { ...scene, key, clock: 0 };
+  shown = { ...scene, key, clock: 0, restarts: 0 };
   listenTo(cloth, level);
   applyControls();
 
@@ -98,11 +98,13 @@ function listenTo(cloth, level) {
   // The script's clock stops while it is switched off, so that it carries on without a jump.
   let before = 0;
   on('frame', ({ time }) => {
+    if (shown.restarts > 0) return;
     if (controls.animate.checked) shown.clock += Math.max(time - before, 0);
     before = time;
     shown.move?.(cloth, shown.clock);
   });
   on('statistics', (statistics) => {
+    if (shown.restarts > 0) return;
     chart.add(statistics);
     const wanted = controls.resolution.value ? undefined : judge(statistics);
     // A finer level waits for the next scene, since this one runs well.
@@ -117,6 +119,18 @@ function listenTo(cloth, level) {
   }
   // The element pauses itself for those who prefer reduced motion.
   new MutationObserver(describe).observe(cloth, { attributeFilter: ['paused'] });
+}
+
+/** Frames that are under way still send their events, so `restarts` counts the resets yet to land. */
+async function restart(scene) {
+  scene.clock = 0;
+  scene.move?.(scene.cloth, 0);
+  chart.clear();
+  scene.restarts++;
+  scene.cloth.reset();
+  // A failure has its own `error` event.
+  await scene.cloth.step(0).catch(() => {});
+  scene.restarts--;
 }
 
 function applyControls() {
@@ -193,12 +207,7 @@ byId('controls').oninput = ({ target: { name, value } }) => {
 };
 
 byId('pause').onclick = () => (shown.cloth.paused = !shown.cloth.paused);
-byId('restart').onclick = () => {
-  shown.clock = 0;
-  shown.move?.(shown.cloth, 0);
-  shown.cloth.reset();
-  chart.clear();
-};
+byId('restart').onclick = () => restart(shown);
 byId('check').onclick = reporting(async () => {
   say('Checking…');
   const count = await shown.cloth.countIntersections();

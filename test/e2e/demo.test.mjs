@@ -1,3 +1,4 @@
+/* global document */
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, before, describe, it } from 'node:test';
@@ -63,6 +64,22 @@ describe('the demo', () => {
     await showing('.numbers div', new RegExp(`Vertices\\s*${vertices.toLocaleString('en')}`));
     await press('Restart');
     assert.equal(await page.evaluate('document.querySelector("polyline").points.length'), 0);
+  });
+
+  it('restarts with an empty chart, though reports of the old run are on their way', async () => {
+    await press('Play');
+    const { step, points } = await page.evaluate(async () => {
+      const cloth = document.querySelector('cloth-sim');
+      await new Promise((resolve) => cloth.addEventListener('statistics', resolve, { once: true }));
+      // While the page is busy, the worker plays on and its reports queue up.
+      for (const until = performance.now() + 600; performance.now() < until;);
+      for (const id of ['pause', 'restart']) document.getElementById(id).click();
+      const { step } = await cloth.snapshot();
+      return { step, points: document.querySelector('polyline').points.length };
+    });
+    assert.deepEqual({ step, points }, { step: 0, points: 0 });
+    await page.evaluate('document.querySelector("cloth-sim").step(1)');
+    assert.equal(await page.evaluate('document.querySelector("polyline").points.length'), 1);
   });
 
   it('applies its controls, and copies the markup of what is on screen', async () => {
