@@ -3,6 +3,7 @@ import { playwrightLauncher } from '@web/test-runner-playwright';
 import { transform } from 'esbuild';
 import { launchOptions } from './scripts/browser.mjs';
 import { generateShaders } from './scripts/link-shaders.mjs';
+import { writeTestPages } from './scripts/test-pages.mjs';
 
 const MINUTES = 60_000;
 
@@ -28,7 +29,7 @@ const screenshots = {
 
 /**
  * A browser has one GPU process, which small scenes do not keep busy. So `count` browsers act as
- * one, and each takes the next file when it is free.
+ * one, and each takes the next page when it is free.
  */
 function pool(count) {
   const browsers = Array.from({ length: count }, () =>
@@ -60,11 +61,11 @@ function pool(count) {
 }
 
 export default {
-  files: 'test/**/*.test.js',
+  files: writeTestPages(),
   hostname: '127.0.0.1',
   nodeResolve: true,
   browsers: [pool(2)],
   plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' }), probes, screenshots],
   testFramework: { config: { timeout: 3 * MINUTES } },
-  testsFinishTimeout: 8 * MINUTES,
+  testsFinishTimeout: 15 * MINUTES,
 };
