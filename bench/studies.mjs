@@ -10,17 +10,11 @@ import { layers } from './experiments/layers.mjs';
 import { movingPin } from './experiments/pins.mjs';
 import { hanging, hangingTheory } from './experiments/stretch.mjs';
 import { flag } from './experiments/wind.mjs';
+import { MOTION_STUDIES } from './motion-studies.mjs';
+import { against, mm, signed } from './rows.mjs';
 
-const mm = (metres, digits = 2) => `${(1000 * metres).toFixed(digits)} mm`;
-const signed = (share) => `${share < 0 ? '−' : '+'}${Math.abs(100 * share).toFixed(1)}%`;
 const curve = (from, to, f) =>
   Array.from({ length: 41 }, (_, n) => from + ((to - from) * n) / 40).map((x) => [x, f(x)]);
-
-function against(row, name, measured, expected, tolerance, format) {
-  const error = measured / expected - 1;
-  const wanted = `${format(expected)} ± ${100 * tolerance}%`;
-  row(name, `${format(measured)} (${signed(error)})`, wanted, Math.abs(error) < tolerance);
-}
 
 export const STUDIES = {
   async cantilever(device, row) {
@@ -222,4 +216,6 @@ export const STUDIES = {
       series: [{ name: 'Measured', line: path.filter((_, n) => n % 2) }],
     };
   },
+
+  ...MOTION_STUDIES,
 };
