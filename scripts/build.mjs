@@ -1,18 +1,8 @@
 /** Writes `dist` for pages, and `build` for the commands in `bench`. */
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { build } from 'esbuild';
 import { filesIn, ifChanged } from './fingerprint.mjs';
 import { notices } from './notices.mjs';
-import './write-shaders.mjs';
-
-await build({
-  entryPoints: { engine: 'src/engine.ts', markup: 'src/element/markup.ts' },
-  outdir: 'build',
-  bundle: true,
-  format: 'esm',
-  target: 'es2022',
-  external: ['node:*'],
-});
+import './build-engine.mjs';
 
 await mkdir('dist', { recursive: true });
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', notices());
