@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { readCommandLine } from './command-line.mjs';
 import { openDevice } from './device.mjs';
+import { engineOf, findCommit } from './speed/commit.mjs';
 import { peersOf } from './speed/peers.mjs';
 import { jsonOf, lineOf, markdownOf } from './speed/report.mjs';
 import { SCENES, SHEETS } from './speed/scenes.mjs';
@@ -15,6 +16,7 @@ ${Object.entries(SCENES)
   .map(([name, { about }]) => `  ${name.padEnd(13)}${about}`)
   .join('\n')}
 
+  --against C  Build commit C, and run it by turns with the checkout, without the peers
   --seconds S  Simulated seconds of each scene but the calm ones (1)
   --steps N    Steps of every scene, instead
   --runs N     Timed runs after the one with timestamps (3, or 0 in software)
@@ -42,12 +44,13 @@ const NUMBERS = {
 
 const typed = (type, names) => Object.fromEntries(names.map((name) => [name, { type }]));
 const { values, positionals, refuse } = readCommandLine(USAGE, {
-  ...typed('string', [...Object.keys(NUMBERS), 'json']),
+  ...typed('string', [...Object.keys(NUMBERS), 'json', 'against']),
   ...typed('boolean', ['full', 'no-peers', 'asm']),
 });
 
 function readOptions() {
-  const options = { ...values, peers: values['no-peers'] ? {} : peersOf(values) };
+  const hasPeers = !values['no-peers'] && values.against === undefined;
+  const options = { ...values, peers: hasPeers ? peersOf(values) : {} };
   for (const [name, [wanted, accepts]] of Object.entries(NUMBERS)) {
     if (values[name] === undefined) continue;
     options[name] = Number(values[name].trim() || NaN);
@@ -59,6 +62,7 @@ function readOptions() {
   if (positionals.length > 0) options.names = [...new Set(positionals)];
   else if (options.size) options.names = Object.keys(SHEETS);
   options.short = !options.full && !options.names;
+  if (values.against !== undefined) options.against = findCommit(values.against);
   if (values.json !== undefined) {
     options.json = resolve(process.env.INIT_CWD ?? '', values.json);
     // A file that cannot be written should not be found out minutes from now.
@@ -72,6 +76,15 @@ try {
   options = readOptions();
 } catch (error) {
   refuse(error.message);
+}
+
+if (options.against) {
+  try {
+    options.against.engine = await engineOf(options.against);
+  } catch (error) {
+    console.error(error.message);
+    process.exit(1);
+  }
 }
 
 const device = await openDevice({ defaultLimits: true });

@@ -1,5 +1,5 @@
 /** Builds a simulation from a short description. It runs in Node and in the tests' browser. */
-import * as engine from '../build/engine.js';
+import * as checkout from '../build/engine.js';
 
 export const G = 9.81;
 export const LEVEL = [-90, 0, 0];
@@ -9,7 +9,7 @@ export const side = (name) => ({ kind: 'side', side: name, text: name });
 export const corner = (...sides) => ({ kind: 'corner', sides, text: sides.join('-') });
 export const box = (from, to) => ({ kind: 'box', from, to, text: 'box' });
 
-const settingsOf = ({ pieces, colliders = [], ...rest }) => ({
+const settingsOf = (engine, { pieces, colliders = [], ...rest }) => ({
   ...engine.DEFAULT_SETTINGS,
   ...rest,
   pieces: pieces.map(({ fabric, thickness = 'auto', pins = [] }) => ({
@@ -27,9 +27,10 @@ const settingsOf = ({ pieces, colliders = [], ...rest }) => ({
 /**
  * A piece has a `mesh`, or the `size` and `edge` of a sheet, and may have a transform, a `fabric`
  * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`. All else is
- * a setting. The description may be changed between steps.
+ * a setting. The description may be changed between steps. The options are those of
+ * `Simulation.create`, and `engine`, which may be the module of another commit.
  */
-export async function startScene(device, description, options) {
+export async function startScene(device, description, { engine = checkout, ...options } = {}) {
   const { pieces, colliders = [] } = description;
   const cloth = engine.prepareCloth(
     pieces.map(({ mesh, size, edge, position = NONE, rotation = NONE, scale = [1, 1, 1] }) => ({
@@ -41,7 +42,8 @@ export async function startScene(device, description, options) {
     mesh ? engine.meshShape(mesh, scale) : engine.solidShape(solid, scale),
   );
   const warnings = [];
-  const simulation = await engine.Simulation.create(device, cloth, settingsOf(description), {
+  const settings = settingsOf(engine, description);
+  const simulation = await engine.Simulation.create(device, cloth, settings, {
     shapes,
     warn: (warning) => warnings.push(warning),
     ...options,
@@ -58,7 +60,7 @@ export async function startScene(device, description, options) {
       const { timestep } = simulation.settings;
       for (let n = Math.round(seconds / timestep); n > 0; n--) {
         before?.(simulation.time + timestep);
-        simulation.configure(settingsOf(description));
+        simulation.configure(settingsOf(engine, description));
         await simulation.advance();
         if (judge)
           scene.crossings = Math.max(scene.crossings, await simulation.countIntersections());

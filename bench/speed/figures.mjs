@@ -91,3 +91,13 @@ export function ratioOf(own, peer) {
   const [ours, theirs] = [own, peer].map(({ eachStepMs }) => sum(eachStepMs.slice(0, steps)));
   return ours / theirs;
 }
+
+/** One engine's figures over another's. That of the dynamics stage is `null` with no timestamps. */
+export function ratiosOf(own, other) {
+  const [ours, theirs] = [own, other].map(({ profile }) => profile?.stageMs.dynamics);
+  return {
+    step: ratioOf(own, other),
+    dynamics: ours > 0 && theirs > 0 ? ours / theirs : null,
+    memory: own.bytesPerVertex / other.bytesPerVertex,
+  };
+}

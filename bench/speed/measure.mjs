@@ -1,7 +1,7 @@
-/** Measures the engine on one scene. It runs in Node and in a browser's worker. */
-import { Profiler } from '../../build/engine.js';
+/** Measures the engine on one scene, alone or by turns with another. It runs in Node and in a browser's worker. */
+import * as checkout from '../../build/engine.js';
 import { startScene } from '../scene.mjs';
-import { Inspector, spreadOf, sum, timingOf } from './figures.mjs';
+import { Inspector, ratiosOf, spreadOf, sum, timingOf } from './figures.mjs';
 import { PILED_AT } from './scenes.mjs';
 
 /** Every other stage counts as self-collision. */
@@ -31,54 +31,111 @@ function step(simulation, { poseAt }) {
   return simulation.advance();
 }
 
-/** Lets the driver compile, and calm cloth come to rest. Returns a function that readies a run. */
-async function warmUp(simulation, scene, wall) {
-  if (scene.settle) {
-    const saved = await simulation.save();
-    scene.settle(saved.pieces[0].from.positions);
-    simulation.reset(saved);
-  }
-  const { most, [scene.settle ? 'leastCalm' : 'least']: least } = WARM_UP_STEPS;
-  const hasTime = clock(wall / 2);
-  for (let n = 0; n < least || (scene.settle && n < most && hasTime()); n++) {
-    await simulation.advance();
-  }
-  const { settings } = simulation;
-  return () => {
-    simulation.takeStatistics();
-    if (scene.settle) return;
-    simulation.configure(settings);
-    simulation.reset();
+/** Starts the scene on one engine. What is measured of it is gathered in the same object. */
+async function startSubject(device, { engine, name }, scene, plan) {
+  const began = performance.now();
+  const { simulation, warnings } = await startScene(device, scene.describe(plan), { engine });
+  return {
+    engine,
+    name,
+    simulation,
+    warnings,
+    startMs: performance.now() - began,
+    vertices: simulation.takeStatistics().vertices,
+    settings: simulation.settings,
+    inspector: new Inspector(),
+    records: [],
+    runs: [],
   };
 }
 
-/** Takes one step at a time, with timestamps where there are any. Only the steps are timed. */
-async function inspectedRun(device, simulation, scene, { steps, wall, onStep }) {
-  const profiler = device.features.has('timestamp-query') ? new Profiler(device) : undefined;
-  const inspector = new Inspector();
-  const records = [];
-  simulation.profiler = profiler;
+/** An error of another commit's engine should not pass for the checkout's. */
+const blame = (name) => (error) => {
+  throw name ? new Error(`In ${name}: ${error.message}`, { cause: error }) : error;
+};
+
+/** Does `action` for one subject after the other. Odd rounds go backwards, so neither always leads. */
+async function byTurns(subjects, round, action) {
+  for (const subject of round % 2 ? subjects.toReversed() : subjects) {
+    await action(subject).catch(blame(subject.name));
+  }
+}
+
+/** Lets the driver compile, calm cloth come to rest, and a scene's lead-in pass. */
+async function warmUp(subjects, scene, wall) {
+  if (scene.settle) {
+    await byTurns(subjects, 0, async ({ simulation }) => {
+      const saved = await simulation.save();
+      scene.settle(saved.pieces[0].from.positions);
+      simulation.reset(saved);
+    });
+  }
+  const { most, [scene.settle ? 'leastCalm' : 'least']: usual } = WARM_UP_STEPS;
+  const least = Math.max(usual, Math.round((scene.leadIn ?? 0) / subjects[0].settings.timestep));
+  const hasTime = clock((subjects.length * wall) / 2);
+  for (let n = 0; n < least || (scene.settle && n < most && hasTime()); n++) {
+    await byTurns(subjects, n, ({ simulation }) => simulation.advance());
+  }
+}
+
+/** Readies a run. It starts anew, unless the warm-up has brought the cloth to what is measured. */
+function ready({ simulation, settings }, scene) {
+  simulation.takeStatistics();
+  if (scene.settle || scene.leadIn) return;
+  simulation.configure(settings);
+  simulation.reset();
+}
+
+/** Empties one of a profiler's totals by stage, which an older engine may lack. */
+function drain(totals) {
+  const byStage = Object.fromEntries(totals ?? []);
+  totals?.clear();
+  return byStage;
+}
+
+async function recordStep({ simulation, records }, scene) {
+  const { profiler } = simulation;
+  const began = performance.now();
+  await step(simulation, scene);
+  const ms = performance.now() - began;
+  await profiler?.collect();
+  records.push({
+    ...simulation.takeStatistics(),
+    ms,
+    stages: drain(profiler?.milliseconds),
+    dynamicsDispatches: drain(profiler?.dispatches).dynamics,
+    dynamicsBytes: drain(profiler?.bytes).dynamics,
+  });
+}
+
+/**
+ * Takes one step at a time, with timestamps where there are any. Only the steps are timed. All the
+ * subjects stop together, once the slowest is out of time.
+ */
+async function inspectedRun(device, subjects, scene, { steps, wall, onStep }) {
+  const isOutOfTime = ({ records }) => sum(records.map(({ ms }) => ms)) >= 1000 * wall;
   try {
-    for (let n = 1, spent = 0, last = false; !last; n++) {
-      const began = performance.now();
-      await step(simulation, scene);
-      const ms = performance.now() - began;
-      await profiler?.collect();
-      const stages = Object.fromEntries(profiler?.milliseconds ?? []);
-      profiler?.milliseconds.clear();
-      records.push({ ...simulation.takeStatistics(), ms, stages });
-      spent += ms / 1000;
-      last = n === steps || (n >= FEWEST_STEPS && spent >= wall);
+    for (const subject of subjects) {
+      ready(subject, scene);
+      if (!device.features.has('timestamp-query')) continue;
+      subject.simulation.profiler = new subject.engine.Profiler(device);
+    }
+    for (let n = 1, last = false; !last; n++) {
+      await byTurns(subjects, n, (subject) => recordStep(subject, scene));
+      last = n === steps || (n >= FEWEST_STEPS && subjects.some(isOutOfTime));
       if (last || (Inspector.isDue(n) && !scene.settle)) {
-        await inspector.look(n, await simulation.snapshot(), () => simulation.countIntersections());
+        await byTurns(subjects, n, async ({ simulation, inspector }) =>
+          inspector.look(n, await simulation.snapshot(), () => simulation.countIntersections()),
+        );
       }
       onStep(n);
     }
   } finally {
-    simulation.profiler = undefined;
-    profiler?.destroy();
+    for (const { simulation } of subjects) {
+      simulation.profiler?.destroy();
+      simulation.profiler = undefined;
+    }
   }
-  return { records, findings: inspector.findings };
 }
 
 /** The milliseconds of each step. Steps in flight may finish together, so those share their mean. */
@@ -127,51 +184,76 @@ export function profileOf(records) {
   return { stageMs, selfCollision: 1 - others / total };
 }
 
+/** The dynamics stage's counts for a step. Each is `null` if the engine does not report it. */
+export function dynamicsOf(records, vertices) {
+  const ifKnown = (name, summarise) => {
+    const values = records.map((record) => record[name]);
+    return values.includes(undefined) ? null : summarise(values);
+  };
+  return {
+    sweeps: ifKnown('solverSweeps', (sweeps) => sum(sweeps) / sweeps.length),
+    dispatches: ifKnown('dynamicsDispatches', spreadOf),
+    bytesMovedPerVertex: ifKnown('dynamicsBytes', (all) => spreadOf(all.map((b) => b / vertices))),
+  };
+}
+
+function figuresOf(subject, scene) {
+  const { vertices, startMs, records, runs, speed, perCollisionStep } = subject;
+  const all = (name) => records.map((record) => record[name]);
+  const { timestep } = subject.settings;
+  const piled = scene.kind === 'pile' ? records.slice(Math.round(PILED_AT / timestep)) : [];
+  return {
+    vertices,
+    startMs,
+    ...timingOf(runs.length > 0 ? runs : [all('ms')], timestep),
+    ...subject.inspector.findings,
+    /** The largest component of a velocity at the end, in m/s. */
+    speed,
+    leastStepFraction: spreadOf(all('minStepFraction')).least,
+    profile: profileOf(records),
+    pileProfile: profileOf(piled),
+    dynamics: dynamicsOf(records, vertices),
+    collisionSteps: sum(all('collisionSteps')) / records.length,
+    hardPhases: sum(all('hardPhases')) / records.length,
+    dispatches: { ...spreadOf(all('dispatches')), perCollisionStep },
+    bytesPerVertex: spreadOf(all('gpuBytes')).most / vertices,
+    warnings: subject.warnings.map(({ message }) => message),
+  };
+}
+
 /**
  * `plan` has the options of the scene's `describe`, the `steps` to take, the `wall` seconds that
- * they may last, the number of timed `runs` to add, and `onStep(step, run)`.
+ * they may last, the number of timed `runs` to add, and `onStep(step, run)`. It may have the `engine`
+ * and `name` of another commit in `against`. That takes the same steps by turns with the checkout,
+ * and its figures are the result's `against`.
  */
 export async function measure(device, scene, plan) {
-  const began = performance.now();
-  const { simulation, warnings } = await startScene(device, scene.describe(plan));
-  const startMs = performance.now() - began;
+  const subjects = [];
   try {
-    const { vertices } = simulation.takeStatistics();
-    const ready = await warmUp(simulation, scene, plan.wall);
-    ready();
-    const onStep = (run) => (n) => plan.onStep?.(n, run);
-    const { records, findings } = await inspectedRun(device, simulation, scene, {
-      ...plan,
-      onStep: onStep(0),
+    await byTurns([{ engine: checkout }].concat(plan.against ?? []), 0, async (build) => {
+      subjects.push(await startSubject(device, build, scene, plan));
     });
-    const velocities = await simulation.gpuCloth.readVelocities();
-    const perCollisionStep = scene.probe ? await probeCollisionStep(simulation, scene.probe) : null;
-    const runs = [];
-    while (runs.length < plan.runs) {
-      ready();
-      runs.push(await timedRun(simulation, scene, records.length, onStep(runs.length + 1)));
+    await warmUp(subjects, scene, plan.wall);
+    const onStep = (run) => (n) => plan.onStep?.(n, run);
+    await inspectedRun(device, subjects, scene, { ...plan, onStep: onStep(0) });
+    await byTurns(subjects, 0, async (subject) => {
+      const { simulation } = subject;
+      const velocities = await simulation.gpuCloth.readVelocities();
+      subject.speed = velocities.reduce((most, v) => Math.max(most, Math.abs(v)), 0);
+      subject.perCollisionStep = scene.probe
+        ? await probeCollisionStep(simulation, scene.probe)
+        : null;
+    });
+    for (let run = 1; run <= plan.runs; run++) {
+      await byTurns(subjects, run, async (subject) => {
+        const { simulation, records, runs } = subject;
+        ready(subject, scene);
+        runs.push(await timedRun(simulation, scene, records.length, onStep(run)));
+      });
     }
-
-    const all = (name) => records.map((record) => record[name]);
-    const { timestep } = simulation.settings;
-    const piled = scene.kind === 'pile' ? records.slice(Math.round(PILED_AT / timestep)) : [];
-    return {
-      vertices,
-      startMs,
-      ...timingOf(runs.length > 0 ? runs : [all('ms')], timestep),
-      ...findings,
-      /** The largest component of a velocity at the end, in m/s. */
-      speed: velocities.reduce((most, v) => Math.max(most, Math.abs(v)), 0),
-      leastStepFraction: spreadOf(all('minStepFraction')).least,
-      profile: profileOf(records),
-      pileProfile: profileOf(piled),
-      collisionSteps: sum(all('collisionSteps')) / records.length,
-      hardPhases: sum(all('hardPhases')) / records.length,
-      dispatches: { ...spreadOf(all('dispatches')), perCollisionStep },
-      bytesPerVertex: spreadOf(all('gpuBytes')).most / vertices,
-      warnings: warnings.map(({ message }) => message),
-    };
+    const [own, other] = subjects.map((subject) => figuresOf(subject, scene));
+    return other ? { ...own, against: { ...other, ratios: ratiosOf(own, other) } } : own;
   } finally {
-    simulation.destroy();
+    for (const { simulation } of subjects) simulation.destroy();
   }
 }

@@ -1,8 +1,10 @@
 /** Turns a report into tables, each with a `title`, `headings` and `rows` of text. */
 import { markdownTable } from '../table.mjs';
-import { count, figure, share } from './format.mjs';
+import { sum } from './figures.mjs';
+import { count, figure, share, times } from './format.mjs';
 
 const range = (low, high) => `${figure(low)}–${figure(high)}`;
+const ifKnown = (value, text = figure) => (typeof value === 'number' ? text(value) : '');
 const stretchText = ({ stretch }) => `${share(stretch.p99, 1)}, ${share(stretch.most, 1)}`;
 
 export const adapterText = ({ name, software }) =>
@@ -42,15 +44,37 @@ const engineTable = (scenes) =>
     'Step, ms': (s) => figure(s.stepMs.median),
     '… 10th to 90th percentile': (s) => range(s.stepMs.p10, s.stepMs.p90),
     ...stageRows(scenes, 'profile'),
+    'Solver sweeps per step': (s) => ifKnown(s.dynamics.sweeps),
     'Collision steps per step': (s) => s.collisionSteps.toFixed(2),
     'Hard phases per step': (s) => s.hardPhases.toFixed(2),
     'Dispatches per step': (s) => figure(s.dispatches.median),
     '… per further collision step': (s) => s.dispatches.perCollisionStep,
+    '… in dynamics': (s) => ifKnown(s.dynamics.dispatches?.median),
+    'Bytes moved per vertex in dynamics': (s) => ifKnown(s.dynamics.bytesMovedPerVertex?.median),
     'GPU bytes per vertex': (s) => Math.round(s.bytesPerVertex),
     'Stretch: 99th percentile, most': stretchText,
     'Height at the end': (s) => share(s.height),
     Intersections: (s) => count(s.intersections),
   });
+
+/** Each figure has a row for the checkout, one for the other commit, and perhaps their ratio. */
+function commitTable(scenes, commit) {
+  const both = (name, cell, ratio) => ({
+    [`${name}: checkout`]: (s) => ifKnown(cell(s)),
+    [`${name}: ${commit}`]: (s) => ifKnown(cell(s.against)),
+    ...(ratio && { [`${name}: ratio`]: (s) => ifKnown(s.against.ratios[ratio], times) }),
+  });
+  return tableOfScenes(`Against ${commit}`, scenes, {
+    ...both('Mean step, ms', (run) => sum(run.eachStepMs) / run.steps, 'step'),
+    ...both('Dynamics, ms', (run) => run.profile?.stageMs.dynamics, 'dynamics'),
+    ...both('Solver sweeps', (run) => run.dynamics.sweeps),
+    ...both('Dispatches', (run) => run.dispatches.median),
+    ...both('Dispatches in dynamics', (run) => run.dynamics.dispatches?.median),
+    ...both('Bytes moved per vertex', (run) => run.dynamics.bytesMovedPerVertex?.median),
+    ...both('GPU bytes per vertex', (run) => run.bytesPerVertex, 'memory'),
+    ...both('Intersections', (run) => run.intersections),
+  });
+}
 
 function intersectionsText({ intersections, countedAt, steps }, timestep) {
   const until = countedAt < steps ? ` by ${figure(countedAt * timestep)} s` : '';
@@ -64,7 +88,7 @@ function peerTable(scenes, timestep) {
   const cellsOf = (run) => [
     simulatedText(run),
     figure(run.cost.median),
-    run.ratio ? `${figure(run.ratio)}×` : '',
+    ifKnown(run.ratio, times),
     stretchText(run),
     share(run.height),
     intersectionsText(run, timestep),
@@ -106,13 +130,14 @@ export function tablesOf(report) {
   return [
     engineTable(scenes),
     tableOfScenes('Stages in the pile', piled, stageRows(piled, 'pileProfile')),
+    ...(report.against ? [commitTable(scenes, report.against.name)] : []),
     peerTable(scenes, report.timestep),
     targetTable(report.targets),
   ].filter(({ rows }) => rows.length > 0);
 }
 
 /** What the tables lack, and why. */
-export function notesOf({ adapter, scale, scenes }) {
+export function notesOf({ adapter, scale, scenes, against }) {
   const runs = Object.entries(scenes).flatMap(([name, scene]) => [
     [name, scene, scene.asked],
     ...Object.entries(scene.peers).map(([peer, run]) => [`${name} (${peer})`, run, scene.asked]),
@@ -124,6 +149,9 @@ export function notesOf({ adapter, scale, scenes }) {
     ...(adapter.timestamps ? [] : ['This adapter has no timestamps to time stages by.']),
     ...runs.filter(([, run]) => run.error).map(([name, run]) => `${name} failed: ${run.error}`),
     ...runs.flatMap(([name, run]) => (run.warnings ?? []).map((text) => `${name}: ${text}`)),
+    ...runs.flatMap(([name, run]) =>
+      (run.against?.warnings ?? []).map((text) => `${name} (${against.name}): ${text}`),
+    ),
     ...listed(
       'Shortened for time',
       those((run, asked) => run.steps < asked && !run.ending),
@@ -140,9 +168,12 @@ export function lineOf({ report, scene, peer }) {
   const run = peer ? report.scenes[scene].peers[peer] : report.scenes[scene];
   const name = peer ? `${scene} (${peer})` : scene;
   if (!run.steps) return `${name}: ${run.leftOut ? 'left out for time' : run.error}`;
+  const ratios = run.against?.ratios;
   const facts = [
     `${figure(run.cost.median)} s per simulated s over ${simulatedText(run)}`,
     `${figure(run.stepMs.median)} ms a step`,
+    ratios && `step ${times(ratios.step)} that of ${report.against.name}`,
+    ratios?.dynamics && `dynamics ${times(ratios.dynamics)}`,
     run.profile && `self-collision ${share(run.profile.selfCollision)}`,
     run.dispatches && `${figure(run.dispatches.median)} dispatches`,
     run.bytesPerVertex && `${Math.round(run.bytesPerVertex)} B a vertex`,

@@ -74,14 +74,37 @@ const garment = {
   },
 };
 
+const FLAG_EDGE = { full: 0.019, longest: 0.25 };
+
+const flag = {
+  about: 'A flag of 5K vertices flutters in the wind',
+  kind: 'flag',
+  vertices: 5000,
+  wall: { own: 10 },
+  leadIn: 1,
+  describe: ({ scale }) => ({
+    pieces: [
+      {
+        size: [1.5, 1],
+        edge: Math.min(FLAG_EDGE.full / scale, FLAG_EDGE.longest),
+        pins: [{ at: [side('left')] }],
+      },
+    ],
+    wind: [6, 0, 1],
+    floor: 'none',
+  }),
+};
+
 /**
  * In the order in which they run, with those that the targets need first. `wall` has the seconds
  * for which the short plan lets the engine and each peer step. `probe` is the number of collision steps
- * from which the dispatches of one more are measured.
+ * from which the dispatches of one more are measured. `leadIn` is the simulated seconds that pass
+ * before any step is measured.
  */
 export const SUITE = {
   'calm-6k': { ...calm(75, 80, { own: 5 }), probe: 1 },
   'calm-60k': calm(240, 250, { own: 8 }),
+  flag,
   'strip-30': { ...strip(30, { own: 90, peer: 45 }), probe: 2 },
   'calm-250k': calm(500, 500, { own: 8 }),
   garment,

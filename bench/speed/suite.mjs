@@ -1,6 +1,6 @@
 /** Runs scenes in turn, and gathers the report that both the command and the page show. */
 import { DEFAULT_SETTINGS } from '../../build/engine.js';
-import { ratioOf } from './figures.mjs';
+import { ratioOf, sum } from './figures.mjs';
 import { FEWEST_STEPS, measure } from './measure.mjs';
 import { SCENES, SUITE } from './scenes.mjs';
 import { judgeTargets } from './targets.mjs';
@@ -41,13 +41,15 @@ function paceOf(scenes) {
   const [largest] = measured.sort((a, b) => b.vertices - a.vertices);
   if (!largest) return 0;
   // It is started, warmed up, started again and run.
-  return (2 * (largest.startMs + FEWEST_STEPS * largest.stepMs.median)) / largest.vertices;
+  const costOf = (run) => 2 * (run.startMs + FEWEST_STEPS * run.stepMs.median);
+  return sum([largest].concat(largest.against ?? []).map(costOf)) / largest.vertices;
 }
 
 /**
  * Yields the same report whenever it has grown, with the `scene` and perhaps the `peer` that is new.
  * With `short`, a software adapter gets a few minutes in all. `cap` limits the seconds for which
  * any run steps. `peers` maps a name to a function that measures that peer on a pile.
+ * `against` has the `engine` of another commit, with that commit's `hash` and short `name`.
  */
 export async function* runSuite(device, options = {}) {
   const adapter = adapterOf(device);
@@ -55,7 +57,9 @@ export async function* runSuite(device, options = {}) {
   const { runs = adapter.software ? 0 : RUNS_ON_HARDWARE, cap, peers = {}, onStep } = options;
   const short = Boolean(options.short) && adapter.software;
   const { timestep } = DEFAULT_SETTINGS;
+  const { against } = options;
   const report = { adapter, short, scale, timestep, scenes: {}, targets: [] };
+  if (against) report.against = { hash: against.hash, name: against.name };
   const grown = (scene, peer) => {
     report.targets = judgeTargets(report);
     return { report, scene, peer };
@@ -69,7 +73,7 @@ export async function* runSuite(device, options = {}) {
     const steps = options.steps ?? usual;
     const result = { kind: scene.kind, asked: steps, peers: {} };
     const wallOf = (who, otherwise) => cap ?? (short ? scene.wall[who] : otherwise);
-    const plan = { scale, size, steps, runs, wall: wallOf('own', Infinity) };
+    const plan = { scale, size, steps, runs, against, wall: wallOf('own', Infinity) };
     if (hasTime(paceOf(report.scenes) * scene.vertices * scale ** 2)) {
       plan.onStep = (step, run) => onStep?.({ name, step, steps, run, runs });
       const failed = (error) => ({ error: error.message });

@@ -1,9 +1,11 @@
 /** The speed targets, judged from what a report holds. */
-import { figure, share } from './format.mjs';
+import { figure, share, times } from './format.mjs';
 
 export const BULLET = { few: 'Bullet, 256 clusters', many: 'Bullet, 1,024 clusters' };
 /** A strip that is still this tall at the end has not piled up. */
 const FALLEN = 0.5;
+/** The commit by whose solver the time of dynamics is judged. */
+export const BASELINE = 'a2723f2af87205e25752a0ede0a58d165c820c80';
 
 const measured = (run) => (run?.steps ? run : undefined);
 
@@ -24,8 +26,21 @@ function runsWithinDefaults(scene, { defaultLimits }) {
   return { wanted: 'runs', measured: holds ? 'runs' : 'fails', holds };
 }
 
+/** `strip` is the run of `strip-30`, if it went on until it had piled up. */
+function baselineTargets(scenes, strip, commit) {
+  const dynamics = (limit, run) => atMost(limit, run?.against?.ratios.dynamics, times);
+  const memory = worst(Object.values(scenes).map((run) => run.against?.ratios.memory));
+  return {
+    [`calm-60k: dynamics time over ${commit}`]: dynamics(1 / 5, scenes['calm-60k']),
+    [`flag: dynamics time over ${commit}`]: dynamics(1 / 5, scenes.flag),
+    [`garment: dynamics time over ${commit}`]: dynamics(1 / 5, scenes.garment),
+    [`strip-30: dynamics time over ${commit}`]: dynamics(1 / 4, strip),
+    [`GPU bytes a vertex over ${commit}`]: atMost(1, memory, times),
+  };
+}
+
 /** `met` is `null` for what was not measured, or not at full size. */
-export function judgeTargets({ scenes, adapter, scale }) {
+export function judgeTargets({ scenes, adapter, scale, against }) {
   const ofKind = (kind) => Object.values(scenes).filter((s) => s.kind === kind && measured(s));
   const calm = ofKind('calm');
   // Only a strip that has got as far as a pile can show what a pile costs.
@@ -33,9 +48,9 @@ export function judgeTargets({ scenes, adapter, scale }) {
   const strip = piles.find((run) => run === scenes['strip-30'] && run.steps === run.asked);
   const [small, large] = ['calm-6k', 'calm-60k'].map((name) => measured(scenes[name]));
   const ratioTo = (peer) => strip?.peers[peer]?.ratio;
-  const times = (value) => `${figure(value)}×`;
   const bytes = (runs) => worst(runs.map((run) => run.bytesPerVertex));
   const further = worst(calm.map((run) => run.dispatches.perCollisionStep));
+  const flag = scenes.flag?.dynamics;
 
   const targets = {
     [`strip-30: time over ${BULLET.many}`]: atMost(1, ratioTo(BULLET.many), times),
@@ -60,10 +75,16 @@ export function judgeTargets({ scenes, adapter, scale }) {
       adapter,
     ),
     'Time for ten times the vertices': atMost(
-      13,
+      12,
       small && large && large.stepMs.median / small.stepMs.median,
       times,
     ),
+    'flag: bytes that dynamics moves, a vertex a step': atMost(
+      10_000,
+      flag?.bytesMovedPerVertex?.most,
+    ),
+    'flag: dispatches of dynamics in a step': atMost(30, flag?.dispatches?.most),
+    ...(against?.hash === BASELINE && baselineTargets(scenes, strip, against.name)),
   };
   return Object.entries(targets).map(([target, { holds, ...rest }]) => ({
     target,
