@@ -7,11 +7,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import axe from 'axe-core';
 import { Inspector, ratioOf, timingOf } from '../../bench/speed/figures.mjs';
-import { profileOf } from '../../bench/speed/measure.mjs';
+import { dynamicsOf, profileOf } from '../../bench/speed/measure.mjs';
 import { EDGE, grid } from '../../bench/speed/meshes.mjs';
 import { measurePeer } from '../../bench/speed/peers.mjs';
 import { SUITE } from '../../bench/speed/scenes.mjs';
-import { BULLET, judgeTargets } from '../../bench/speed/targets.mjs';
+import { BASELINE, BULLET, judgeTargets } from '../../bench/speed/targets.mjs';
 import { buildTopology, countCrossingsBetween } from '../../build/engine.js';
 import { launch, ROOT, visit } from './support.mjs';
 
@@ -72,15 +72,46 @@ test('a target is met, missed, or not judged for want of a measurement', () => {
   const peers = { [BULLET.many]: { ratio: 0.9 }, [BULLET.few]: { ratio: 2.1 } };
   const pile = run('pile', 1, { peers, height: 0.1, pileProfile: { selfCollision: 0.7 } });
   const verdicts = (strip, scale = 1) => {
-    const scenes = { 'calm-6k': run('calm', 1), 'calm-60k': run('calm', 14), 'strip-30': strip };
+    const scenes = { 'calm-6k': run('calm', 1), 'calm-60k': run('calm', 12.5), 'strip-30': strip };
     return judgeTargets({ scenes, scale, adapter: { defaultLimits: true } })
       .map(({ met }) => ({ true: '+', false: '-', null: '?' })[met])
       .join('');
   };
-  assert.equal(verdicts(pile), '+-++++--+?-');
-  assert.equal(verdicts({ ...pile, steps: 60 }), '???+++--+?-');
-  assert.equal(verdicts({ ...pile, height: 1 }), '???+?+--??-', 'frozen cloth proves nothing');
-  assert.equal(verdicts(pile, 0.5), '???????????');
+  assert.equal(verdicts(pile), '+-++++--+?-??');
+  assert.equal(verdicts({ ...pile, steps: 60 }), '???+++--+?-??');
+  assert.equal(verdicts({ ...pile, height: 1 }), '???+?+--??-??', 'frozen cloth proves nothing');
+  assert.equal(verdicts(pile, 0.5), '?????????????');
+});
+
+test('the flag is judged by its worst step, and not by counts that an engine lacks', () => {
+  const verdicts = (dynamics) =>
+    judgeTargets({ scenes: { flag: { dynamics } }, scale: 1, adapter: {} })
+      .filter(({ target }) => target.startsWith('flag'))
+      .map(({ value, met }) => [value, met]);
+  const records = [10, 10, 40].map((n) => {
+    return { solverSweeps: n, dynamicsDispatches: n, dynamicsBytes: 1000 * n };
+  });
+  assert.equal(dynamicsOf(records, 4).sweeps, 20);
+  assert.deepEqual(verdicts(dynamicsOf(records, 4)), [
+    [10_000, true],
+    [40, false],
+  ]);
+  assert.deepEqual(verdicts(dynamicsOf([{}], 4)), [
+    [undefined, null],
+    [undefined, null],
+  ]);
+});
+
+test('the ratios to another commit are judged only if it is the baseline', () => {
+  const run = (dynamics, memory, more) => ({ against: { ratios: { dynamics, memory } }, ...more });
+  const pile = { kind: 'pile', steps: 100, asked: 100, height: 0.1, peers: {} };
+  const scenes = { flag: run(0.19, 0.9), garment: run(0.22, 1.01), 'strip-30': run(0.22, 1, pile) };
+  const verdicts = (hash) =>
+    judgeTargets({ scenes, scale: 1, adapter: {}, against: { hash, name: 'that' } })
+      .filter(({ target }) => target.endsWith('over that'))
+      .map(({ met }) => met);
+  assert.deepEqual(verdicts(BASELINE), [null, true, false, true, false]);
+  assert.deepEqual(verdicts('0'.repeat(40)), []);
 });
 
 test('a peer that reaches NaN is rated by the time until then', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { execSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -43,6 +43,53 @@ test('the bench command prints the time of a step and of its stages', () => {
       table[row].every((ms) => Number(ms) > 0),
       row,
     );
+  }
+});
+
+test('the bench command runs a commit by turns with the checkout, on a flag in flight', async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), 'against-'));
+  t.after(() => rm(folder, { recursive: true }));
+  const file = join(folder, 'report.json');
+  const options = ['--against', 'HEAD', '--scale', '0.1', '--steps', '3', '--json', file];
+  const table = tableFrom('bench/bench.mjs', 'flag', 'strip-30', ...options);
+  const { against, scenes } = JSON.parse(await readFile(file, 'utf8'));
+  assert.equal(against.hash, execSync('git rev-parse HEAD', { encoding: 'utf8' }).trim());
+  assert.deepEqual(scenes['strip-30'].peers, {});
+  for (const { steps, speed } of [scenes.flag, scenes.flag.against]) {
+    assert.equal(steps, 3);
+    assert.ok(speed > 0.5, `three steps from rest would reach 0.3 m/s, and it has ${speed}`);
+  }
+  for (const figure of ['Mean step, ms', 'Dynamics, ms', 'GPU bytes per vertex']) {
+    const [own, other, ratio] = ['checkout', against.name, 'ratio'].map((row) =>
+      parseFloat(table[`${figure}: ${row}`][0]),
+    );
+    assert.ok(Math.abs(own / other / ratio - 1) < 0.02, `${figure}: ${own} / ${other} = ${ratio}`);
+  }
+});
+
+test('the bench command says why it cannot run against a commit', async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), 'broken-'));
+  t.after(() => rm(folder, { recursive: true }));
+  await mkdir(join(folder, 'scripts'));
+  await writeFile(join(folder, 'scripts', 'build.mjs'), 'throw new Error("A slip.");');
+  const repository = { GIT_DIR: join(folder, '.git'), GIT_INDEX_FILE: join(folder, '.git/index') };
+  const author = '-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false';
+  execSync(`git init -q && git add scripts && git ${author} commit -qm Break`, {
+    cwd: folder,
+    env: { ...process.env, ...repository },
+    stdio: 'pipe',
+  });
+
+  for (const [revision, env, wanted, message] of [
+    ['nowhere', repository, 2, /^There is no commit "nowhere"\./],
+    ['HEAD', { PATH: folder }, 2, /^--against needs git/],
+    ['HEAD', repository, 1, /^Commit \w{7} could not be built\.[^]*A slip\./],
+  ]) {
+    const command = ['bench/bench.mjs', '--against', revision];
+    const settings = { encoding: 'utf8', env: { ...process.env, ...env } };
+    const { status, stderr } = spawnSync(process.execPath, command, settings);
+    assert.equal(status, wanted, stderr);
+    assert.match(stderr, message);
   }
 });
 
