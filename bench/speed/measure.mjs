@@ -120,11 +120,12 @@ async function inspectedRun(device, subjects, scene, { steps, wall, onStep }) {
       if (!device.features.has('timestamp-query')) continue;
       subject.simulation.profiler = new subject.engine.Profiler(device);
     }
-    for (let n = 1, last = false; !last; n++) {
-      await byTurns(subjects, n, (subject) => recordStep(subject, scene));
+    // A look counts as a round, so that the cold step after one is not always the same subject's.
+    for (let n = 1, round = 0, last = false; !last; n++) {
+      await byTurns(subjects, round++, (subject) => recordStep(subject, scene));
       last = n === steps || (n >= FEWEST_STEPS && subjects.some(isOutOfTime));
       if (last || (Inspector.isDue(n) && !scene.settle)) {
-        await byTurns(subjects, n, async ({ simulation, inspector }) =>
+        await byTurns(subjects, round++, async ({ simulation, inspector }) =>
           inspector.look(n, await simulation.snapshot(), () => simulation.countIntersections()),
         );
       }
