@@ -2,6 +2,7 @@
 export { loadGeometry } from '../workers/load.ts';
 export { readMeshes } from '../workers/read.ts';
 export { meshShape, solidShape } from './colliders/shape.ts';
+export { implicitSolver } from './dynamics/implicit-solver.ts';
 export { length as parseLength } from './element/values.ts';
 export { parseObj } from './formats/obj.ts';
 export { requestDevice } from './gpu/device.ts';

@@ -5,7 +5,8 @@ import { Budget } from './collision/budget.ts';
 import { Collision, type CollisionOptions } from './collision/collision.ts';
 import { StallWatch } from './collision/stall.ts';
 import { Tangles, type SafeState } from './collision/tangles.ts';
-import { createImplicitSolver } from './dynamics/implicit-solver.ts';
+import type { Counters } from './collision/workspace.ts';
+import { implicitSolver } from './dynamics/implicit-solver.ts';
 import type { Solver, SolverFactory } from './dynamics/solver.ts';
 import { checked } from './gpu/device.ts';
 import { Memory } from './gpu/memory.ts';
@@ -57,6 +58,7 @@ export class Simulation {
   #stalls!: StallWatch;
   #startedAt = 0;
   #untangledAt = 0;
+  #latest?: Counters;
 
   static async create(
     device: GPUDevice,
@@ -64,7 +66,7 @@ export class Simulation {
     settings: Settings,
     options: SimulationOptions = {},
   ): Promise<Simulation> {
-    const { shapes = [], solver = createImplicitSolver, warn = () => {} } = options;
+    const { shapes = [], solver = implicitSolver(), warn = () => {} } = options;
     const memory = new Memory(device);
     try {
       const gpuCloth = await GpuCloth.create(memory, cloth, shapes.length > 0);
@@ -125,6 +127,7 @@ export class Simulation {
     this.time = saved.time;
     this.#budget = new Budget();
     this.#tally = new Tally();
+    this.#latest = undefined;
     this.#stalls = new StallWatch(this.warn);
     this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, start.poses[c]));
     this.tangles = new Tangles(
@@ -155,10 +158,15 @@ export class Simulation {
     const remesher = settings.remesh ? this.remesher : undefined;
     const start = this.step > this.#startedAt ? undefined : this.step > 0 ? 'resumed' : 'new';
 
+    if (this.profiler && this.#latest)
+      this.profiler.filled = collision.workspace.filled(this.#latest);
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
     if (start === 'resumed') collision.recallContacts(recorder);
     colliders.beginStep(recorder, collision.workspace.buffers);
-    this.solver.step(recorder, settings, start);
+    this.solver.step(recorder, settings, start, {
+      contacts: this.#latest?.contacts ?? 0,
+      isBuried: this.tangles.buried.some(({ size }) => size > 0),
+    });
     collision.receive(recorder);
     this.nudger.record(recorder);
     remesher?.nominate(recorder);
@@ -190,16 +198,18 @@ export class Simulation {
     const submitted = performance.now();
     const seconds = steps * this.settings.timestep;
     let dispatches = 0;
-    const [, counters] = await Promise.all([
+    const [, counters, solverSweeps = 0] = await Promise.all([
       checked(device, () => {
         for (let n = 0; n < steps; n++) dispatches += this.#submitStep();
       }),
       workspace.takeCounters(),
+      this.solver.takeSweeps?.(),
     ]);
     const finished = performance.now();
-    this.#tally.add({ steps, seconds, dispatches, submitted, finished, counters });
+    this.#tally.add({ steps, seconds, dispatches, solverSweeps, submitted, finished, counters });
     this.#budget.learn(counters, steps);
     this.#stalls.learn(counters, steps);
+    this.#latest = counters;
     await checked(device, () => {
       workspace.fit(counters, steps);
       this.remesher.learn(counters);

@@ -74,7 +74,7 @@ function carryMesh(saved: SavedPiece, cloth: Cloth, p: number, records: Records,
   const slotOf = (i: number) => slots.get(i) ?? 0;
   const carryTriangle = (t: number, old: number) => {
     const corners = from.records.triangles.vector(old, 'corners').map(slotOf);
-    records.triangles.copy(t, from.records.triangles, old).set(t, { corners });
+    records.triangles.copy(t, from.records.triangles, old).set(t, { corners, fabric: p });
     records.facets.copy(t, from.records.facets, old).set(t, { piece: p });
   };
   const splits = splitsOf(saved);

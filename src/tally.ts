@@ -7,6 +7,7 @@ export interface Batch {
   steps: number;
   seconds: number;
   dispatches: number;
+  solverSweeps: number;
   /** From `performance.now()`. */
   submitted: number;
   finished: number;
@@ -20,6 +21,7 @@ const NO_TOTALS = {
   splits: 0,
   merges: 0,
   dispatches: 0,
+  solverSweeps: 0,
 };
 
 /** Adds up batches of steps between two reports. */
@@ -31,7 +33,7 @@ export class Tally {
   #began = 0;
   #finished = 0;
 
-  add({ steps, seconds, dispatches, submitted, finished, counters }: Batch): void {
+  add({ steps, seconds, dispatches, solverSweeps, submitted, finished, counters }: Batch): void {
     const { contacts, guards, maxStretch, lag } = counters;
     const totals = this.#totals;
     // A batch may have waited behind the one before it, which is not its own time.
@@ -43,6 +45,7 @@ export class Tally {
     this.#finished = finished;
     totals.steps += steps;
     totals.dispatches += dispatches;
+    totals.solverSweeps += solverSweeps;
     for (const name of ['collisionSteps', 'hardPhases', 'splits', 'merges'] as const) {
       totals[name] += counters[name];
     }

@@ -2,7 +2,7 @@
 import type { ColliderShape } from './colliders/shape.ts';
 import { Thicknesses } from './collision/thickness.ts';
 import { FabricFade } from './dynamics/fabric-fade.ts';
-import { stretchLimitOf } from './dynamics/stretch-limit.ts';
+import { RangeWatch, solvable } from './dynamics/range.ts';
 import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from './generated/shaders.ts';
 import type { Cloth } from './mesh/cloth.ts';
 import type { GpuCloth } from './mesh/gpu-cloth.ts';
@@ -42,6 +42,7 @@ export class World {
   /** Where an `auto` floor is. It is chosen at the start, and does not follow a collider. */
   ground = 0;
   windRun = 0;
+  readonly #range: RangeWatch;
   #settings!: Settings;
   #fades: FabricFade[] = [];
   #pinned = false;
@@ -56,6 +57,7 @@ export class World {
     this.pins = new Pins(gpuCloth.cloth, warn);
     this.gapFloor = gapFloorOf(gpuCloth.cloth);
     this.thicknesses = new Thicknesses(gpuCloth.cloth, this.gapFloor, warn);
+    this.#range = new RangeWatch(gpuCloth.cloth, warn);
   }
 
   /** As the page has set them. */
@@ -82,6 +84,7 @@ export class World {
   configure(settings: Settings, running: boolean): void {
     const { holders } = this.pins;
     this.#pinTravel += this.pins.update(settings.pieces);
+    this.#range.check(settings);
     this.thicknesses.aimAt(settings);
     if (!running) this.thicknesses.advance();
     this.#settings = settings;
@@ -137,8 +140,7 @@ export class World {
     const { gravity, wind, timestep, airDensity, coupling, pieces } = this.current;
     this.gpuCloth.setFabrics(
       pieces.map(({ fabric }, p) => ({
-        ...fabric,
-        ...stretchLimitOf(fabric),
+        ...solvable(fabric, cloth.pieces[p].medianEdge, timestep),
         thickness: this.thicknesses.current[p],
       })),
     );

@@ -4,7 +4,7 @@ import package::gpu::dispatch::WORKGROUP;
 import package::gpu::numeric::{direction, largest, smallest};
 import package::mesh::cloth::{isTriangle, positions, triangles, vertices, world};
 import package::mesh::pose::toLocal;
-import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX, Support};
+import package::mesh::supports::{FACE_SUPPORT, SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX, Support};
 import package::mesh::supports::{firstSupportOfTriangle, supports};
 import package::colliders::closest::{faceNormal, nearestAlong, planeAcross, shadowWeights};
 import package::colliders::hit::{Hit, hitAlong, noHit, supportOn};
@@ -16,8 +16,6 @@ import package::collision::separation::awayFromSegment;
 const BETWEEN_VERTICES = 0.8;
 /** They look this many strides away at most. */
 const FARTHEST_RIDGE = 2.0;
-/** The slots are the three edges, then the face. */
-const FACE = 3u;
 
 var<private> hits: array<Hit, SUPPORTS_PER_TRIANGLE>;
 var<private> hitWeights: array<vec3f, SUPPORTS_PER_TRIANGLE>;
@@ -65,7 +63,7 @@ fn offerElement(c: u32, cloth: mat3x3f, element: mat3x3f, buried: bool) {
     }
     let weights = shadowWeights(start, cloth, normal);
     if smallest(weights) > 0.0 {
-      offerPoint(FACE, c, cloth * weights, weights, normal * dot(normal, cloth[0] - start), normal, face);
+      offerPoint(FACE_SUPPORT, c, cloth * weights, weights, normal * dot(normal, cloth[0] - start), normal, face);
     }
   }
 }
@@ -101,8 +99,8 @@ fn supportTriangles(@builtin(global_invocation_id) id: vec3u) {
     }
   }
   // A point under the face counts only where it is what the triangle would touch first.
-  if buried == 0u && limits[FACE] > smallest(limits.xyz) {
-    hits[FACE] = noHit();
+  if buried == 0u && limits[FACE_SUPPORT] > smallest(limits.xyz) {
+    hits[FACE_SUPPORT] = noHit();
   }
   for (var n = 0u; n < SUPPORTS_PER_TRIANGLE; n++) {
     let slot = firstSupportOfTriangle(id.x) + n;

@@ -5,8 +5,9 @@ import package::gpu::numeric::{TINY, capped, isFinite, largest};
 import package::mesh::cloth::{isPinned, isVertex, motions, neighbourOf, positions, vertices, world};
 import package::collision::state::{control, moves};
 
-/** A time step follows its target for this many strides at most. It keeps all arithmetic finite. */
+/** A time step follows its target for this many strides, or at this many m/s, whichever is more. It keeps all arithmetic finite. */
 const FARTHEST_TARGET = 1000.0;
+const FASTEST_TARGET = 100.0;
 /** A pin that was held back, and ends more than this many strides behind, has been stopped. */
 const STOPPED = 0.05;
 
@@ -33,7 +34,7 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
     displacement = vec3f();
     motions[i].position = positions[i];
   }
-  let farthest = FARTHEST_TARGET * vertices[i].stride;
+  let farthest = max(FARTHEST_TARGET * vertices[i].stride, FASTEST_TARGET * world.timestep);
   if largest(abs(displacement)) > farthest {
     // In two stages, because the reciprocal of a number near the largest float is flushed to 0.
     displacement *= 1.0 / 1048576.0;

@@ -4,7 +4,7 @@ import package::gpu::dispatch::{WORKGROUP, threadCount, turn};
 import package::gpu::numeric::{TINY, direction, hash, lengthSquared};
 import package::mesh::cloth::{fanOf, isVertex, motions, positions, vertices, world};
 import package::mesh::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX};
-import package::mesh::contacts::{THIN_STRENGTH, contacts, cornerIn, nextContact, touches};
+import package::mesh::contacts::{THIN_STRENGTH, contacts, cornerIn, countCorners, nextContact, touches};
 import package::collision::nearest::meetingOf;
 import package::collision::search::REACH_OVER_REPULSION;
 import package::collision::state::{PAIR_IS_EDGE, control, guards, pairIs, pairs, storedGuards, storedPairs};
@@ -21,7 +21,7 @@ fn keyOf(c: vec4u) -> u32 {
 /** A contact takes a slot under `most` at all its corners, or at none. */
 fn addContact(contact: Contact, most: u32) {
   var slots = vec4u();
-  for (var k = 0u; k < contact.cornerCount; k++) {
+  for (var k = 0u; k < countCorners(contact.corners); k++) {
     slots[k] = atomicAdd(&touches[contact.corners[k]].asked, 1u);
   }
   if any(slots >= vec4u(most)) {
@@ -33,7 +33,7 @@ fn addContact(contact: Contact, most: u32) {
   }
   contacts[c] = contact;
   contacts[c].key = keyOf(contact.corners);
-  for (var k = 0u; k < contact.cornerCount; k++) {
+  for (var k = 0u; k < countCorners(contact.corners); k++) {
     contacts[c].next[k] = atomicExchange(&touches[contact.corners[k]].latest, c);
   }
 }
@@ -60,7 +60,7 @@ fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     let time = saturate((along - sqrt(max(along * along - speed * clear, 0.0))) / speed);
     let then = apart + time * closing;
     if length(then) < NEARLY * reach {
-      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), -1.0, 0.0, 1.0, 2u, array<u32, 4>());
+      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), 0.0, 1.0, array<u32, 4>());
       addContact(contact, CONTACTS_PER_VERTEX);
     }
   }
@@ -111,7 +111,7 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
     if gap < reach {
       atomicAdd(&control.counters.contacts, 1u);
     }
-    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), -1.0, 0.0, THIN_STRENGTH * nearest.share, 4u, array<u32, 4>());
+    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), 0.0, THIN_STRENGTH * nearest.share, array<u32, 4>());
     addContact(contact, THIN_CONTACTS_PER_VERTEX);
   }
 }

@@ -1,12 +1,15 @@
-// The angle of a hinge about its rest shape. `src/mesh/hinges.ts` turns angles into an energy.
+// The angle of a hinge about its rest shape. `mesh/hinges.wgsl` turns angles into an energy.
 
-import package::gpu::numeric::{TINY, direction, lengthSquared};
+import package::gpu::numeric::{PI, TINY, direction, lengthSquared};
 
 struct Bend {
-  /** θ − θ_rest, in (−π, π]. */
+  /** The slopes of θ at the left and the right wing, times a scale. */
+  left: vec3f,
+  /** θ − θ_rest, in [−π, π]. */
   angle: f32,
-  /** The derivative of θ with respect to each of the hinge's four corners. */
-  gradient: mat4x3f,
+  right: vec3f,
+  /** How far each wing's foot is past the middle of the edge, for `unpack2x16float`. Only H uses these. */
+  feet: u32,
 }
 
 /**
@@ -14,28 +17,36 @@ struct Bend {
  * axes, where cloth at rest sits. Three halvings bring the tangent within reach of a short series.
  */
 fn angleOf(cosine: f32, sine: f32) -> f32 {
-  let radius = sqrt(cosine * cosine + sine * sine);
-  var t = sine / max(radius + cosine, 1e-6 * radius + TINY);
+  var t = sine / max(sqrt(cosine * cosine + sine * sine) + abs(cosine), TINY);
   t /= 1.0 + sqrt(1.0 + t * t);
   t /= 1.0 + sqrt(1.0 + t * t);
   let s = t * t;
-  return 8.0 * t * (1.0 - s * (1.0 / 3.0 - s * (0.2 - s * (1.0 / 7.0 - s / 9.0))));
+  let acute = 8.0 * t * (1.0 - s * (1.0 / 3.0 - s * (0.2 - s * (1.0 / 7.0 - s / 9.0))));
+  return select(acute, select(PI, -PI, sine < 0.0) - acute, cosine < 0.0);
 }
 
-/** `edge`, `left` and `right` lead from the hinge's first corner to the other three. */
-fn evaluateBend(edge: vec3f, left: vec3f, right: vec3f, rest: vec2f) -> Bend {
+/** Where a wing stands over its edge, from 0 at the first end to 1 at the second. */
+fn footOf(edge: vec3f, wing: vec3f) -> f32 {
+  return dot(wing, edge) / max(lengthSquared(edge), TINY);
+}
+
+/** `spans` lead from the hinge's first corner to the other three. */
+fn evaluateBend(spans: mat3x3f, restAngle: f32, scale: f32) -> Bend {
+  let edge = spans[0];
   let edgeSquared = max(lengthSquared(edge), TINY);
   let edgeLength = sqrt(edgeSquared);
-  let leftNormal = cross(edge, left);
-  let rightNormal = cross(right, edge);
+  let leftNormal = cross(edge, spans[1]);
+  let rightNormal = cross(spans[2], edge);
   let sine = dot(cross(direction(leftNormal), direction(rightNormal)), edge) / edgeLength;
-  let cosine = dot(direction(leftNormal), direction(rightNormal));
-  let angle = angleOf(cosine * rest.x + sine * rest.y, sine * rest.x - cosine * rest.y);
+  let angle = angleOf(dot(direction(leftNormal), direction(rightNormal)), sine) - restAngle;
 
   // A wing turns the hinge by 1 / height. The height is kept above 1/1000 of the edge.
   let flattest = 1e-6 * edgeSquared * edgeSquared + TINY;
-  let byLeft = leftNormal * (-edgeLength / max(lengthSquared(leftNormal), flattest));
-  let byRight = rightNormal * (-edgeLength / max(lengthSquared(rightNormal), flattest));
-  let byEnd = -(dot(left, edge) * byLeft + dot(right, edge) * byRight) / edgeSquared;
-  return Bend(angle, mat4x3f(-(byEnd + byLeft + byRight), byEnd, byLeft, byRight));
+  let feet = vec2f(footOf(edge, spans[1]), footOf(edge, spans[2])) - 0.5;
+  return Bend(
+    leftNormal * (-scale * edgeLength / max(lengthSquared(leftNormal), flattest)),
+    angle - 2.0 * PI * round(angle / (2.0 * PI)),
+    rightNormal * (-scale * edgeLength / max(lengthSquared(rightNormal), flattest)),
+    pack2x16float(clamp(feet, vec2f(-6e4), vec2f(6e4))),
+  );
 }

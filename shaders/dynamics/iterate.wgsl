@@ -1,112 +1,189 @@
-// One iteration of preconditioned conjugate gradients in one dispatch.
+// One iteration of preconditioned conjugate gradients in one dispatch: a sweep.
 //
 // The textbook form needs three, because H p waits for p, which waits for r·Pr. Here each thread
-// rebuilds its neighbours' new p from their old vectors, and the new r·Pr is predicted from sums
-// of the last dispatch, then recomputed for the next.
+// rebuilds its neighbours' new P r from their old vectors, and the new r·Pr is predicted from sums
+// of the last sweep, then recomputed for the next. So a sweep takes the step that the last one found.
 
-import package::gpu::dispatch::{WORKGROUP, turn};
-import package::gpu::numeric::{TINY, toMatrix};
-import package::gpu::reduce::{interleavedSum, workgroupSum};
-import package::mesh::cloth::{isVertex, links, vertices, world};
-import package::mesh::contacts::{NO_CONTACT, contacts, cornerAmong, touches};
+import package::gpu::dispatch::turn;
+import package::gpu::numeric::TINY;
+import package::mesh::cloth::{NONE, motions, stencils, world};
+import package::mesh::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
 import package::dynamics::contact::contactHessian;
-import package::dynamics::state::{Krylov, LOOSE, SYSTEMS, coarse, krylov, loadBlock, rows};
+import package::dynamics::matrix::{Row, endBlock, inverseOf, rows, tieOf, wingFactors};
+import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange};
+import package::dynamics::patches::{isAdder, patches, results, sumPatch, systemCount};
+import package::dynamics::state::{searchOf, vectors, vectorsOf};
 
-/** α, the step along the old direction, and β, that direction's share in the new one. */
-fn coefficients(sums: vec4f) -> vec2f {
-  if sums.x <= TINY || sums.y <= TINY {
-    return vec2f();
+/**
+ * α, the step along the old direction; β, that direction's share in the new one; and 1 if the
+ * system has yet to converge. One that has converged leaves sums of zero, and so stays as it is.
+ */
+fn coefficients(sums: vec4f, enough: f32) -> vec3f {
+  if abs(sums.x) <= TINY || sums.y <= TINY {
+    return vec3f(0, 0, f32(turn == 0u));
   }
   let alpha = sums.x / sums.y;
   let predicted = sums.x - 2.0 * alpha * sums.z + alpha * alpha * sums.w;
-  return vec2f(alpha, max(predicted, 0.0) / sums.x);
+  return vec3f(alpha, max(predicted, 0.0) / sums.x, f32(predicted > enough));
 }
 
-fn nextSearch(old: Krylov, alpha: f32, beta: f32) -> vec3f {
-  return old.residual - alpha * old.product + beta * old.search;
-}
-
-/** The terms of the four sums, and H p. Both leave out the patch's part of the preconditioner. */
-fn advanceRow(i: u32, alpha: f32, beta: f32) -> mat2x4f {
-  let before = (turn % 2u) * world.vertexCount;
-  let after = world.vertexCount - before;
-  let old = krylov[before + i];
-  let residual = rows[i].residual - alpha * rows[i].product;
-  let preconditioned = old.residual - alpha * old.product;
-  let search = nextSearch(old, alpha, beta);
-
-  var product = toMatrix(rows[i].diagonal) * search;
-  let end = vertices[i].neighbours + vertices[i].neighbourCount;
-  for (var slot = vertices[i].neighbours; slot < end; slot++) {
-    product += loadBlock(slot) * nextSearch(krylov[before + links[slot]], alpha, beta);
-  }
-  for (var c = touches[i].first; c != NO_CONTACT;) {
-    let corners = contacts[c].corners;
-    let weights = contacts[c].weights;
-    let own = cornerAmong(corners, i);
-    var others = vec3f();
-    // A contact has two corners or four, so this visits all but its own.
-    for (var n = 1u; n < contacts[c].cornerCount; n++) {
-      let k = own ^ n;
-      others += weights[k] * nextSearch(krylov[before + corners[k]], alpha, beta);
+/** Every workgroup adds up the sums of all in the same order, so all come to the same coefficients. */
+fn coefficientsFor(thread: u32, system: u32, number: u32, patchCount: u32) -> vec3f {
+  var partial = vec4f();
+  if turn > 0u && isAdder(thread) {
+    for (var other = thread % RUN; other < patchCount; other += RUN) {
+      partial += patches.list[other].parts[thread / RUN].sums[turn % 2u];
     }
-    product += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weights[own] * others);
-    c = contacts[c].next[own];
   }
-  let preconditionedProduct = toMatrix(rows[i].preconditioner) * product;
-
-  rows[i].solution += alpha * old.search;
-  rows[i].residual = residual;
-  rows[i].product = product;
-  krylov[after + i] = Krylov(preconditioned, search, preconditionedProduct);
-  let terms = vec4f(
-    dot(residual, preconditioned),
-    dot(search, product),
-    dot(preconditioned, product),
-    dot(preconditionedProduct, product),
-  );
-  return mat2x4f(terms, vec4f(product, 0));
+  let sums = sumPatch(thread, mat2x4f(partial, vec4f()));
+  var found = vec3f();
+  if isAdder(thread) {
+    found = coefficients(sums[0], patches.list[number].parts[thread / RUN].enough);
+  }
+  return broadcast(thread, system, vec4f(found, 0)).xyz;
 }
 
-/** Returns the patch's part of the four sums. */
-fn advancePatch(number: u32, thread: u32, system: u32, factors: vec2f) -> vec4f {
-  let member = coarse.list[number].members[thread];
-  let i = member & ~LOOSE;
-  let isDue = isVertex(i) && touches[i].island % SYSTEMS == system;
-  var terms = mat2x4f();
-  if isDue {
-    terms = advanceRow(i, factors.x, factors.y);
-  }
-  let sums = workgroupSum(thread, mat2x4f(terms[0], select(vec4f(), terms[1], member < LOOSE)));
-  let together = toMatrix(coarse.list[number].compliance) * sums[1].xyz;
-  if isDue && member < LOOSE {
-    krylov[(1u - turn % 2u) * world.vertexCount + i].product += together;
-  }
-  return sums[0] + vec4f(0, 0, 0, dot(together, sums[1].xyz));
+/** The new P r at vertex `k`. */
+fn preconditionedAt(k: u32, alpha: f32) -> vec3f {
+  let slot = (turn % 2u) * world.vertexCount + k;
+  return exchange[slot].residual - alpha * exchange[slot].product;
 }
 
-/** `turn` is 0 for the first iteration, and then alternates between 1 and 2. */
-@compute @workgroup_size(WORKGROUP)
-fn iterate(
+/** H P r at vertex `i`, where P r is `own`. Loops test at their end, which spares software drivers a round. */
+fn multiply(i: u32, row: Row, own: vec3f, alpha: f32) -> vec3f {
+  var product = tieOf(row) * own;
+  var n = row.ends;
+  loop {
+    let across = stencils[n];
+    product += endBlock(across) * (preconditionedAt(across.vertex, alpha) - own);
+    n++;
+    continuing {
+      break if n >= row.wings;
+    }
+  }
+  if n < row.stop {
+    loop {
+      let across = stencils[n];
+      let factors = wingFactors(across);
+      product += factors[0] * dot(factors[1], preconditionedAt(across.vertex, alpha) - own);
+      n++;
+      continuing {
+        break if n >= row.stop;
+      }
+    }
+  }
+  var c = row.firstContact;
+  if c != NO_CONTACT {
+    loop {
+      let corners = contacts[c].corners;
+      let weights = contacts[c].weights;
+      let corner = cornerAmong(corners, i);
+      // A contact has two corners or four, so this visits all but its own.
+      var others = weights[corner ^ 1u] * preconditionedAt(corners[corner ^ 1u], alpha);
+      if countCorners(corners) > 2u {
+        others += weights[corner ^ 2u] * preconditionedAt(corners[corner ^ 2u], alpha);
+        others += weights[corner ^ 3u] * preconditionedAt(corners[corner ^ 3u], alpha);
+      }
+      product += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weights[corner] * others);
+      c = contacts[c].next[corner];
+      continuing {
+        break if c == NO_CONTACT;
+      }
+    }
+  }
+  return product;
+}
+
+fn countSweep() {
+  var isBusy = false;
+  for (var system = 0u; system < systemCount(); system++) {
+    isBusy = isBusy || results[RUN * system].z > 0.0;
+  }
+  patches.sweeps += u32(isBusy);
+}
+
+/** `turn` is 0 for the first sweep, and then alternates between 1 and 2. */
+@compute @workgroup_size(PATCH)
+fn sweep(
   @builtin(local_invocation_index) thread: u32,
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
 ) {
-  let patchCount = (world.vertexCount + WORKGROUP - 1u) / WORKGROUP;
-  for (var system = 0u; system < min(world.partCount, SYSTEMS); system++) {
-    var partial = 0.0;
-    for (var n = thread / 4u; n < groups.x && turn > 0u; n += WORKGROUP / 4u) {
-      partial += coarse.sums[turn % 2u][n][system][thread % 4u];
-    }
-    let factors = coefficients(interleavedSum(thread, partial));
+  let member = patches.list[group.x].members[thread];
+  let i = member / SYSTEMS;
+  let system = select(0u, member % SYSTEMS, member != NONE);
+  let factors = coefficientsFor(thread, system, group.x, groups.x);
+  let alpha = factors.x;
+  let goesOn = member != NONE && factors.z > 0.0;
+  if thread == 0u && group.x == 0u {
+    countSweep();
+  }
 
-    var sums = vec4f();
-    let each = (patchCount + groups.x - 1u) / groups.x;
-    for (var number = group.x * each; number < min((group.x + 1u) * each, patchCount); number++) {
-      sums += advancePatch(number, thread, system, factors);
-    }
-    if thread == 0u {
-      coarse.sums[1u - turn % 2u][group.x][system] = sums;
-    }
+  var next = Exchange();
+  var product = vec3f();
+  var summed = vec4f();
+  if goesOn {
+    let old = vectors[i];
+    let row = rows[i];
+    let residual = old.residual - alpha * old.product;
+    next.residual = preconditionedAt(i, alpha);
+    let search = next.residual + factors.y * searchOf(old);
+    product = multiply(i, row, next.residual, alpha) + factors.y * old.product;
+    next.product = inverseOf(row) * product;
+    vectors[i] = vectorsOf(old.solution + alpha * searchOf(old), residual, search, product);
+    summed = vec4f(dot(residual, next.residual), product * mat3x3f(search, next.residual, next.product));
+  } else if member != NONE && alpha != 0.0 {
+    vectors[i].solution += alpha * searchOf(vectors[i]);
+    vectors[i].residual -= alpha * vectors[i].product;
+  }
+
+  let coarse = applyCoarse(thread, group.x, system, product, summed);
+  let half = 1u - turn % 2u;
+  if goesOn {
+    next.product += coarse.correction;
+    exchange[half * world.vertexCount + i] = next;
+  }
+  if isAdder(thread) && thread % RUN == 0u {
+    patches.list[group.x].parts[thread / RUN].sums[half] = coarse.sums;
+  }
+}
+
+/** The step that the last sweep found. `turn` is that of the sweep that would come next. */
+fn lastStep(thread: u32, member: u32, number: u32, patchCount: u32) -> f32 {
+  return coefficientsFor(thread, select(0u, member % SYSTEMS, member != NONE), number, patchCount).x;
+}
+
+/**
+ * Takes the last step, and aims one more sweep along the whole displacement. That leaves a residual
+ * that does no work in the time step, so a solve that has not converged adds no energy.
+ */
+@compute @workgroup_size(PATCH)
+fn aim(
+  @builtin(local_invocation_index) thread: u32,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+) {
+  let member = patches.list[group.x].members[thread];
+  let i = member / SYSTEMS;
+  let alpha = lastStep(thread, member, group.x, groups.x);
+  if member != NONE {
+    let old = vectors[i];
+    let solution = old.solution + alpha * searchOf(old);
+    vectors[i] = vectorsOf(solution, old.residual - alpha * old.product, vec3f(), vec3f());
+    exchange[i] = Exchange(motions[i].displacement + solution, 0u, vec3f(), 0.0);
+  }
+}
+
+/** Takes the step along the displacement. */
+@compute @workgroup_size(PATCH)
+fn conclude(
+  @builtin(local_invocation_index) thread: u32,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+) {
+  let member = patches.list[group.x].members[thread];
+  let alpha = lastStep(thread, member, group.x, groups.x);
+  if member != NONE {
+    vectors[member / SYSTEMS].solution += alpha * searchOf(vectors[member / SYSTEMS]);
   }
 }

@@ -4,18 +4,23 @@
 //
 // where the first two terms count for less when the thread is compressed.
 
-import package::gpu::numeric::{IDENTITY, direction, outer};
+import package::gpu::numeric::{IDENTITY, TINY, direction, lengthSquared, outer};
 import package::mesh::cloth::Fabric;
 import package::dynamics::contact::springAt;
 import package::dynamics::state::Load;
 
-/** Derivatives of the energy per area with respect to u and v. */
+/** A side of a triangle: the derivatives of (u, v) with respect to the vertices at its two ends. */
+struct Ends {
+  start: vec2f,
+  end: vec2f,
+}
+
+/** What a triangle does along one side. Its three sides together give all its forces. */
 struct Membrane {
-  du: vec3f,
-  dv: vec3f,
-  duu: mat3x3f,
-  dvv: mat3x3f,
-  duv: mat3x3f,
+  /** The side's pull on its start, over the side as a vector. */
+  tension: f32,
+  /** The block of H in the start's row and the end's column. */
+  across: mat3x3f,
 }
 
 /**
@@ -24,36 +29,37 @@ struct Membrane {
  */
 const COMPRESSION = 0.1;
 
-fn firmness(thread: vec3f) -> f32 {
-  return select(COMPRESSION, 1.0, dot(thread, thread) > 1.0);
-}
+/** A thread resists turning by at least this share of its stiffness, which is more than the rounding of its blocks. */
+const LEAST_ACROSS = 2e-7;
 
-fn threadGradient(thread: vec3f) -> vec3f {
-  return firmness(thread) * (thread - direction(thread));
+/** The stress of both threads over their stiffness and their length. */
+fn strainsOf(threads: mat2x3f) -> vec2f {
+  let squared = max(vec2f(lengthSquared(threads[0]), lengthSquared(threads[1])), vec2f(TINY));
+  return select(vec2f(COMPRESSION), vec2f(1.0), squared > vec2f(1.0)) * (1.0 - inverseSqrt(squared));
 }
 
 /**
+ * The forces are exact, for the `threads` u and v. The Hessian is a positive stand-in, which leaves the
+ * solution as it is, and takes its stress from the `taut` threads.
+ *
  * The true Hessian of a compressed thread is negative across it. Dropping that part lets a buckle
  * overshoot without bound in one iteration, so it is kept with its sign turned. Along the thread
  * it is always that of tension, so that a step cannot overshoot into it.
  */
-fn threadHessian(thread: vec3f) -> mat3x3f {
-  let along = outer(direction(thread), direction(thread));
-  let across = firmness(thread) * abs(1.0 - 1.0 / max(length(thread), 0.5));
-  return along + across * (IDENTITY - along);
-}
+fn evaluateMembrane(threads: mat2x3f, taut: mat2x3f, stiffness: vec3f, side: Ends) -> Membrane {
+  let straight = side.start * side.end;
+  let crossed = dot(side.start, side.end.yx);
+  let tension = -dot(stiffness, vec3f(straight * strainsOf(threads), crossed * dot(threads[0], threads[1])));
 
-/** The gradient is exact. The Hessian is a positive stand-in, which leaves the solution as it is. */
-fn evaluateMembrane(u: vec3f, v: vec3f, stiffness: vec3f) -> Membrane {
-  let shear = dot(u, v);
-  let twist = abs(shear) * IDENTITY;
-  return Membrane(
-    stiffness.x * threadGradient(u) + stiffness.z * shear * v,
-    stiffness.y * threadGradient(v) + stiffness.z * shear * u,
-    stiffness.x * threadHessian(u) + stiffness.z * (outer(v, v) + twist),
-    stiffness.y * threadHessian(v) + stiffness.z * (outer(u, u) + twist),
-    stiffness.z * outer(v, u),
-  );
+  let turning = abs(max(strainsOf(taut), vec2f(-COMPRESSION))) + LEAST_ACROSS;
+  let along = straight * stiffness.xy * (1.0 - turning);
+  let twist = stiffness.z * (abs(dot(taut[0], taut[1])) + LEAST_ACROSS);
+  let u = direction(threads[0]);
+  let v = direction(threads[1]);
+  let across = outer(along.x * u, u) + outer(along.y * v, v) +
+    outer(stiffness.z * (threads * side.start.yx), threads * side.end.yx) +
+    dot(straight, stiffness.xy * turning + twist) * IDENTITY;
+  return Membrane(tension, across);
 }
 
 /** An edge stiffens over this last share of the strain that its stretch limit allows. */
@@ -61,14 +67,15 @@ const LIMIT_RAMP = 0.25;
 /** The width of cloth that an edge of an even mesh stands for, over its length. */
 const EDGE_WIDTH = 0.58;
 
-/** The stretch limit's pull on the start of an edge. */
-fn evaluateLimit(edge: vec3f, rest: f32, fabric: Fabric) -> Load {
+/** The stretch limit's pull on the start of an edge, linearised at the `expected` length. */
+fn evaluateLimit(edge: vec3f, expected: f32, rest: f32, fabric: Fabric) -> Load {
   let ramp = LIMIT_RAMP * (fabric.stretchLimit - 1.0);
-  let stretch = length(edge) / rest;
+  let now = length(edge) / rest;
+  let stretch = expected / rest;
   let spring = EDGE_WIDTH * fabric.limitStiffness * springAt(stretch - fabric.stretchLimit + ramp, ramp);
   let along = outer(direction(edge), direction(edge));
   return Load(
-    spring.x * rest * direction(edge),
+    (spring.x + spring.y * (now - stretch)) * rest * direction(edge),
     spring.y * along + spring.x / max(stretch, 1.0) * (IDENTITY - along),
   );
 }

@@ -1,57 +1,171 @@
-// The preconditioner has two levels, which add up: each vertex alone, and each patch as one rigid
-// translation. With the second, a force crosses a patch in one iteration, which halves their number.
+// Readies conjugate gradients: their preconditioner, and where they start.
+//
+// The preconditioner has three levels, which add up: each vertex alone, each run as one translation,
+// and each patch as one. So a force crosses a patch in one sweep.
+//
+// The start is the best combination of two directions: free fall g, and what each vertex gained in
+// the last time step, a. The first makes falling exact. With the second, the broadest motions, which
+// converge last, go on converging from one time step to the next.
 
-import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::{Symmetric, inverseOfPositive, toMatrix, toSymmetric};
-import package::gpu::reduce::workgroupSum;
-import package::mesh::cloth::{isPinned, isVertex, links, vertices, world};
-import package::mesh::contacts::touches;
+import package::gpu::dispatch::turn;
+import package::gpu::numeric::{Symmetric, TINY, inverseOfPositive, outer, toMatrix, toSymmetric};
+import package::mesh::cloth::{NONE, stencils, world};
+import package::mesh::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
 import package::mesh::order::order;
-import package::dynamics::state::{Krylov, LOOSE, SYSTEMS, coarse, krylov, loadBlock, rows};
+import package::dynamics::contact::contactHessian;
+import package::dynamics::matrix::{endBlock, inverseOf, rows, tieOf, wingFactors};
+import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange};
+import package::dynamics::patches::{isAdder, patches, sumPatch, sumRuns};
+import package::dynamics::state::{searchOf, vectors, vectorsOf};
 
-/** Stiffness within a patch cancels in its sum. This much of it stays, which is more than the rounding. */
-const UNCANCELLED = 2e-6;
+/** A patch that moves as one tears at its rim, and so seems stiffer than the smooth motion that it stands for. */
+const PATCH_WEIGHT = 1.5;
 
-/** What holds vertex `i` back when all of its patch moves. Contacts within the patch count as if they left it. */
-fn stiffnessWithin(i: u32, number: u32) -> Symmetric {
-  var sum = (1.0 + UNCANCELLED) * toMatrix(rows[i].diagonal);
-  let end = vertices[i].neighbours + vertices[i].neighbourCount;
-  for (var slot = vertices[i].neighbours; slot < end; slot++) {
-    if order[links[slot]].place / WORKGROUP == number && !isPinned(links[slot]) {
-      sum += loadBlock(slot);
-    }
-  }
-  return toSymmetric(0.5 * (sum + transpose(sum)));
+/** m/s². A solve stops once its residual stands for less acceleration than this, over its allowed sweeps. */
+const TOLERANCE = 0.01;
+
+/** What a row adds up to. */
+struct Survey {
+  /** What holds the vertex back when it moves alone, with its run, and with its patch. */
+  alone: mat3x3f,
+  withRun: mat3x3f,
+  withPatch: mat3x3f,
+  /** H g and H a */
+  products: mat2x3f,
 }
 
-/** Makes each patch, and gives conjugate gradients their first vectors. */
-@compute @workgroup_size(WORKGROUP)
-fn precondition(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-  let place = group.x * WORKGROUP + thread;
-  let i = select(world.vertexCount, order[min(place, world.vertexCount - 1u)].vertex, place < world.vertexCount);
-  var joins = false;
-  var stiffness = Symmetric();
-  var residual = vec3f();
-  if isVertex(i) && !isPinned(i) {
-    joins = touches[i].island % SYSTEMS == touches[order[place - thread].vertex].island % SYSTEMS;
-    residual = rows[i].residual;
-  }
-  if joins {
-    stiffness = stiffnessWithin(i, group.x);
-  }
-  let force = select(vec3f(), residual, joins);
-  let first = workgroupSum(thread, mat2x4f(vec4f(stiffness.main, force.x), vec4f(stiffness.off, force.y)));
-  let second = workgroupSum(thread, mat2x4f(vec4f(force.z, f32(joins), 0, 0), vec4f()));
-  let inverse = inverseOfPositive(toMatrix(Symmetric(first[0].xyz, first[1].xyz)));
-  let compliance = toSymmetric(inverse * f32(second[0].y > 0.0));
+fn directionsOf(i: u32) -> mat2x3f {
+  return mat2x3f(exchange[world.vertexCount + i].residual, exchange[world.vertexCount + i].product);
+}
 
-  coarse.list[group.x].members[thread] = i | select(LOOSE, 0u, joins);
-  if thread == 0u {
-    coarse.list[group.x].compliance = compliance;
+fn addNeighbour(survey: ptr<function, Survey>, place: u32, own: mat2x3f, k: u32, term: mat3x3f) {
+  let isFree = exchange[world.vertexCount + k].system != NONE;
+  let apart = select(NONE, place ^ order[k].place, isFree);
+  (*survey).alone -= term;
+  (*survey).withRun -= f32(apart >= RUN) * term;
+  (*survey).withPatch -= f32(apart >= PATCH) * term;
+  (*survey).products += term * (directionsOf(k) - own);
+}
+
+/** Contacts within a run or a patch count as if they left it. */
+fn surveyRow(i: u32, place: u32, own: mat2x3f) -> Survey {
+  let row = rows[i];
+  let tie = tieOf(row);
+  var survey = Survey(tie, tie, tie, tie * own);
+  for (var n = row.ends; n < row.wings; n++) {
+    addNeighbour(&survey, place, own, stencils[n].vertex, endBlock(stencils[n]));
   }
-  if isVertex(i) {
-    let together = toMatrix(compliance) * vec3f(first[0].w, first[1].w, second[0].x);
-    let own = toMatrix(rows[i].preconditioner) * residual;
-    krylov[i] = Krylov(own + select(vec3f(), together, joins), vec3f(), vec3f());
+  if row.wings < row.stop {
+    for (var n = row.wings; n < row.stop; n++) {
+      let factors = wingFactors(stencils[n]);
+      addNeighbour(&survey, place, own, stencils[n].vertex, outer(factors[0], factors[1]));
+    }
+  }
+  if row.firstContact == NO_CONTACT {
+    return survey;
+  }
+  for (var c = row.firstContact; c != NO_CONTACT;) {
+    let corners = contacts[c].corners;
+    let weights = contacts[c].weights;
+    let corner = cornerAmong(corners, i);
+    var others = mat2x3f();
+    for (var n = 1u; n < countCorners(corners); n++) {
+      others += weights[corner ^ n] * directionsOf(corners[corner ^ n]);
+    }
+    survey.products += contactHessian(contacts[c].normal, contacts[c].stiffness) * (weights[corner] * others);
+    c = contacts[c].next[corner];
+  }
+  return survey;
+}
+
+fn symmetricPart(m: mat3x3f) -> Symmetric {
+  return toSymmetric(0.5 * (m + transpose(m)));
+}
+
+/** Zero for an empty run. */
+fn complianceOf(sum: mat2x4f, weight: f32) -> Symmetric {
+  let stiffness = toMatrix(Symmetric(sum[0].xyz, sum[1].xyz));
+  return toSymmetric(inverseOfPositive(stiffness) * select(0.0, weight, sum[0].x > 0.0));
+}
+
+@compute @workgroup_size(PATCH)
+fn precondition(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
+  let place = group.x * PATCH + thread;
+  let i = order[min(place, world.vertexCount - 1u)].vertex;
+  let given = exchange[world.vertexCount + i];
+  let isFree = place < world.vertexCount && given.system != NONE;
+  let own = mat2x3f(given.residual, given.product);
+  var survey = Survey();
+  var pulls = vec3f();
+  if isFree {
+    survey = surveyRow(i, place, own);
+    let inverse = toSymmetric(inverseOfPositive(toMatrix(symmetricPart(survey.alone))));
+    rows[i].inverseMain = inverse.main;
+    rows[i].inverseOff = inverse.off;
+    let residual = vectors[i].residual;
+    vectors[i] = vectorsOf(vec3f(), residual, survey.products[0], survey.products[1]);
+    pulls = vec3f(residual * own, given.mass);
+  }
+  patches.list[group.x].members[thread] = select(NONE, SYSTEMS * i + given.system, isFree);
+
+  let system = select(SYSTEMS, given.system, isFree);
+  let withRun = symmetricPart(survey.withRun);
+  let withPatch = symmetricPart(survey.withPatch);
+  let curvatures = vec3f(survey.products[0] * own, dot(own[1], survey.products[1]));
+  let run = sumRuns(thread, system, vec4f(withRun.main, 0), withRun.off);
+  workgroupBarrier();
+  let whole = sumPatch(thread, sumRuns(thread, system, vec4f(withPatch.main, 0), withPatch.off));
+  let galerkin = sumPatch(thread, sumRuns(thread, system, vec4f(curvatures, 0), pulls));
+  if isAdder(thread) {
+    patches.list[group.x].parts[thread / RUN].runs[thread % RUN] = complianceOf(run, 1.0);
+    if thread % RUN == 0u {
+      patches.list[group.x].parts[thread / RUN].whole = complianceOf(whole, PATCH_WEIGHT);
+      patches.list[group.x].parts[thread / RUN].galerkin = galerkin;
+    }
+  }
+}
+
+/** The shares of g and of a that minimise the quadratic model. */
+fn bestShares(sums: mat2x4f) -> vec2f {
+  let perFall = select(0.0, 1.0 / sums[0].x, sums[0].x > TINY);
+  let overlap = sums[0].y * perFall;
+  // What is left of a may be mere rounding, as it is in free fall.
+  let curvature = sums[0].z - overlap * sums[0].y;
+  let share = select(0.0, (sums[1].y - overlap * sums[1].x) / curvature, curvature > 1e-4 * sums[0].z + TINY);
+  return vec2f(sums[1].x * perFall - overlap * share, share);
+}
+
+/** `turn` is how many sweeps are allowed. */
+@compute @workgroup_size(PATCH)
+fn start(
+  @builtin(local_invocation_index) thread: u32,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+) {
+  var partial = mat2x4f();
+  if isAdder(thread) {
+    for (var number = thread % RUN; number < groups.x; number += RUN) {
+      partial += patches.list[number].parts[thread / RUN].galerkin;
+    }
+  }
+  let sums = sumPatch(thread, partial);
+  if isAdder(thread) && thread % RUN == 0u {
+    let speed = TOLERANCE / f32(turn) * world.timestep;
+    patches.list[group.x].parts[thread / RUN].enough = sums[1].z * speed * speed;
+  }
+  let member = patches.list[group.x].members[thread];
+  let i = member / SYSTEMS;
+  let system = select(0u, member % SYSTEMS, member != NONE);
+  let shares = broadcast(thread, system, vec4f(bestShares(sums), 0, 0)).xy;
+
+  var residual = vec3f();
+  if member != NONE {
+    let given = vectors[i];
+    residual = given.residual - mat2x3f(searchOf(given), given.product) * shares;
+    vectors[i] = vectorsOf(directionsOf(i) * shares, residual, vec3f(), vec3f());
+  }
+  let coarse = applyCoarse(thread, group.x, system, residual, vec4f());
+  if member != NONE {
+    exchange[i] = Exchange(inverseOf(rows[i]) * residual + coarse.correction, 0u, vec3f(), 0.0);
   }
 }

@@ -2,7 +2,7 @@
 
 import package::gpu::numeric::{IDENTITY, TINY, capped, noise};
 import package::mesh::cloth::{fabricOf, floorFor, massOf, motions, world};
-import package::dynamics::state::{Load, rows};
+import package::dynamics::state::{Load, expectedFall, expectedGain, histories};
 
 /** The floor's stiffness over the vertex's m/h². Its own weight presses it in by g h² / 1000: a micrometre. */
 const FLOOR_STIFFNESS = 1000.0;
@@ -34,7 +34,7 @@ fn floorDepth(i: u32) -> f32 {
 }
 
 fn floorSpring(i: u32) -> f32 {
-  return rows[i].floorPreload + FLOOR_STIFFNESS * inertiaOf(i) * floorDepth(i);
+  return histories[i].floorPreload + FLOOR_STIFFNESS * inertiaOf(i) * floorDepth(i);
 }
 
 fn floorPush(i: u32) -> f32 {
@@ -47,33 +47,41 @@ fn floorPush(i: u32) -> f32 {
  */
 fn nextFloorPreload(i: u32) -> f32 {
   let growth = PRELOAD_GROWTH * massOf(i) * length(world.gravity);
-  return min(rows[i].floorForce, rows[i].floorPreload + growth);
+  return min(histories[i].floorForce, histories[i].floorPreload + growth);
 }
 
-/** The force that would hold the vertex in place on the floor. */
-fn holdingForce(i: u32) -> vec3f {
-  return rows[i].grip - GRIP_STIFFNESS * inertiaOf(i) * motions[i].displacement * vec3f(1, 0, 1);
+/**
+ * How much a `slip` is expected to grow in the solve. Sliding friction enters H as a spring that has
+ * the Coulomb force at the slip's end. One that had it any earlier would act as added mass.
+ */
+fn slipGrowth(slip: vec3f, gain: vec3f) -> vec3f {
+  return slip * clamp(dot(gain, slip) / max(dot(slip, slip), TINY), 0.0, 1.0);
+}
+
+/** The force that would hold the vertex in place on the floor, had it slid `further`. */
+fn holdingForce(i: u32, further: vec3f) -> vec3f {
+  return histories[i].grip - GRIP_STIFFNESS * inertiaOf(i) * (motions[i].displacement + further) * vec3f(1, 0, 1);
 }
 
 fn floorFriction(i: u32) -> vec3f {
-  return capped(holdingForce(i), fabricOf(i).friction * rows[i].floorForce);
+  return capped(holdingForce(i, vec3f()), fabricOf(i).friction * histories[i].floorForce);
 }
 
-/** `guess` is where the solve will start, relative to the current iterate. */
-fn floorLoad(i: u32, guess: vec3f) -> Load {
-  let pressed = rows[i].floorForce;
-  if pressed <= 0.0 && floorDepth(i) <= guess.y {
+fn floorLoad(i: u32) -> Load {
+  let pressed = histories[i].floorForce;
+  if pressed <= 0.0 && floorDepth(i) <= expectedFall(i).y {
     return Load();
   }
   let normal = FLOOR_STIFFNESS * inertiaOf(i);
-  let held = min(1.0, fabricOf(i).friction * pressed / max(length(holdingForce(i)), TINY));
+  let further = slipGrowth(motions[i].displacement * vec3f(1, 0, 1), expectedGain(i));
+  let held = min(1.0, fabricOf(i).friction * pressed / max(length(holdingForce(i, further)), TINY));
   let along = GRIP_STIFFNESS * inertiaOf(i) * held;
   // A perfectly upright sheet on a perfectly level floor would stand for ever. So a vertex that
   // carries more than itself stands on a slight slope.
   let carried = max(pressed - 2.0 * massOf(i) * length(world.gravity), 0.0);
   let slope = FLOOR_ROUGHNESS * vec3f(noise(2u * i), 0, noise(2u * i + 1u));
   return Load(
-    floorFriction(i) + carried * slope + vec3f(0, floorSpring(i), 0),
+    held * holdingForce(i, vec3f()) + carried * slope + vec3f(0, floorSpring(i), 0),
     mat3x3f(along, 0, 0, 0, normal, 0, 0, 0, along),
   );
 }

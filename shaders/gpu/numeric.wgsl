@@ -3,6 +3,8 @@ const HUGE = 1e30;
 /** Keeps a division by a length or an area finite. */
 const TINY = 1e-30;
 
+const PI = 3.14159265;
+
 const IDENTITY = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
 
 /** By bit pattern, because a compiler may fold `x != x` to false. */
@@ -82,6 +84,16 @@ fn inverseOfPositive(m: mat3x3f) -> mat3x3f {
   let row1 = (vec3f(0, 1, 0) - l10 * row0) * b;
   let row2 = (vec3f(0, 0, 1) - l20 * row0 - l21 * row1) * c;
   return outer(row0, row0) + outer(row1, row1) + outer(row2, row2);
+}
+
+/** A direction in one word, to about 10⁻⁴ radians. Its sign is lost. */
+fn packAxis(v: vec3f) -> u32 {
+  return pack2x16snorm(select(v.xy, -v.xy, v.z < 0.0) / max(dot(abs(v), vec3f(1)), TINY));
+}
+
+fn unpackAxis(bits: u32) -> vec3f {
+  let flat = unpack2x16snorm(bits);
+  return normalize(vec3f(flat, 1.0 - abs(flat.x) - abs(flat.y)));
 }
 
 /** Maps floats to integers in the same order, for `atomicMax`. Zero sorts below them all. */

@@ -4,9 +4,9 @@
 // run adds forces in the same order.
 
 import package::gpu::dispatch::WORKGROUP;
-import package::mesh::cloth::world;
-import package::mesh::edit::{NONE, endsOf, fanEntry, isFilled, isRebuilding, ledger, newHinges};
-import package::mesh::edit::{newLinks, newTriangles, newVertices, sideOf};
+import package::mesh::cloth::{Across, Hinge, NONE, fabrics, world};
+import package::mesh::edit::{endsOf, fanEntry, isFilled, isRebuilding, ledger, newHinges};
+import package::mesh::edit::{newLinks, newStencils, newTriangles, newVertices, sideOf};
 import package::mesh::hinges::{makeHinge, sides, weighHinge};
 
 /** No split goes deeper than this. */
@@ -39,8 +39,8 @@ fn chainCorners(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   if id.x == 0u {
-    atomicStore(&ledger.front, 0u);
-    atomicStore(&ledger.back, 0u);
+    atomicStore(&ledger.links, 0u);
+    atomicStore(&ledger.stencils, 0u);
     atomicStore(&ledger.hinges, 0u);
   }
   for (var k = 0u; k < 3u && isFilled(id.x); k++) {
@@ -51,8 +51,23 @@ fn chainCorners(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-fn takeFromBack(count: u32) -> u32 {
-  return arrayLength(&newLinks) - count - atomicAdd(&ledger.back, count);
+/** Gives a vertex a third of each of its triangles. */
+fn weighVertex(i: u32) {
+  var sum = vec2f();
+  for (var n = 0u; n < newVertices[i].fanCount; n++) {
+    let t = fanEntry(i, n);
+    sum += newTriangles[t].area * vec2f(1, fabrics[newTriangles[t].fabric].density);
+  }
+  newVertices[i].area = sum.x / 3.0;
+  newVertices[i].mass = sum.y / 3.0;
+}
+
+/** A new density needs no rebuild either. */
+@compute @workgroup_size(WORKGROUP)
+fn weighVertices(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < world.vertexCount {
+    weighVertex(id.x);
+  }
 }
 
 /** A split's vertex is on the piece of the loaded vertices that it lies between, and on their pin. */
@@ -91,7 +106,7 @@ fn gatherFans(@builtin(global_invocation_id) id: vec3u) {
   for (var corner = first; corner != 0u; corner = sides[corner - 1u].next) {
     count++;
   }
-  let fan = takeFromBack(count);
+  let fan = atomicAdd(&ledger.links, count);
   // A chain runs roughly from the last triangle to the first, so it is sorted in from the end.
   var sorted = fan + count;
   for (var corner = first; corner != 0u; corner = sides[corner - 1u].next) {
@@ -103,13 +118,9 @@ fn gatherFans(@builtin(global_invocation_id) id: vec3u) {
     }
     newLinks[slot] = t;
   }
-  var area = 0.0;
-  for (var n = 0u; n < count; n++) {
-    area += newTriangles[newLinks[fan + n]].area;
-  }
   newVertices[i].fan = fan;
   newVertices[i].fanCount = count;
-  newVertices[i].area = area / 3.0;
+  weighVertex(i);
   newVertices[i].tangled = marks[i].tangled;
   newVertices[i].buried = marks[i].buried;
   if count > 0u {
@@ -117,57 +128,61 @@ fn gatherFans(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-/** The last triangle before `t` that has the edge, or NONE. It looks through the smaller fan. */
-fn earlierOn(ends: vec2u, t: u32) -> u32 {
+/**
+ * Of the other triangles on an edge: the last before `t`, and one after it. Either may be NONE.
+ * It looks through the smaller fan.
+ */
+fn othersOn(ends: vec2u, t: u32) -> vec2u {
   let hub = select(ends, ends.yx, newVertices[ends.y].fanCount < newVertices[ends.x].fanCount);
-  var found = NONE;
-  for (var n = 0u; n < newVertices[hub.x].fanCount && fanEntry(hub.x, n) < t; n++) {
-    if any(newTriangles[fanEntry(hub.x, n)].corners == vec3u(hub.y)) {
-      found = fanEntry(hub.x, n);
+  var found = vec2u(NONE);
+  for (var n = 0u; n < newVertices[hub.x].fanCount; n++) {
+    let other = fanEntry(hub.x, n);
+    if any(newTriangles[other].corners == vec3u(hub.y)) {
+      found = select(found, vec2u(other), vec2(other < t, t < other));
     }
   }
   return found;
 }
 
-/** The triangles on an edge are hinged each to the one before, however many there are. */
 @compute @workgroup_size(WORKGROUP)
 fn findHinges(@builtin(global_invocation_id) id: vec3u) {
   let t = id.x;
   if !isFilled(t) || !isRebuilding() {
     return;
   }
-  let corners = newTriangles[t].corners;
   for (var k = 0u; k < 3u; k++) {
-    let ends = endsOf(corners, k);
-    let other = earlierOn(ends, t);
-    if other != NONE {
+    let ends = endsOf(newTriangles[t].corners, k);
+    let others = othersOn(ends, t);
+    if others.x != NONE {
       let h = atomicAdd(&ledger.hinges, 1u);
-      let facing = sideOf(newTriangles[other].corners, ends);
-      newHinges[h] = makeHinge(vec4u(ends, newTriangles[other].corners[facing], corners[k]));
+      newHinges[h] = makeHinge(ends, vec2u(others.x, t));
       sides[3u * t + k].earlier = h;
-      sides[3u * other + facing].later = h;
+      sides[3u * others.x + sideOf(newTriangles[others.x].corners, ends)].later = h;
+    } else if others.y == NONE {
+      let h = atomicAdd(&ledger.hinges, 1u);
+      newHinges[h] = makeHinge(ends, vec2u(t, NONE));
+      sides[3u * t + k].later = h;
     }
   }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn weighHinges(@builtin(global_invocation_id) id: vec3u) {
-  let t = id.x;
-  if !isFilled(t) || !isRebuilding() {
+  if id.x >= world.hingeCount || !isRebuilding() {
     return;
   }
-  for (var k = 0u; k < 3u; k++) {
-    let h = sides[3u * t + k].earlier;
-    if h != NONE {
-      weighHinge(h, vec2u(earlierOn(newHinges[h].corners.xy, t), t));
-    }
+  if id.x < atomicLoad(&ledger.hinges) {
+    weighHinge(id.x);
+  } else {
+    newHinges[id.x] = Hinge();
   }
 }
 
-/** Where a vertex's next neighbour and next hinge go. While counting, they start from 0. */
+/** Where the next entry of each of a vertex's lists goes. While counting, they start from 0. */
 struct Cursor {
   neighbour: u32,
-  hinge: u32,
+  end: u32,
+  wing: u32,
 }
 
 /** An edge is met once for each of its triangles, and counts at the first. */
@@ -184,35 +199,28 @@ fn listEdges(i: u32, cursor: ptr<function, Cursor>, writing: bool) {
   }
 }
 
-fn isListed(k: u32, start: u32, end: u32) -> bool {
-  for (var slot = start; slot < end; slot++) {
-    if newLinks[slot] == k {
-      return true;
-    }
-  }
-  return false;
-}
-
-/** A wing meets its hinge in one triangle. An end meets it in two, and counts it at the later. */
+/** A wing meets its hinge in one triangle. An end may meet it in two, and counts it in the left. */
 fn listHinges(i: u32, cursor: ptr<function, Cursor>, writing: bool) {
   for (var n = 0u; n < 6u * newVertices[i].fanCount; n++) {
     let t = fanEntry(i, n / 6u);
     let side = sides[3u * t + n % 3u];
-    let isWing = newTriangles[t].corners[n % 3u] == i;
-    let h = select(select(NONE, side.later, isWing), side.earlier, n % 6u < 3u);
+    let isRight = n % 6u < 3u;
+    let h = select(side.later, side.earlier, isRight);
     if h == NONE {
       continue;
     }
-    let across = newHinges[h].corners.z ^ newHinges[h].corners.w ^ i;
-    if writing {
-      newLinks[(*cursor).hinge] = h;
-    }
-    (*cursor).hinge++;
-    if isWing && !(writing && isListed(across, newVertices[i].neighbours, (*cursor).neighbour)) {
+    let c = newHinges[h].corners;
+    let isWing = newTriangles[t].corners[n % 3u] == i;
+    if isWing && newHinges[h].faces.y != NONE {
       if writing {
-        newLinks[(*cursor).neighbour] = across;
+        newStencils[(*cursor).wing] = Across(c.z ^ c.w ^ i, 2u * h + u32(isRight));
       }
-      (*cursor).neighbour++;
+      (*cursor).wing++;
+    } else if !isWing && !isRight {
+      if writing {
+        newStencils[(*cursor).end] = Across(c.x ^ c.y ^ i, 2u * h + u32(c.y == i));
+      }
+      (*cursor).end++;
     }
   }
 }
@@ -225,14 +233,15 @@ fn gatherNeighbours(@builtin(global_invocation_id) id: vec3u) {
   }
   var counts = Cursor();
   listEdges(i, &counts, false);
-  newVertices[i].edgeCount = counts.neighbour;
   listHinges(i, &counts, false);
 
-  var cursor = Cursor(atomicAdd(&ledger.front, counts.neighbour), takeFromBack(counts.hinge));
+  let stencil = atomicAdd(&ledger.stencils, counts.end + counts.wing);
+  var cursor = Cursor(atomicAdd(&ledger.links, counts.neighbour), stencil, stencil + counts.end);
   newVertices[i].neighbours = cursor.neighbour;
-  newVertices[i].hinges = cursor.hinge;
-  newVertices[i].hingeCount = counts.hinge;
+  newVertices[i].edgeCount = counts.neighbour;
+  newVertices[i].stencil = stencil;
+  newVertices[i].endCount = counts.end;
+  newVertices[i].wingCount = counts.wing;
   listEdges(i, &cursor, true);
   listHinges(i, &cursor, true);
-  newVertices[i].neighbourCount = cursor.neighbour - newVertices[i].neighbours;
 }

@@ -5,6 +5,9 @@ const PARTS = 32u;
 /** The most pieces in a scene. */
 const PIECES = 256u;
 
+/** Stands for no triangle, hinge or vertex. */
+const NONE = 0xffffffffu;
+
 /** `auto` never takes more collision steps than this: 16 m/s of contact at 10 mm edges. */
 const MOST_AUTO_STEPS = 32.0;
 
@@ -13,9 +16,11 @@ const LIFTING_SPEED = 0.5;
 
 /** The loaded mesh's vertices come first. The slots after them are spare, for splits to fill. */
 struct Vertex {
+  /** Where it was loaded. */
   rest: vec3f,
-  /** A third of the rest area of its triangles. */
+  /** A third of the rest area of its triangles, and of their mass. */
   area: f32,
+  mass: f32,
   /** One more than the number of the pin that holds it, or 0. */
   pin: u32,
   /** 1 inside the ring around a spot where the input already intersects. */
@@ -30,16 +35,16 @@ struct Vertex {
   longestEdge: f32,
   /** How far one collision step may carry it, against the common motion of its island. */
   stride: f32,
-  /** Its neighbours in `links`: those across an edge, then those across a hinge. */
+  /** The other ends of its edges, in `links`. */
   neighbours: u32,
   edgeCount: u32,
-  neighbourCount: u32,
   /** Its triangles in `links`. A slot with none is empty. */
   fan: u32,
   fanCount: u32,
-  /** Its hinges in `links`. */
-  hinges: u32,
-  hingeCount: u32,
+  /** Its hinges in `stencils`: those that it is an end of, and then those that it is a wing of. */
+  stencil: u32,
+  endCount: u32,
+  wingCount: u32,
   /** The ends of the edge that was split to make it. */
   parents: vec2u,
   /** 0 as loaded. Otherwise more than that of every vertex it was joined to when it was made. */
@@ -48,31 +53,57 @@ struct Vertex {
   depth: u32,
 }
 
-/** Each spare vertex slot owns two triangle slots. An empty one has three equal corners. */
+/**
+ * A triangle holds its own rest shape and fabric, and the triangles need not fit together in space.
+ * Each spare vertex slot owns two triangle slots. An empty one has three equal corners.
+ */
 struct Triangle {
   corners: vec3u,
   area: f32,
   /** The deformed warp direction is Σ warp[k] x[k], of length 1 at rest. */
   warp: vec3f,
+  /** Its place in `fabrics`. */
+  fabric: u32,
   weft: vec3f,
+  /**
+   * How far it is turned about each of its sides at rest, in 2⁻³² turns. Side k runs from corner
+   * k + 1 to corner k + 2. The triangles on an edge all measure from the same direction.
+   */
+  azimuths: vec3u,
 }
 
-/** Two triangles that share an edge. */
+/**
+ * An edge with its left and right triangle. On a border there is only the left. Where more than two
+ * triangles share an edge, each is hinged to the one before.
+ */
 struct Hinge {
-  /** The two ends of the edge, then the two wings. */
+  /** The two ends of the edge, then the two wings. On a border the wings are the same. */
   corners: vec4u,
-  /** The cosine and sine of its angle at rest. */
-  restAngle: vec2f,
-  /** Its moment is D (weight · its own angle + Σ couplings · the angles of its partners). */
-  weight: f32,
-  /** With this weight and no couplings, it would be at least as stiff in every mode. */
-  bound: f32,
-  /** The other hinges of its two triangles. */
+  /**
+   * The hinges on the other sides of the left triangle, then of the right. They are NONE for a
+   * triangle that is missing, or that belongs to an earlier hinge on this edge.
+   */
   partners: vec4u,
+  /** Each triangle adds D (its weight · this angle + Σ its couplings · its partners' angles) to the moment. */
   couplings: vec4f,
+  weights: vec2f,
+  /** With these weights and no couplings, it would be at least as stiff in every mode. */
+  bounds: vec2f,
+  /** The two triangles. The right is NONE on a border. */
+  faces: vec2u,
+  restAngle: f32,
+  /** The hinge on this edge whose left triangle is this one's right, or NONE. */
+  next: u32,
 }
 
-/** What one piece is made of. */
+/** A vertex's way across a hinge: from an end to the other end, or from a wing to the other wing. */
+struct Across {
+  vertex: u32,
+  /** Twice the hinge's number, plus 1 if the way starts from its second end or its right wing. */
+  hinge: u32,
+}
+
+/** What a triangle is made of. Each piece has one. */
 struct Fabric {
   /** N/m along the warp, along the weft, and in shear. */
   stretchStiffness: vec3f,
@@ -131,6 +162,7 @@ struct Motion {
 @group(0) @binding(4) var<storage, read> triangles: array<Triangle>;
 @group(0) @binding(5) var<storage, read> hinges: array<Hinge>;
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
+@group(0) @binding(62) var<storage, read> stencils: array<Across>;
 /** The safe state. Only `collision/commit.wgsl` moves it. A split adds to it. */
 @group(0) @binding(7) var<storage, read_write> positions: array<vec3f>;
 @group(0) @binding(15) var<uniform> fabrics: array<Fabric, PIECES>;
@@ -143,6 +175,7 @@ fn isTriangle(t: u32) -> bool {
   return t < world.triangleCount && triangles[t].corners.x != triangles[t].corners.y;
 }
 
+/** That of the vertex's piece, for what acts on its surface: friction, damping and thickness. */
 fn fabricOf(i: u32) -> Fabric {
   return fabrics[vertices[i].piece];
 }
@@ -161,7 +194,7 @@ fn floorFor(height: f32) -> f32 {
 }
 
 fn massOf(i: u32) -> f32 {
-  return fabricOf(i).density * vertices[i].area;
+  return vertices[i].mass;
 }
 
 /** Zero for a pinned vertex, which does not yield. */
@@ -177,4 +210,9 @@ fn neighbourOf(i: u32, n: u32) -> u32 {
 /** The corners of triangle `n` of vertex `i`. */
 fn fanOf(i: u32, n: u32) -> vec3u {
   return triangles[links[vertices[i].fan + n]].corners;
+}
+
+/** The rest length of the side across from corner `k`. */
+fn restLengthOf(triangle: Triangle, k: u32) -> f32 {
+  return 2.0 * triangle.area * length(vec2f(triangle.warp[k], triangle.weft[k]));
 }

@@ -11,24 +11,22 @@ const NO_CONTACT = 0u;
 
 /** Σ weights · corners should stay `reach` along `normal`: two vertices, or a point on each of two primitives. */
 struct Contact {
+  /** Of two vertices, the second stands three times. */
   corners: vec4u,
   /** The last two are 0 for two vertices. */
   weights: vec4f,
   normal: vec3f,
   reach: f32,
-  /** The solver's: the friction in newtons, at the end of the last time step. */
-  grip: vec3f,
+  /** The solver's: the force on each corner over its weight, in the current Newton iteration. */
+  force: vec3f,
   /** The same for the same corners in every time step, and never 0. */
   key: u32,
   /** The solver's: N/m along the normal and across it, in the current Newton iteration. */
   stiffness: vec2f,
-  /** The solver's: the force along the normal in newtons, or −1 before the first solve. */
+  /** The solver's: the force along the normal that the last solve found, in newtons. */
   push: f32,
-  /** The solver's: what the contacts around it have carried lately, in newtons. */
-  load: f32,
   /** The share of a full contact's stiffness that it has. */
   strength: f32,
-  cornerCount: u32,
   /** For each corner, the next contact in its list. */
   next: array<u32, 4>,
 }
@@ -51,6 +49,10 @@ struct Touches {
 
 @group(0) @binding(8) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(9) var<storage, read_write> touches: array<Touches>;
+
+fn countCorners(corners: vec4u) -> u32 {
+  return select(4u, 2u, corners.y == corners.z);
+}
 
 fn weightIn(c: u32, i: u32) -> f32 {
   return dot(contacts[c].weights, vec4f(contacts[c].corners == vec4u(i)));

@@ -2,9 +2,7 @@
 // names, so that all other kernels can bind them read-only. No kernel may use both names.
 
 import package::gpu::dispatch::turn;
-import package::mesh::cloth::{Hinge, Triangle, Vertex, world};
-
-const NONE = 0xffffffffu;
+import package::mesh::cloth::{Across, Hinge, Triangle, Vertex, world};
 
 /** What only drawing needs of a triangle. */
 struct Facet {
@@ -23,9 +21,9 @@ struct Ledger {
   changed: atomic<u32>,
   /** How many splits it has agreed on. */
   agreed: atomic<u32>,
-  /** What the rebuild has handed out: `links` from the front and from the back, and hinges. */
-  front: atomic<u32>,
-  back: atomic<u32>,
+  /** What the rebuild has handed out: places in `links` and in `stencils`, and hinges. */
+  links: atomic<u32>,
+  stencils: atomic<u32>,
   hinges: atomic<u32>,
 }
 
@@ -33,6 +31,7 @@ struct Ledger {
 @group(0) @binding(41) var<storage, read_write> newTriangles: array<Triangle>;
 @group(0) @binding(42) var<storage, read_write> newLinks: array<u32>;
 @group(0) @binding(43) var<storage, read_write> newHinges: array<Hinge>;
+@group(0) @binding(39) var<storage, read_write> newStencils: array<Across>;
 @group(0) @binding(44) var<storage, read_write> facets: array<Facet>;
 @group(0) @binding(45) var<storage, read_write> ledger: Ledger;
 

@@ -7,6 +7,8 @@ import package::mesh::cloth::{triangles, world};
 const SUPPORTS_PER_VERTEX = 2u;
 /** One on each edge and one inside, for a ridge or a point that passes between the vertices. */
 const SUPPORTS_PER_TRIANGLE = 4u;
+/** Slot k of a triangle is on the edge from corner k to the next. This one is inside. */
+const FACE_SUPPORT = 3u;
 
 /** A point of the cloth should stay in front of a plane. */
 struct Support {
@@ -24,7 +26,7 @@ struct Support {
   // The rest is the solver's, and lasts while the slot holds much the same plane.
   /** The friction in newtons, at the end of the last time step. */
   grip: vec3f,
-  /** The force along the normal in newtons, from the last solve. */
+  /** The force along the normal in newtons, from the last solve. It is negative if that pulled. */
   push: f32,
 }
 

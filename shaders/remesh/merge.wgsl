@@ -80,11 +80,11 @@ fn absorb(@builtin(global_invocation_id) id: vec3u) {
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let m = neighbourOf(i, n);
     if moves[m].merging == LANDED && any(vertices[m].parents == vec2u(i)) {
-      gained += 0.5 * vertices[m].area * vec4f(motions[m].velocity - motions[i].velocity, 1);
+      gained += 0.5 * vertices[m].mass * vec4f(motions[m].velocity - motions[i].velocity, 1);
     }
   }
   if gained.w > 0.0 {
-    motions[i].velocity += gained.xyz / max(vertices[i].area + gained.w, TINY);
+    motions[i].velocity += gained.xyz / max(vertices[i].mass + gained.w, TINY);
   }
 }
 
@@ -96,6 +96,7 @@ fn rejoin(t: u32, spare: u32, m: u32) {
   let second = placeOf(whole.corners, m);
   whole.corners[second] = half.corners[second];
   whole.area *= 2.0;
+  whole.azimuths[first] = half.azimuths[first];
   whole.warp[first] = 0.5 * half.warp[first];
   whole.weft[first] = 0.5 * half.weft[first];
   whole.warp[second] *= 0.5;

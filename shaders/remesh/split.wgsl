@@ -2,10 +2,11 @@
 // longest such edge, so no two splits share a triangle. `docs/remeshing.md` says why that is safe.
 
 import package::gpu::dispatch::WORKGROUP;
-import package::mesh::cloth::{Motion, Triangle, isTriangle, links, motions, positions, triangles};
+import package::mesh::cloth::{Motion, NONE, Triangle, isTriangle, links, motions, positions, triangles};
 import package::mesh::cloth::{vertices, world};
 import package::mesh::adjacency::DEEPEST_SPLIT;
-import package::mesh::edit::{NONE, endsOf, facets, ledger, newTriangles, newVertices, sideOf};
+import package::mesh::edit::{endsOf, facets, ledger, newTriangles, newVertices, sideOf};
+import package::mesh::hinges::HALF_TURN;
 import package::collision::state::{TIGHT, control, hasRoom, moves};
 import package::remesh::lengths::splitLength;
 
@@ -162,9 +163,14 @@ fn halfOf(whole: Triangle, gone: u32, kept: u32, m: u32) -> Triangle {
   var change = vec3f();
   change[gone] = 1.0;
   change[kept] = -1.0;
-  var corners = whole.corners;
-  corners[gone] = m;
-  return Triangle(corners, 0.5 * whole.area, whole.warp + whole.warp[gone] * change, whole.weft + whole.weft[gone] * change);
+  var half = whole;
+  half.corners[gone] = m;
+  half.area *= 0.5;
+  half.warp += whole.warp[gone] * change;
+  half.weft += whole.weft[gone] * change;
+  // The two halves lie flat along their new side.
+  half.azimuths[kept] = select(0u, HALF_TURN, gone < kept);
+  return half;
 }
 
 fn bisect(t: u32, spare: u32, m: u32) {

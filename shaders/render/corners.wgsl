@@ -2,9 +2,9 @@
 
 import package::gpu::dispatch::{WORKGROUP, turn};
 import package::gpu::numeric::direction;
-import package::mesh::cloth::{PIECES, isTriangle, isVertex, links, positions, triangles, vertices, world};
+import package::mesh::cloth::{NONE, PIECES, isTriangle, isVertex, links, positions, triangles, vertices, world};
 import package::mesh::contacts::touches;
-import package::mesh::edit::{NONE, endsOf, facets};
+import package::mesh::edit::{endsOf, facets};
 import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX, firstSupportOfTriangle, supports};
 
 /** The kernels' `turn` is the view. */
@@ -59,7 +59,7 @@ fn strainTint(i: u32) -> vec3f {
 fn isPushed(first: u32, count: u32) -> bool {
   var push = 0.0;
   for (var slot = first; slot < first + count && world.colliderCount > 0u; slot++) {
-    push += supports[slot].push;
+    push += max(supports[slot].push, 0.0);
   }
   return push > 0.0;
 }

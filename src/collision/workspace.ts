@@ -132,6 +132,19 @@ export class Workspace {
     return full.length > 0;
   }
 
+  /** The share of each list that is in use. The solver's grips are numbered like the contacts. */
+  filled({ mostPairs, mostGuards, mostFences, mostContacts }: Counters): Record<string, number> {
+    const share = (count: number, capacity: number) => Math.min(count / Math.max(capacity, 1), 1);
+    const contacts = share(mostContacts, this.cloth.slots.contacts);
+    return {
+      pairs: share(mostPairs, this.#capacityOf('pairs')),
+      guards: share(mostGuards, this.#capacityOf('guards')),
+      fences: share(mostFences, this.#capacityOf('fences')),
+      contacts,
+      grips: contacts,
+    };
+  }
+
   /** Makes room ahead of time, for cloth that is about to go so many `strides` in a time step. */
   expect(strides: number): void {
     if (this.#isFixed || !isMoving(strides)) return;

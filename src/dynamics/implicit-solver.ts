@@ -1,100 +1,97 @@
-import {
-  dynamicsAssembleShader,
-  dynamicsIterateShader,
-  dynamicsNewtonShader,
-  dynamicsPreconditionShader,
-  dynamicsSupportShader,
-  CoarseLayout,
-  GripLayout,
-  KrylovLayout,
-  NEWTON_ITERATIONS,
-  PatchLayout,
-  RowLayout,
-  SOLVER_GROUPS,
-  WORKGROUP,
-} from '../generated/shaders.ts';
+import * as gpu from '../generated/shaders.ts';
 import { compile } from '../gpu/kernel.ts';
-import type { Fabric } from '../scene/fabrics.ts';
+import { readBuffer } from '../gpu/memory.ts';
+import type { Slots } from '../mesh/slots.ts';
+import { effortFor, type Effort } from './effort.ts';
 import type { SolverFactory } from './solver.ts';
-import { stretchLimitOf } from './stretch-limit.ts';
 
 const shaders = {
-  assemble: dynamicsAssembleShader,
-  iterate: dynamicsIterateShader,
-  newton: dynamicsNewtonShader,
-  precondition: dynamicsPreconditionShader,
+  predict: gpu.dynamicsPredictShader,
+  elements: gpu.dynamicsElementsShader,
+  contact: gpu.dynamicsContactShader,
+  assemble: gpu.dynamicsAssembleShader,
+  precondition: gpu.dynamicsPreconditionShader,
+  iterate: gpu.dynamicsIterateShader,
+  update: gpu.dynamicsUpdateShader,
 };
 
-const LINEAR_ITERATIONS = { least: 14, most: 200 };
-/** The preconditioner's patches leave this share of the κ that comes from stretch. They do little for bending. */
-const PATCHED = 0.3;
+const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / gpu.PATCH);
+
+const sizesOf = (slots: Slots) => ({
+  histories: slots.vertices * gpu.HistoryLayout.size,
+  grips: slots.contacts * gpu.GripLayout.size,
+  bends: slots.hinges * gpu.BendLayout.size,
+  pulls: slots.hinges * gpu.PullLayout.size,
+  blocks: slots.hinges * gpu.BlocksLayout.size,
+  rows: slots.vertices * gpu.RowLayout.size,
+  vectors: slots.vertices * gpu.VectorsLayout.size,
+  exchange: 2 * slots.vertices * gpu.ExchangeLayout.size,
+  patches: gpu.PatchesLayout.fields.list.offset + patchCount(slots) * gpu.PatchLayout.size,
+});
+
+/** The `turn` of a sweep, which picks the halves that it reads and writes. */
+const turnOf = (sweep: number) => sweep && 2 - (sweep % 2);
 
 /**
- * Conjugate gradients need about √κ iterations in all, where κ is the stiffest mode's stiffness
- * over a vertex's inertia. The factors are those of an equilateral mesh, rounded up.
+ * Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. A `fixed`
+ * effort replaces the one that suits the cloth, so that experiments can have a converged motion.
  */
-function linearIterations(edge: number, fabric: Fabric, timestep: number): number {
-  const inertia = (fabric.density * edge ** 2) / timestep ** 2;
-  // Few edges are at their limit, and most of those only partly.
-  const limit = 0.2 * stretchLimitOf(fabric).limitStiffness;
-  const stiffness =
-    PATCHED * 6 * Math.max(...fabric.stretchStiffness, limit) +
-    (200 * fabric.bendStiffness) / edge ** 2;
-  const each = Math.round(Math.sqrt(stiffness / inertia) / NEWTON_ITERATIONS);
-  return Math.min(Math.max(each, LINEAR_ITERATIONS.least), LINEAR_ITERATIONS.most);
-}
+export const implicitSolver =
+  (fixed?: Effort): SolverFactory =>
+  async (gpuCloth) => {
+    const { device } = gpuCloth.memory;
+    const [{ predict, elements, contact, assemble, precondition, iterate, update }, supporting] =
+      await Promise.all([
+        compile(device, shaders),
+        gpuCloth.slots.supports
+          ? compile(device, { support: gpu.dynamicsSupportShader })
+          : undefined,
+      ]);
+    const support = supporting?.support;
+    const system = gpuCloth.attach(sizesOf);
 
-/** Every workgroup gets as many patches, so that none is left working alone. */
-function solverThreads(vertices: number): number {
-  const patches = Math.ceil(vertices / WORKGROUP);
-  return WORKGROUP * Math.ceil(patches / Math.ceil(patches / SOLVER_GROUPS));
-}
+    return {
+      step(recorder, settings, start, outlook) {
+        const { buffers } = system;
+        const { vertices, hinges, supports } = gpuCloth.slots;
+        const patches = patchCount(gpuCloth.slots);
+        const { newtonIterations, sweeps } = fixed ?? effortFor(gpuCloth.cloth, settings, outlook);
+        recorder.stage('dynamics');
+        if (start) recorder.run(predict.restart, buffers, vertices, start === 'new' ? 1 : 0);
+        recorder.run(predict.predict, buffers, vertices);
+        for (let n = 1; n <= newtonIterations; n++) {
+          const turn =
+            (n === 1 ? gpu.FIRST_ITERATION : 0) | (n === newtonIterations ? gpu.LAST_ITERATION : 0);
+          recorder.run(elements.measureHinges, buffers, hinges);
+          recorder.run(elements.assembleHinges, buffers, hinges, turn);
+          recorder.run(contact.measureContacts, buffers, vertices, turn);
+          recorder.run(assemble.gatherPulls, buffers, vertices);
+          recorder.run(assemble.assembleRows, buffers, vertices, turn);
+          if (support) {
+            recorder.run(support.supportRows, buffers, vertices, turn);
+            recorder.run(support.supportHinges, buffers, hinges, turn);
+          }
 
-/** Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. */
-export const createImplicitSolver: SolverFactory = async (gpuCloth) => {
-  const { memory, cloth } = gpuCloth;
-  const { assemble, iterate, newton, precondition } = await compile(memory.device, shaders);
-  const { support } = gpuCloth.slots.supports
-    ? await compile(memory.device, { support: dynamicsSupportShader })
-    : {};
-  const system = gpuCloth.attach((slots) => ({
-    rows: slots.vertices * RowLayout.size,
-    blocks: slots.neighbourLinks * 9 * 4,
-    angles: 4 * slots.hinges,
-    krylov: 2 * slots.vertices * KrylovLayout.size,
-    coarse:
-      CoarseLayout.fields.list.offset + Math.ceil(slots.vertices / WORKGROUP) * PatchLayout.size,
-    grips: slots.contacts * GripLayout.size,
-  }));
+          recorder.runGroups(precondition.precondition, buffers, patches);
+          recorder.runGroups(precondition.start, buffers, patches, sweeps);
+          for (let k = 0; k < sweeps; k++) {
+            recorder.runGroups(iterate.sweep, buffers, patches, turnOf(k));
+          }
+          recorder.runGroups(iterate.aim, buffers, patches, turnOf(sweeps));
+          recorder.runGroups(iterate.sweep, buffers, patches, turnOf(0));
+          recorder.runGroups(iterate.conclude, buffers, patches, turnOf(1));
 
-  return {
-    step(recorder, { pieces, timestep }, start) {
-      const { buffers } = system;
-      const { vertices: vertexCount, hinges: hingeCount, supports: supportCount } = gpuCloth.slots;
-      const threads = solverThreads(vertexCount);
-      const iterations = Math.max(
-        ...pieces.map(({ fabric }, p) =>
-          linearIterations(cloth.pieces[p].medianEdge, fabric, timestep),
-        ),
-      );
-      recorder.stage('dynamics');
-      if (start) recorder.run(newton.restart, buffers, vertexCount, start === 'new' ? 1 : 0);
-      recorder.run(newton.predict, buffers, vertexCount);
-      for (let n = 0; n < NEWTON_ITERATIONS; n++) {
-        recorder.run(assemble.measureHinges, buffers, Math.max(hingeCount, 1));
-        recorder.run(assemble.assembleElements, buffers, vertexCount);
-        if (support) recorder.run(support.assembleSupports, buffers, vertexCount, n);
-        recorder.run(assemble.assembleContacts, buffers, vertexCount, n);
-        recorder.run(precondition.precondition, buffers, vertexCount);
-        // An iteration's step is applied by the one after it.
-        for (let k = 0; k <= iterations; k++) {
-          recorder.run(iterate.iterate, buffers, threads, k && 2 - (k % 2));
+          if (support) recorder.run(support.updateSupports, buffers, supports, turn);
+          recorder.run(contact.pressContacts, buffers, vertices, turn);
+          recorder.run(update.update, buffers, vertices, turn);
         }
-        if (support) recorder.run(support.updateSupports, buffers, supportCount, n);
-        recorder.run(newton.pressContacts, buffers, vertexCount);
-        recorder.run(newton.update, buffers, vertexCount);
-      }
-      recorder.run(newton.remember, buffers, vertexCount);
-    },
+      },
+
+      async takeSweeps() {
+        const { patches } = system.buffers;
+        const reading = readBuffer(device, patches, 4);
+        device.queue.writeBuffer(patches, 0, new Uint32Array(1));
+        return new Uint32Array(await reading)[0];
+      },
+    };
   };
-};

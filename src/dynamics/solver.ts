@@ -2,13 +2,22 @@ import type { Recorder } from '../gpu/recorder.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Settings } from '../scene/scene.ts';
 
+/** What the CPU knows of the cloth's contacts. It is a few steps old. */
+export interface Outlook {
+  contacts: number;
+  /** Whether some cloth has yet to be pushed out of a collider. */
+  isBuried: boolean;
+}
+
 /**
  * Takes a full time step and knows nothing of self-collision. It reads each `Motion`'s position
  * and velocity, and writes its displacement. Nothing that it writes there can break the promise.
  */
 export interface Solver {
   /** Records one time step. The first after a load or a reset has a `start`. */
-  step(recorder: Recorder, settings: Settings, start?: 'new' | 'resumed'): void;
+  step(recorder: Recorder, settings: Settings, start?: 'new' | 'resumed', outlook?: Outlook): void;
+  /** How many sweeps over the cloth the steps submitted since the last call took. */
+  takeSweeps?(): Promise<number>;
 }
 
 export type SolverFactory = (cloth: GpuCloth) => Solver | Promise<Solver>;

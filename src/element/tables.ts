@@ -5,6 +5,7 @@ import {
   DEFAULT_SETTINGS,
   METRES_PER_UNIT,
   MOST_ITERATIONS,
+  SHORTEST_TIMESTEP,
   type Unit,
 } from '../scene/scene.ts';
 import { toText, type Attribute } from './attributes.ts';
@@ -109,7 +110,7 @@ export const SIM = {
   gravity: attribute(defaults.gravity, parse.vector(parse.number), 'three numbers in m/s²'),
   wind: attribute(defaults.wind, parse.vector(parse.between(-1000, 1000)), 'three numbers in m/s'),
   airDensity: numeric(defaults.airDensity, 0, 10_000),
-  timestep: numeric(defaults.timestep, 0.00001, 1),
+  timestep: numeric(defaults.timestep, SHORTEST_TIMESTEP, 1),
   collisionSteps: attribute(
     defaults.collisionSteps,
     parse.either(parse.keyword('auto'), parse.between(1, MOST_ITERATIONS, parse.integer)),

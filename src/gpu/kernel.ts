@@ -62,6 +62,11 @@ export class Kernel<Name extends string> {
     pass.setBindGroup(0, group, this.#takesTurn ? [turn * TURN_STRIDE] : []);
   }
 
+  /** The names and sizes of the buffers that it binds. */
+  sizesIn(buffers: Readonly<Record<string, GPUBuffer | undefined>>): [string, number][] {
+    return this.bindings.map(({ name }) => [name, buffers[name]?.size ?? 0]);
+  }
+
   #createGroup(buffers: Readonly<Record<string, GPUBuffer>>): GPUBindGroup {
     const turns = { buffer: cacheOf(this.device).turns, size: 4 };
     return this.device.createBindGroup({

@@ -3,9 +3,17 @@ import { Memory, readBuffer } from './memory.ts';
 /** The most queries that WebGPU allows in a set. */
 const QUERIES = 4096;
 
-/** Sums GPU time by stage, from timestamp queries. Call `collect` after every time step. */
+function add(totals: Map<string, number>, stage: string, amount: number): void {
+  totals.set(stage, (totals.get(stage) ?? 0) + amount);
+}
+
+/** Sums GPU time, dispatches and bytes moved by stage. Call `collect` after every time step. */
 export class Profiler {
   readonly milliseconds = new Map<string, number>();
+  readonly dispatches = new Map<string, number>();
+  readonly bytes = new Map<string, number>();
+  /** The share of each list's buffer that is in use, by its name. */
+  filled: Partial<Record<string, number>> = {};
   readonly #memory: Memory;
   readonly #querySet: GPUQuerySet;
   readonly #results: GPUBuffer;
@@ -26,6 +34,12 @@ export class Profiler {
     };
   }
 
+  /** Counts a dispatch, as if it went once through all that is in the buffers that it binds. */
+  count(stage: string, sizes: [string, number][]): void {
+    add(this.dispatches, stage, 1);
+    for (const [name, size] of sizes) add(this.bytes, stage, size * (this.filled[name] ?? 1));
+  }
+
   async collect(): Promise<void> {
     const stages = this.#stages;
     this.#stages = [];
@@ -35,7 +49,7 @@ export class Profiler {
     const nanoseconds = new BigInt64Array(await readBuffer(this.device, this.#results));
     stages.forEach((stage, i) => {
       const elapsed = Number(nanoseconds[2 * i + 1] - nanoseconds[2 * i]) / 1e6;
-      this.milliseconds.set(stage, (this.milliseconds.get(stage) ?? 0) + elapsed);
+      add(this.milliseconds, stage, elapsed);
     });
   }
 

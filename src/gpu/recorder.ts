@@ -30,13 +30,24 @@ export class Recorder {
     threads: number,
     turn = 0,
   ): void {
+    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), turn);
+  }
+
+  /** The same in so many workgroups, for a kernel whose workgroups are not of the usual size. */
+  runGroups<Name extends string>(
+    kernel: Kernel<Name>,
+    buffers: Buffers<NoInfer<Name>>,
+    groups: number,
+    turn = 0,
+  ): void {
     this.#pass ??= this.#encoder.beginComputePass({
       label: this.#stage,
       timestampWrites: this.profiler?.time(this.#stage),
     });
     kernel.bind(this.#pass, buffers, turn);
-    this.#pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
+    this.#pass.dispatchWorkgroups(groups);
     this.dispatches++;
+    this.profiler?.count(this.#stage, kernel.sizesIn(buffers));
   }
 
   submit(): void {

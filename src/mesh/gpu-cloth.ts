@@ -1,6 +1,6 @@
 import * as gpu from '../generated/shaders.ts';
 import { checked } from '../gpu/device.ts';
-import { compile, type Kernels } from '../gpu/kernel.ts';
+import { compile, type Kernel, type Kernels } from '../gpu/kernel.ts';
 import { readBuffer, type Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import { packStruct, padVectors, StructArray, unpadVectors } from '../gpu/struct.ts';
@@ -24,6 +24,7 @@ const sizesOf = (slots: Slots) => ({
   facets: slots.triangles * gpu.FacetLayout.size,
   sides: slots.spare > 0 ? sidesSize(slots) : 0,
   hinges: slots.hinges * gpu.HingeLayout.size,
+  stencils: slots.stencils * gpu.AcrossLayout.size,
   marks: slots.vertices * gpu.MarkLayout.size,
   order: slots.vertices * gpu.RankLayout.size,
   chains: slots.vertices * 4,
@@ -35,11 +36,12 @@ const sizesOf = (slots: Slots) => ({
 });
 
 /** The names under which `shaders/mesh/edit.wgsl` writes the mesh. */
-const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges'>) => ({
+const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' | 'stencils'>) => ({
   newVertices: buffers.vertices,
   newTriangles: buffers.triangles,
   newLinks: buffers.links,
   newHinges: buffers.hinges,
+  newStencils: buffers.stencils,
 });
 
 export type ClothBuffers = Named<
@@ -68,6 +70,7 @@ export class GpuCloth {
   readonly #followers: (() => void)[] = [];
   #needs: Needs;
   #world: WorldValues = {};
+  #densities: unknown[] = [];
   #marks: Record<keyof typeof gpu.MarkLayout.fields, ArrayLike<number>> = {
     pin: [],
     tangled: [],
@@ -164,6 +167,9 @@ export class GpuCloth {
     const table = new StructArray(gpu.FabricLayout, fabrics.length);
     fabrics.forEach((fabric, p) => table.set(p, fabric));
     this.#write('fabrics', table.bytes);
+    if (fabrics.every(({ density }, p) => density === this.#densities[p])) return;
+    this.#densities = fabrics.map(({ density }) => density);
+    this.#runOnVertices(this.adjacency.weighVertices);
   }
 
   setPins(table: ArrayBuffer): void {
@@ -179,9 +185,7 @@ export class GpuCloth {
   setExemptions(tangled: Uint8Array, buried: Uint32Array): void {
     this.#marks = { ...this.#marks, tangled, buried };
     this.#writeMarks();
-    const recorder = new Recorder(this.memory.device);
-    recorder.run(this.adjacency.exempt, this.buffers, this.slots.vertices);
-    recorder.submit();
+    this.#runOnVertices(this.adjacency.exempt);
   }
 
   /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
@@ -190,7 +194,7 @@ export class GpuCloth {
     recorder.run(adjacency.chainCorners, buffers, slots.triangles, Number(forced));
     recorder.run(adjacency.gatherFans, buffers, slots.vertices, Number(forced));
     recorder.run(adjacency.findHinges, buffers, slots.triangles, Number(forced));
-    recorder.run(adjacency.weighHinges, buffers, slots.triangles, Number(forced));
+    recorder.run(adjacency.weighHinges, buffers, slots.hinges, Number(forced));
     recorder.run(adjacency.gatherNeighbours, buffers, slots.vertices, Number(forced));
   }
 
@@ -257,6 +261,12 @@ export class GpuCloth {
     this.rebuild(recorder, true, { ...this.buffers, sides });
     recorder.submit();
     this.memory.free(sides);
+  }
+
+  #runOnVertices(kernel: Kernel<keyof ClothBuffers>): void {
+    const recorder = new Recorder(this.memory.device);
+    recorder.run(kernel, this.buffers, this.slots.vertices);
+    recorder.submit();
   }
 
   #writeMarks(): void {

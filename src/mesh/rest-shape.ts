@@ -57,6 +57,18 @@ function grainOf(cloth: Cloth, t: number, uvs: Float32Array, normal: Vector): Ve
   return Math.abs(dot(normal, first)) < 0.99 ? first : second;
 }
 
+/** How far a triangle is turned about its side `k`, as `Triangle.azimuths` has it. */
+function azimuthOf(corners: readonly Vector[], k: number, isReversed: boolean): number {
+  const [start, end] = [corners[(k + 1) % 3], corners[(k + 2) % 3]];
+  const axis = normalize(subtract(end, start));
+  // The same for every triangle on the edge, whichever way it runs along it.
+  const other: Vector = Math.abs(axis[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0];
+  const zero = isReversed ? cross(other, axis) : cross(axis, other);
+  const wing = subtract(corners[k], start);
+  const angle = Math.atan2(dot(cross(zero, wing), axis), dot(zero, wing));
+  return Math.round((angle / Math.PI) * 2 ** 31) >>> 0;
+}
+
 /** The cloth as loaded, with room for `spare` splits. */
 export function packRecords(cloth: Cloth, spare: number): Records {
   const count = cloth.indices.length / 3;
@@ -76,9 +88,13 @@ export function packRecords(cloth: Cloth, spare: number): Records {
     const slopes = [0, 1, 2].map((k) =>
       cross(normal, subtract(corners[(k + 2) % 3], corners[(k + 1) % 3])),
     );
+    const indices = pointAt(cloth.indices, t);
+    const isReversed = (k: number) => indices[(k + 1) % 3] > indices[(k + 2) % 3];
     triangles.set(t, {
-      corners: pointAt(cloth.indices, t),
+      corners: indices,
       area,
+      fabric: piece,
+      azimuths: [0, 1, 2].map((k) => azimuthOf(corners, k, isReversed(k))),
       warp: slopes.map((slope) => dot(slope, warp) / (2 * area)),
       weft: slopes.map((slope) => dot(slope, weft) / (2 * area)),
     });

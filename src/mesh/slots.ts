@@ -8,10 +8,10 @@ export interface Slots {
   vertices: number;
   triangles: number;
   edges: number;
+  /** Those of the borders included. */
   hinges: number;
-  /** How many of `links` can be neighbours. They come first, so that a matrix can run beside them. */
-  neighbourLinks: number;
   links: number;
+  stencils: number;
   contacts: number;
   supports: number;
 }
@@ -29,12 +29,12 @@ export function slotsFor(cloth: Cloth, { spare, contacts, hasColliders }: Needs)
   const vertices = cloth.positions.length / 3 + spare;
   const triangles = cloth.indices.length / 3 + 2 * spare;
   const edges = cloth.topology.edges.length / 2 + 3 * spare;
-  const hinges = cloth.topology.hinges.length / 4 + 3 * spare;
-  const neighbourLinks = 2 * edges + 2 * hinges;
+  const hinges = cloth.topology.hinges.length / 4 + cloth.topology.borderCount + 3 * spare;
   const supports = gpu.SUPPORTS_PER_VERTEX * vertices + gpu.SUPPORTS_PER_TRIANGLE * triangles;
   return {
-    ...{ spare, vertices, triangles, edges, hinges, neighbourLinks },
-    links: neighbourLinks + 3 * triangles + 4 * hinges,
+    ...{ spare, vertices, triangles, edges, hinges },
+    links: 2 * edges + 3 * triangles,
+    stencils: 4 * hinges,
     contacts: Math.max(contacts, Math.ceil(vertices / 8), FEWEST_CONTACTS),
     supports: hasColliders ? supports : 0,
   };

@@ -4,6 +4,8 @@ export interface Topology {
   edges: Uint32Array;
   /** Four vertices for each hinge: the ends of its edge, then its wings. */
   hinges: Uint32Array;
+  /** How many edges have only one triangle. */
+  borderCount: number;
   /** For each vertex, the other ends of its edges. */
   rings: number[][];
   /** For each vertex, its triangles. */
@@ -38,7 +40,9 @@ export function buildTopology(indices: Uint32Array, vertexCount: number): Topolo
   const fans = Array.from({ length: vertexCount }, (): number[] => []);
   const edges: number[] = [];
   const hinges: number[] = [];
+  /** For each edge, the wing of its latest triangle. It is negated, as `~wing`, while that is the only one. */
   const lastWing = new Map<number, number>();
+  let borderCount = 0;
   for (let corner = 0; corner < indices.length; corner++) {
     const first = corner - (corner % 3);
     const wing = indices[corner];
@@ -47,18 +51,21 @@ export function buildTopology(indices: Uint32Array, vertexCount: number): Topolo
     fans[wing].push(first / 3);
     const key = a * vertexCount + b;
     const otherWing = lastWing.get(key);
-    lastWing.set(key, wing);
+    lastWing.set(key, otherWing === undefined ? ~wing : wing);
     if (otherWing === undefined) {
+      borderCount++;
       edges.push(a, b);
       rings[a].push(b);
       rings[b].push(a);
     } else {
-      hinges.push(a, b, otherWing, wing);
+      if (otherWing < 0) borderCount--;
+      hinges.push(a, b, otherWing < 0 ? ~otherWing : otherWing, wing);
     }
   }
   return {
     edges: Uint32Array.from(edges),
     hinges: Uint32Array.from(hinges),
+    borderCount,
     rings,
     fans,
     ...labelParts(rings),

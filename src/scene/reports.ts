@@ -60,6 +60,8 @@ export interface Statistics {
   merges: number;
   /** Total of GPU dispatches. */
   dispatches: number;
+  /** Total of the solver's sweeps over the cloth. Calm cloth needs few. */
+  solverSweeps: number;
 
   /** The smallest last-resort fraction: 1 if it was not needed, 0 if a move was rejected. */
   minStepFraction: number;

@@ -135,6 +135,8 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** The most that `collisionSteps`, `softIterations` and `hardIterations` can be. */
 export const MOST_ITERATIONS = 100;
+/** In seconds. */
+export const SHORTEST_TIMESTEP = 0.00001;
 
 /** Whether two pieces of plain data are equal. */
 export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);

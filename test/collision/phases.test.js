@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { createImplicitSolver } from '../../src/dynamics/implicit-solver.ts';
+import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { countIntersections } from '../../src/mesh/intersections.ts';
 import { pointAt, scaled } from '../../src/mesh/vector.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
@@ -102,7 +102,7 @@ describe('a jammed clump', () => {
   ];
   for (const [name, settings, shorteningRounds] of variants) {
     it(`does not slow a sheet that falls elsewhere, ${name}`, async () => {
-      const script = scripted(createImplicitSolver);
+      const script = scripted(implicitSolver());
       const mesh = joined(layer(0, -0.004), layer(0.003, 0.004), layer(0.5, 0));
       const simulation = await simulate(
         mesh,

@@ -85,7 +85,7 @@ const springEnergy = (depth, ramp) =>
     ? Math.max(depth, 0) ** 3 / (6 * ramp)
     : ramp ** 2 / 6 + (depth * (depth - ramp)) / 2;
 
-/** The GPU's rows of the Newton system with the cloth standing still at `points`. */
+/** The GPU's forces with the cloth standing still at `points`. */
 async function assembleAt(points, fabric) {
   const simulation = await simulate(REST, {
     gravity: [0, 0, 0],
@@ -97,18 +97,27 @@ async function assembleAt(points, fabric) {
   points.forEach((position, i) => motions.set(i, { position }));
   device.queue.writeBuffer(buffers.motions, 0, motions.bytes);
 
-  const { assemble } = await compile(device, { assemble: gpu.dynamicsAssembleShader });
-  const rows = memory.storage('rows', points.length * gpu.RowLayout.size);
-  const blocks = memory.storage('blocks', 36 * slots.neighbourLinks);
+  const { elements, assemble } = await compile(device, {
+    elements: gpu.dynamicsElementsShader,
+    assemble: gpu.dynamicsAssembleShader,
+  });
+  const system = {
+    ...buffers,
+    bends: memory.storage('bends', slots.hinges * gpu.BendLayout.size),
+    pulls: memory.storage('pulls', slots.hinges * gpu.PullLayout.size),
+    blocks: memory.storage('blocks', slots.hinges * gpu.BlocksLayout.size),
+    rows: memory.storage('rows', slots.vertices * gpu.RowLayout.size),
+    vectors: memory.storage('vectors', slots.vertices * gpu.VectorsLayout.size),
+  };
   const recorder = new Recorder(device);
-  const angles = memory.storage('angles', cloth.topology.hinges.length);
-  recorder.run(assemble.measureHinges, { ...buffers, angles }, cloth.topology.hinges.length / 4);
-  recorder.run(assemble.assembleElements, { ...buffers, rows, blocks, angles }, points.length);
+  recorder.run(elements.measureHinges, system, slots.hinges);
+  recorder.run(elements.assembleHinges, system, slots.hinges);
+  recorder.run(assemble.gatherPulls, system, slots.vertices);
   recorder.submit();
   return {
     cloth,
     fabric: simulation.settings.pieces[0].fabric,
-    rows: await readStructs(gpu.RowLayout, rows),
+    vectors: await readStructs(gpu.VectorsLayout, system.vectors),
   };
 }
 
@@ -118,6 +127,7 @@ describe('gradients match finite differences', () => {
   const terms = {
     'stretch and shear': [membraneEnergy, { stretchStiffness: [300, 120, 50], bendStiffness: 0 }],
     bending: [bendingEnergy, { stretchStiffness: [0, 0, 0], bendStiffness: 1e-4 }],
+    'limp hinges': [bendingEnergy, { stretchStiffness: [0, 0, 0], bendStiffness: 1e-6 }],
     'the stretch limit': [
       limitEnergy,
       { stretchStiffness: [0, 0, 0], bendStiffness: 0, stretchLimit: 1.02 },
@@ -127,16 +137,16 @@ describe('gradients match finite differences', () => {
     for (const amount of [0.0005, 0.007]) {
       it(`for ${name}, deformed by up to ${1000 * amount} mm`, async () => {
         const points = pointsOf(Float32Array.from(shaken(REST, amount, 5).positions));
-        const { cloth, fabric, rows } = await assembleAt(points, chosen);
+        const { cloth, fabric, vectors } = await assembleAt(points, chosen);
         const h = 1e-8;
         const energy = (i, axis, by) => energyOf(cloth, nudged(points, i, axis, by), fabric);
         const forces = points.map((_, i) =>
           [0, 1, 2].map((axis) => (energy(i, axis, -h) - energy(i, axis, h)) / (2 * h)),
         );
         const largest = Math.max(...forces.map(v.length));
-        expect(largest).to.be.above(1e-4);
+        expect(largest).to.be.above(1e-6);
         forces.forEach((force, i) => {
-          expect(v.distance(vectorOf(rows, i, 'residual'), force)).to.be.below(2e-4 * largest);
+          expect(v.distance(vectorOf(vectors, i, 'residual'), force)).to.be.below(2e-4 * largest);
         });
       });
     }

@@ -68,6 +68,7 @@ describe('<cloth-sim>', () => {
     expect(statistics).to.have.all.keys(
       ...['step', 'time', 'vertices', 'triangles', 'contacts', 'guards', 'maxStretch', 'lag'],
       ...['gpuBytes', 'steps', 'collisionSteps', 'hardPhases', 'splits', 'merges', 'dispatches'],
+      'solverSweeps',
       ...['minStepFraction', 'stepMs', 'realTimeRatio'],
     );
     expect(statistics).to.include({ step: 5, steps: 3, collisionSteps: 3, minStepFraction: 1 });

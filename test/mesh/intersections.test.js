@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { createImplicitSolver } from '../../src/dynamics/implicit-solver.ts';
+import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { MotionLayout } from '../../src/generated/shaders.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { countIntersections, segmentMeetsTriangle } from '../../src/mesh/intersections.ts';
@@ -80,7 +80,7 @@ describe('the judge', () => {
     const { gpuCloth, settings } = simulation;
 
     // The same solver, with each of its targets taken as it is.
-    const solver = await createImplicitSolver(gpuCloth);
+    const solver = await implicitSolver()(gpuCloth);
     let most = 0;
     for (let n = 0; n < steps; n++) {
       const recorder = new Recorder(device);

@@ -36,9 +36,10 @@ test('the corpus command runs the engine in Node, and prints a row for each mesh
   assert.deepEqual(table['broken.obj'], ['format']);
 });
 
-test('the bench command prints the time of a step and of its stages', () => {
+test('the bench command prints the time of a step and of its stages, and the solver’s work', () => {
   const table = tableFrom('bench/bench.mjs', '--size', '5', '--steps', '3');
-  for (const row of ['Step, ms', '… dynamics, ms', '… neighbour search, ms']) {
+  const counts = ['Solver sweeps per step', '… in dynamics', 'Bytes moved per vertex in dynamics'];
+  for (const row of ['Step, ms', '… dynamics, ms', '… neighbour search, ms', ...counts]) {
     assert.ok(
       table[row].every((ms) => Number(ms) > 0),
       row,

@@ -52,22 +52,31 @@ async function checkAdjacency(simulation) {
   const { indices } = await simulation.readSafeState();
   const vertices = await gpuCloth.readVertices();
   const hinges = await readStructs(gpu.HingeLayout, gpuCloth.buffers.hinges);
+  const stencils = await readStructs(gpu.AcrossLayout, gpuCloth.buffers.stencils);
   const links = new Uint32Array(await readBuffer(device, gpuCloth.buffers.links));
   const topology = buildTopology(indices, vertices.length);
   const list = (i, start, count) => [
     ...links.subarray(vertices.get(i, start)).subarray(0, vertices.get(i, count)),
   ];
+  /** The vertices across some of a vertex's hinges, which must have the two as their corners from `first`. */
+  const across = (i, skipped, count, first) =>
+    Array.from({ length: count }, (_, n) => {
+      const slot = vertices.get(i, 'stencil') + skipped + n;
+      const [k, hinge] = [stencils.get(slot, 'vertex'), stencils.get(slot, 'hinge')];
+      const corner = (side) => hinges.get(hinge >> 1, 'corners', first + side);
+      return corner(hinge % 2) === i && corner(1 - (hinge % 2)) === k ? k : NaN;
+    });
   const found = topology.rings.map((_, i) => [
     sorted(list(i, 'neighbours', 'edgeCount')),
     vertices.get(i, 'fanCount'),
-    list(i, 'hinges', 'hingeCount').filter((h) =>
-      [0, 1, 2, 3].some((k) => hinges.get(h, 'corners', k) === i),
-    ).length,
+    sorted(across(i, 0, vertices.get(i, 'endCount'), 0)),
+    sorted(across(i, vertices.get(i, 'endCount'), vertices.get(i, 'wingCount'), 2)),
   ]);
   const expected = topology.rings.map((ring, i) => [
     sorted(ring),
     topology.fans[i].length,
-    topology.hinges.filter((k) => k === i).length,
+    sorted(ring),
+    sorted(topology.hinges.filter((_, n) => n % 4 > 1 && topology.hinges[n ^ 1] === i)),
   ]);
   expect(found).to.deep.equal(expected);
   return new Set(indices).size - topology.edges.length / 2 + indices.length / 3;
@@ -102,6 +111,25 @@ describe('remeshing', () => {
         expect(facets.get(t, 'uvs', n)).to.be.closeTo(10 * corners[n >> 1][n % 2] + 0.5, 1e-5);
       }
     }
+  });
+
+  it('keeps the rest angles of a curved mesh, and makes new hinges flat', async () => {
+    const curved = deformed(SHEET, ([x, y]) => [x, y, 5 * x * x - 3 * x * y]);
+    const { simulation, moveTo } = await puppet(curved);
+    expect((await moveTo(stretched, 10)).splits).to.be.above(20);
+    const vertices = await simulation.gpuCloth.readVertices();
+    const hinges = await readStructs(gpu.HingeLayout, simulation.gpuCloth.buffers.hinges);
+    const angles = [];
+    for (let h = 0; h < hinges.length; h++) {
+      const corners = [0, 1, 2, 3].map((k) => hinges.get(h, 'corners', k));
+      if (new Set(corners).size < 4) continue;
+      const [a, b, c, d] = corners.map((i) => vertices.vector(i, 'rest'));
+      const [left, right] = [v.areaNormal(a, b, c), v.areaNormal(a, d, b)];
+      const sine = v.dot(v.cross(left, right), v.normalize(v.subtract(b, a)));
+      angles.push(Math.atan2(sine, v.dot(left, right)));
+      expect(hinges.get(h, 'restAngle')).to.be.closeTo(angles.at(-1), 1e-4);
+    }
+    expect(angles.filter((angle) => Math.abs(angle) > 0.05).length).to.be.above(20);
   });
 
   it('gives back exactly the loaded mesh when the cloth is let go', async () => {

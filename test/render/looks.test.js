@@ -247,7 +247,11 @@ describe('the views', () => {
       mesh: square(undefined, 0.34),
       transform: { rotation: [-90, 0, 0], position: [x, y, z], scale: [scale, scale, scale] },
     });
-    const pieces = [level(-0.3, 0, 0, 0.3), level(-0.3, 0.03, 0, 0.3), level(0, 0.102, 0.3, 0.2)];
+    const pieces = [
+      level(-0.3, 0, -0.1, 0.3),
+      level(-0.3, 0.03, -0.1, 0.3),
+      level(0, 0.102, 0.3, 0.2),
+    ];
     const { simulation, shoot } = await setUp(
       [...pieces, level(0.35, 0, 0, 0.2), level(0, 0.2, -0.4, 0.2)],
       {
@@ -258,7 +262,7 @@ describe('the views', () => {
     );
     await run(simulation, 5);
     const { at } = await shoot({ view: 'contacts', eye: [0, 50, 0.01] });
-    const hues = [at(-0.3, 0), at(0, -0.3), at(0.35, 0), at(0, 0.4)].map(hueOf);
+    const hues = [at(-0.3, 0.1), at(0, -0.3), at(0.35, 0), at(0, 0.4)].map(hueOf);
     expect(hues).to.deep.equal(['yellow', 'blue', 'blue', 'grey']);
   });
 

@@ -1,0 +1,50 @@
+// Starts a time step: the first iterate, and the forces that last from the step before.
+
+import package::gpu::dispatch::{WORKGROUP, turn};
+import package::gpu::numeric::capped;
+import package::mesh::cloth::{MOST_AUTO_STEPS, isPinned, isVertex, motions, vertices, world};
+import package::mesh::contacts::NO_CONTACT;
+import package::mesh::pins::pinGoal;
+import package::dynamics::state::{History, fall, histories};
+import package::dynamics::surroundings::nextFloorPreload;
+
+/** A pin that was stopped presses on gently. Asking for all its move would drag the cloth ahead of it. */
+fn pinDisplacement(i: u32) -> vec3f {
+  let stride = vertices[i].stride;
+  let gentle = max(2.0 * world.timestep * length(motions[i].velocity), 0.5 * stride);
+  let most = select(MOST_AUTO_STEPS * stride, gentle, motions[i].stopped != 0u);
+  return capped(pinGoal(i) - motions[i].position, most);
+}
+
+/** Newton starts from where the cloth would coast to. */
+@compute @workgroup_size(WORKGROUP)
+fn predict(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if !isVertex(i) {
+    if i < world.vertexCount {
+      histories[i] = History(); // For the next vertex in this slot.
+    }
+    return;
+  }
+  if isPinned(i) {
+    motions[i].displacement = pinDisplacement(i);
+  } else {
+    motions[i].displacement = world.timestep * motions[i].velocity;
+  }
+  if histories[i].isKnown == 0u && vertices[i].depth > 0u {
+    let parents = vertices[i].parents;
+    histories[i].gained = 0.5 * (histories[parents.x].gained + histories[parents.y].gained);
+  }
+  if motions[i].position.y - world.floorHeight > 0.1 * vertices[i].spacing {
+    histories[i].floorForce = 0.0; // The floor has been lowered or taken away.
+  }
+  histories[i].floorPreload = nextFloorPreload(i);
+}
+
+/** Forgets all forces. `turn` is 1 if the cloth is expected to fall. */
+@compute @workgroup_size(WORKGROUP)
+fn restart(@builtin(global_invocation_id) id: vec3u) {
+  if id.x < world.vertexCount {
+    histories[id.x] = History(f32(turn) * fall(), 0.0, vec3f(), 0.0, 0.0, NO_CONTACT, 1u);
+  }
+}

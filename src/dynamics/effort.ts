@@ -1,0 +1,68 @@
+/** How hard the solver works on a cloth. `docs/dynamics.md` has the measurements behind the figures. */
+import type { Cloth } from '../mesh/cloth.ts';
+import type { Fabric } from '../scene/fabrics.ts';
+import type { Settings } from '../scene/scene.ts';
+import type { Outlook } from './solver.ts';
+import { stretchLimitOf } from './stretch-limit.ts';
+
+export interface Effort {
+  newtonIterations: number;
+  /** The most in each Newton iteration. A solve that has converged skips the rest. */
+  sweeps: number;
+}
+
+/** Cloth turns too far for one linearisation in much more than this `span` of seconds. */
+const NEWTON = { span: 0.01, most: 3 };
+export const SWEEPS = { least: 8, inPile: 18, most: 250 };
+/** Cloth counts as a pile from this many contacts a vertex. */
+const PILED = 0.2;
+/** The share of each stiffness that the preconditioner and the start leave to the sweeps. */
+const STRETCH_SHARE = 0.125;
+const BEND_SHARE = 20;
+/** Few edges are at their stretch limit, and most of those only partly. */
+const LIMIT_SHARE = 0.2 * STRETCH_SHARE;
+
+/**
+ * Conjugate gradients need about √κ sweeps, where κ is the stiffest mode's stiffness over a vertex's
+ * inertia. These are the κ that come from each of a fabric's stiffnesses.
+ */
+export function conditionsOf(fabric: Fabric, edge: number, timestep: number) {
+  const inertia = (fabric.density * edge ** 2) / timestep ** 2;
+  return {
+    stretch: (STRETCH_SHARE * Math.max(...fabric.stretchStiffness)) / inertia,
+    limit: (LIMIT_SHARE * stretchLimitOf(fabric).limitStiffness) / inertia,
+    bend: (BEND_SHARE * fabric.bendStiffness) / edge ** 2 / inertia,
+  };
+}
+
+export function sweepsFor(fabric: Fabric, edge: number, timestep: number): number {
+  const { stretch, limit, bend } = conditionsOf(fabric, edge, timestep);
+  return Math.sqrt(Math.max(stretch, limit) + bend);
+}
+
+function newtonIterationsFor({ pieces, timestep }: Settings, isBuried: boolean): number {
+  // The supports of buried cloth contradict one another, and each iteration lets go of some.
+  if (isBuried) return NEWTON.most;
+  // Layers that rest face to face can slide. Only a second iteration sees that a jerk has broken their grip.
+  const least = pieces.some(({ thickness }) => thickness !== 'auto') ? 2 : 1;
+  return Math.max(least, Math.min(Math.round(timestep / NEWTON.span), NEWTON.most));
+}
+
+export function effortFor(
+  cloth: Cloth,
+  settings: Settings,
+  { contacts, isBuried }: Outlook = { contacts: 0, isBuried: false },
+): Effort {
+  const piled = Math.min(contacts / (cloth.positions.length / 3) / PILED, 1);
+  const wanted = Math.max(
+    SWEEPS.least,
+    SWEEPS.inPile * Math.sqrt(piled),
+    ...settings.pieces.map(({ fabric }, p) =>
+      sweepsFor(fabric, cloth.pieces[p].medianEdge, settings.timestep),
+    ),
+  );
+  return {
+    newtonIterations: newtonIterationsFor(settings, isBuried),
+    sweeps: Math.min(Math.round(wanted), SWEEPS.most),
+  };
+}
