@@ -165,6 +165,7 @@ export class Simulation {
     colliders.beginStep(recorder, collision.workspace.buffers);
     this.solver.step(recorder, settings, start, {
       contacts: this.#latest?.contacts ?? 0,
+      strides: this.#latest?.strides ?? 0,
       isBuried: this.tangles.buried.some(({ size }) => size > 0),
     });
     collision.receive(recorder);

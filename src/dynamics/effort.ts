@@ -13,6 +13,11 @@ export interface Effort {
 
 /** Cloth turns too far for one linearisation in much more than this `span` of seconds. */
 const NEWTON = { span: 0.01, most: 3 };
+/**
+ * Cloth that goes more `strides` in a step coasts far into what it hits, and one linearisation there
+ * tears at its edges. It gets two, each with this `share` of the sweeps.
+ */
+const FAST = { strides: 8, share: 0.6 };
 export const SWEEPS = { least: 8, inPile: 18, most: 250 };
 /** Cloth counts as a pile from this many contacts a vertex. */
 const PILED = 0.2;
@@ -51,9 +56,9 @@ function newtonIterationsFor({ pieces, timestep }: Settings, isBuried: boolean):
 export function effortFor(
   cloth: Cloth,
   settings: Settings,
-  { contacts, isBuried }: Outlook = { contacts: 0, isBuried: false },
+  outlook: Outlook = { contacts: 0, strides: 0, isBuried: false },
 ): Effort {
-  const piled = Math.min(contacts / (cloth.positions.length / 3) / PILED, 1);
+  const piled = Math.min(outlook.contacts / (cloth.positions.length / 3) / PILED, 1);
   const wanted = Math.max(
     SWEEPS.least,
     SWEEPS.inPile * Math.sqrt(piled),
@@ -61,8 +66,9 @@ export function effortFor(
       sweepsFor(fabric, cloth.pieces[p].medianEdge, settings.timestep),
     ),
   );
-  return {
-    newtonIterations: newtonIterationsFor(settings, isBuried),
-    sweeps: Math.min(Math.round(wanted), SWEEPS.most),
-  };
+  const sweeps = Math.min(Math.round(wanted), SWEEPS.most);
+  const newtonIterations = newtonIterationsFor(settings, outlook.isBuried);
+  return newtonIterations === 1 && outlook.strides > FAST.strides
+    ? { newtonIterations: 2, sweeps: Math.round(FAST.share * sweeps) }
+    : { newtonIterations, sweeps };
 }

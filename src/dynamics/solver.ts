@@ -2,9 +2,11 @@ import type { Recorder } from '../gpu/recorder.ts';
 import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Settings } from '../scene/scene.ts';
 
-/** What the CPU knows of the cloth's contacts. It is a few steps old. */
+/** What the CPU knows of the cloth's motion. It is a few steps old. */
 export interface Outlook {
   contacts: number;
+  /** How far it moves in a step against itself, or against what it may hit, in half edge lengths. */
+  strides: number;
   /** Whether some cloth has yet to be pushed out of a collider. */
   isBuried: boolean;
 }

@@ -4,7 +4,7 @@ import { side, startScene } from '../../bench/scene.mjs';
 import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { device, run, settingsWith, simulate } from '../support/gpu.js';
-import { meanOf, randomFrom, shaken, sheet } from '../support/meshes.js';
+import { heightOf, meanOf, randomFrom, shaken, sheet } from '../support/meshes.js';
 
 const TOP = [side('top')];
 const VACUUM = { floor: 'none', airDensity: 0 };
@@ -47,6 +47,26 @@ describe('the solver', () => {
       expect(squares(velocities) / (velocities.length / 3) / 2).to.be.below(9.81 * drop);
     }
     expect(drop).to.be.above(0.08);
+  });
+
+  it('lands a long strip at 6 m/s with far less stretch than one linearisation gives', async () => {
+    const simulation = await simulate(sheet(0.03, 0.4, 0.01, { rotation: [20, 0, 0] }), {
+      airDensity: 0,
+    });
+    const saved = await simulation.save();
+    const { velocities, positions } = saved.pieces[0].from;
+    for (let n = 1; n < velocities.length; n += 3) {
+      positions[n] += 0.15;
+      velocities[n] = -6;
+    }
+    simulation.reset(saved);
+    let most = 1;
+    for (let n = 0; n < 12; n++) {
+      await simulation.advance();
+      most = Math.max(most, simulation.takeStatistics().maxStretch);
+    }
+    expect(heightOf((await simulation.snapshot()).positions)).to.be.below(0.2);
+    expect(most).to.be.below(1.45);
   });
 
   it('calms shaken cloth whose hinges are limp, stiff, or some of each', async () => {
