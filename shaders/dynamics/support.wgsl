@@ -17,11 +17,15 @@ import package::dynamics::surroundings::{FLOOR_STIFFNESS, GRIP_STIFFNESS, inerti
 /** In strides: the most that a steady load presses a support in, and that static friction gives. */
 const DEEPEST = 0.016;
 const LONGEST_GRIP = 0.05;
+/** The share of the latest solve in a remembered push. With all of it, light supports flicker and lose their grip. */
+const PUSH_RATE = 0.5;
 
 /** One support at the current iterate. */
 struct Pressure {
   /** Whether it takes part in this solve. */
   engaged: bool,
+  /** What friction takes for its push: that of the last solve, or else what would stop the point. */
+  push: f32,
   /** How far the point is behind its plane, and how far it has slid along it. */
   depth: f32,
   slip: vec3f,
@@ -45,6 +49,7 @@ fn pressureOf(slot: u32) -> Pressure {
   let free = dot(vec3f(vec3u(vertices[c.x].pin, vertices[c.y].pin, vertices[c.z].pin) == vec3u()), s.weights);
   return Pressure(
     free > 0.1 && (s.push > 0.0 || depth + sinking > 0.0),
+    select(inertia * max(depth + sinking, 0.0), s.push, s.push > 0.0),
     depth,
     moved - s.carry,
     slipGrowth(tangential(moved - s.carry, s.normal), gain),
@@ -64,7 +69,7 @@ fn supportLoad(slot: u32) -> Load {
   if !p.engaged {
     return Load();
   }
-  let held = saturate(s.friction * s.push / max(length(holdingOn(slot, p, p.growth)), TINY));
+  let held = min(1.0, s.friction * p.push / max(length(holdingOn(slot, p, p.growth)), TINY));
   return Load(
     p.stiffness.x * p.depth * s.normal + held * holdingOn(slot, p, vec3f()),
     contactHessian(s.normal, p.stiffness * vec2f(1.0, held)),
@@ -136,7 +141,7 @@ fn updateSupports(@builtin(global_invocation_id) id: vec3u) {
   let push = p.stiffness.x * (p.depth - dot(s.normal, further));
   let grip = capped(holdingOn(slot, p, further), s.friction * max(push, 0.0));
   let pressed = p.engaged && isFinite(grip + push);
-  supports[slot].push = select(0.0, push, pressed);
+  supports[slot].push = select(0.0, select(push, mix(s.push, push, PUSH_RATE), s.push > 0.0), pressed);
   if isLastIteration() {
     supports[slot].grip = select(vec3f(), grip, pressed);
   }

@@ -26,7 +26,7 @@ struct Support {
   // The rest is the solver's, and lasts while the slot holds much the same plane.
   /** The friction in newtons, at the end of the last time step. */
   grip: vec3f,
-  /** The force along the normal in newtons, from the last solve. It is negative if that pulled. */
+  /** The force along the normal in newtons, over the last few solves. It is negative if they pulled. */
   push: f32,
 }
 
