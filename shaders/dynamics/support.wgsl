@@ -11,21 +11,19 @@ import package::mesh::supports::{firstSupportOfTriangle, isSupporting, supportCo
 import package::dynamics::contact::contactHessian;
 import package::dynamics::elements::isHinge;
 import package::dynamics::matrix::{addTie, blocks, endBlockOf, makeBlocks};
-import package::dynamics::state::{Load, expectedFall, expectedGain, isLastIteration, vectors};
+import package::dynamics::state::{Load, expectedFall, expectedGain, isFirstIteration, isLastIteration, vectors};
 import package::dynamics::surroundings::{FLOOR_STIFFNESS, GRIP_STIFFNESS, inertiaOf, slipGrowth};
 
 /** In strides: the most that a steady load presses a support in, and that static friction gives. */
 const DEEPEST = 0.016;
 const LONGEST_GRIP = 0.05;
-/** The share of the latest solve in a remembered push. With all of it, light supports flicker and lose their grip. */
+/** A lone Newton iteration's share in a remembered push. With all of it, light supports flicker and lose their grip. */
 const PUSH_RATE = 0.5;
 
 /** One support at the current iterate. */
 struct Pressure {
   /** Whether it takes part in this solve. */
   engaged: bool,
-  /** What friction takes for its push: that of the last solve, or else what would stop the point. */
-  push: f32,
   /** How far the point is behind its plane, and how far it has slid along it. */
   depth: f32,
   slip: vec3f,
@@ -49,7 +47,6 @@ fn pressureOf(slot: u32) -> Pressure {
   let free = dot(vec3f(vec3u(vertices[c.x].pin, vertices[c.y].pin, vertices[c.z].pin) == vec3u()), s.weights);
   return Pressure(
     free > 0.1 && (s.push > 0.0 || depth + sinking > 0.0),
-    select(inertia * max(depth + sinking, 0.0), s.push, s.push > 0.0),
     depth,
     moved - s.carry,
     slipGrowth(tangential(moved - s.carry, s.normal), gain),
@@ -69,7 +66,7 @@ fn supportLoad(slot: u32) -> Load {
   if !p.engaged {
     return Load();
   }
-  let held = min(1.0, s.friction * p.push / max(length(holdingOn(slot, p, p.growth)), TINY));
+  let held = saturate(s.friction * s.push / max(length(holdingOn(slot, p, p.growth)), TINY));
   return Load(
     p.stiffness.x * p.depth * s.normal + held * holdingOn(slot, p, vec3f()),
     contactHessian(s.normal, p.stiffness * vec2f(1.0, held)),
@@ -141,7 +138,8 @@ fn updateSupports(@builtin(global_invocation_id) id: vec3u) {
   let push = p.stiffness.x * (p.depth - dot(s.normal, further));
   let grip = capped(holdingOn(slot, p, further), s.friction * max(push, 0.0));
   let pressed = p.engaged && isFinite(grip + push);
-  supports[slot].push = select(0.0, select(push, mix(s.push, push, PUSH_RATE), s.push > 0.0), pressed);
+  let isSmoothed = s.push > 0.0 && isFirstIteration() && isLastIteration();
+  supports[slot].push = select(0.0, select(push, mix(s.push, push, PUSH_RATE), isSmoothed), pressed);
   if isLastIteration() {
     supports[slot].grip = select(vec3f(), grip, pressed);
   }
