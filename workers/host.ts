@@ -35,6 +35,8 @@ export class Host implements WorkerApi {
   #settings = DEFAULT_SETTINGS;
   #viewing = DEFAULT_VIEWING;
   #load?: Load;
+  /** The calls of `step` that have not ended. */
+  readonly #stepping = new Set<{ goal?: number }>();
   readonly #closing = new AbortController();
   readonly #rig = new Rig();
 
@@ -121,9 +123,16 @@ export class Host implements WorkerApi {
   reset = () => resultOf(this.#withPlayer((player) => player.reset()));
 
   step(count: number) {
-    // After a lost device it goes on to the same step.
-    let goal: number | undefined;
-    return resultOf(this.#withPlayer((player) => player.step((from) => (goal ??= from + count))));
+    // After a lost device it goes on to the same step, which comes after those of earlier calls.
+    const call: { goal?: number } = {};
+    const earlier = [...this.#stepping];
+    const goalFrom = (from: number) => {
+      const goals = earlier.map((other) => (this.#stepping.has(other) && other.goal) || 0);
+      return (call.goal ??= Math.max(from, ...goals) + count);
+    };
+    this.#stepping.add(call);
+    const stepping = this.#withPlayer((player) => player.step(goalFrom));
+    return resultOf(stepping.finally(() => this.#stepping.delete(call)));
   }
 
   snapshot = () => resultOf(this.#command(({ simulation }) => simulation.snapshot()));
