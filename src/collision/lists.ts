@@ -15,7 +15,7 @@ const MOVING = { strides: 0.5, pairs: 7 };
 const PER_NEAR_PAIR = { guards: 0.35, contacts: 0.25 };
 /** A list grows once it is this full, and then to this much room. */
 const GROW_AT = 0.6;
-const HEADROOM = 2.5;
+const HEADROOM = 2;
 /** After so many time steps in which it was not moving, cloth gives back all but this much room. */
 export const CALM_STEPS = 4;
 const CALM_HEADROOM = 1.75;
