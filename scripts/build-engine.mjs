@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import './write-shaders.mjs';
 
 await build({
-  entryPoints: { engine: 'src/engine.ts', markup: 'src/element/markup.ts' },
+  entryPoints: { engine: 'src/engine/internals.ts', markup: 'src/element/markup.ts' },
   outdir: 'build',
   bundle: true,
   format: 'esm',

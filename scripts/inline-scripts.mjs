@@ -8,9 +8,9 @@ const installed = (path) => fileURLToPath(import.meta.resolve(path));
 /** In a browser, optional code runs in a worker of its own, so the main script has none of it. */
 const nestTasks = {
   name: 'nest-tasks',
-  resolveId(source, importer) {
+  resolveId(source) {
     if (!source.endsWith('/optional/run.ts')) return null;
-    return this.resolve(source.replace('/run.ts', '/run-nested.ts'), importer);
+    return this.resolve('workers/optional/run-nested.ts');
   },
 };
 

@@ -1,14 +1,21 @@
-import type { SafeState } from '../src/collision/tangles.ts';
+import type { SafeState } from '../src/contact/tangles.ts';
+import type { Simulation } from '../src/engine/simulation.ts';
+import { toLocal } from '../src/geometry/pose.ts';
+import { castRay } from '../src/geometry/ray.ts';
+import {
+  addScaled,
+  distance,
+  dot,
+  normalize,
+  pointAt,
+  subtract,
+  type Vector,
+} from '../src/geometry/vector.ts';
 import { readBuffer } from '../src/gpu/memory.ts';
 import { unpadVectors } from '../src/gpu/struct.ts';
-import { Grip } from '../src/mesh/grip.ts';
-import { toLocal } from '../src/mesh/pose.ts';
-import { castRay } from '../src/mesh/ray.ts';
-import { addScaled, distance, dot, normalize, pointAt, subtract } from '../src/mesh/vector.ts';
 import { project, SLOPE, unproject, type Lens } from '../src/render/camera.ts';
-import type { Vector } from '../src/scene/scene.ts';
 import type { Pair } from '../src/scene/viewing.ts';
-import type { Simulation } from '../src/simulation.ts';
+import { Drag } from '../src/state/drag.ts';
 
 /** The first of `vertices` for which `measure` is least, if it is ever below `limit`. */
 function least(vertices: number[], measure: (i: number) => number, limit = Infinity) {
@@ -34,8 +41,8 @@ function pick(simulation: Simulation, state: SafeState, lens: Lens, place: Pair,
         : castRay(surface, toLocal(poses[c], eye), toLocal(poses[c], ahead)).along,
     ),
   );
-  const isFree = (i: number) => world.pins.holders[i] === 0;
-  const free = [...world.pins.holders.keys()].filter(isFree);
+  const isFree = (i: number) => world.pins.owners[i] === 0;
+  const free = [...world.pins.owners.keys()].filter(isFree);
   const { along, triangle } = castRay(state, eye, ahead);
   if (along < wall) {
     const fromHit = (i: number) => distance(pointAt(positions, i), addScaled(eye, way, along));
@@ -52,7 +59,7 @@ function pick(simulation: Simulation, state: SafeState, lens: Lens, place: Pair,
 
 /** Lets the user drag one simulation's cloth, across the picture and at the depth where it was taken. */
 export class Hand {
-  #held?: { grip: Grip; lens: Lens; start: Vector; wanted: Vector };
+  #held?: { drag: Drag; lens: Lens; start: Vector; wanted: Vector };
   /** Counts releases, so that a grab that is overtaken by one takes nothing. */
   #releases = 0;
 
@@ -72,19 +79,19 @@ export class Hand {
     if (vertex === undefined || releases !== this.#releases) return false;
     const { cloth } = simulation.gpuCloth;
     const { fabric } = simulation.settings.pieces[cloth.pieceOf[vertex]];
-    const grip = new Grip(cloth, vertex, state.positions, fabric.stretchLimit);
+    const drag = new Drag(cloth, vertex, state.positions, fabric.stretchLimit);
     const wanted = pointAt(state.positions, vertex);
-    this.#held = { grip, lens, start: project(lens, wanted), wanted };
-    simulation.world.hold(grip);
+    this.#held = { drag, lens, start: project(lens, wanted), wanted };
+    simulation.world.hold(drag);
     return true;
   }
 
   /** `by` is the whole way since the grab. */
   drag(by: Pair): void {
     if (!this.#held) return;
-    const { grip, lens, start } = this.#held;
+    const { drag, lens, start } = this.#held;
     this.#held.wanted = unproject(lens, addScaled(start, [...by, 0], 1));
-    grip.aim(this.#held.wanted, this.simulation.world.floor);
+    drag.aim(this.#held.wanted, this.simulation.world.floor);
   }
 
   release(): void {
@@ -100,7 +107,7 @@ export class Hand {
     const { gpuCloth, world } = this.simulation;
     const { memory, buffers, cloth } = gpuCloth;
     const bytes = await readBuffer(memory.device, buffers.positions, 16 * cloth.pieceOf.length);
-    held.grip.feel(unpadVectors(bytes));
-    held.grip.aim(held.wanted, world.floor);
+    held.drag.feel(unpadVectors(bytes));
+    held.drag.aim(held.wanted, world.floor);
   }
 }

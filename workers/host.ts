@@ -1,17 +1,17 @@
 import { finalizer } from 'comlink';
-import { readDrape } from '../src/mesh/drape.ts';
+import { settingsFor } from '../src/engine/carry-over.ts';
+import { loadGeometry, matchScenes } from '../src/engine/load.ts';
+import { exportDrape } from '../src/formats/export.ts';
 import { ClothError, describeError, type Warn } from '../src/scene/errors.ts';
 import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.ts';
 import { DEFAULT_SETTINGS, same, type Scene, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Gesture, type Pair, type Viewing } from '../src/scene/viewing.ts';
-import { exportDrape } from './export.ts';
-import { loadGeometry, matchScenes } from './load.ts';
+import { readDrape } from '../src/state/drape.ts';
 import type { Player } from './player.ts';
 import { Recovery } from './recovery.ts';
 import { Rig } from './rig.ts';
 import { Screen, type Size } from './screen.ts';
 import { Showing } from './showing.ts';
-import { settingsFor } from './succession.ts';
 import { Textures } from './textures.ts';
 
 /** One request for a scene, from its first byte until another replaces it or it fails. */

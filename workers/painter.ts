@@ -1,7 +1,7 @@
+import type { Simulation } from '../src/engine/simulation.ts';
 import { lensFor, type Lens } from '../src/render/camera.ts';
 import { Drawable } from '../src/render/drawable.ts';
 import { stageFor, type Stage } from '../src/render/framing.ts';
-import type { Simulation } from '../src/simulation.ts';
 import type { Rig } from './rig.ts';
 import type { Screen, Size } from './screen.ts';
 
@@ -66,10 +66,10 @@ export class Painter {
     const { gpuCloth, world, settings } = this.simulation;
     const { gravity, wind, colliders } = settings;
     const obstacles = this.simulation.obstacles.filter((_, c) => !colliders[c].invisible);
-    const [holders, floor] = [world.pins.holders, world.floor];
-    const framedFor = [holders, JSON.stringify([obstacles, gravity, wind, floor])];
+    const [owners, floor] = [world.pins.owners, world.floor];
+    const framedFor = [owners, JSON.stringify([obstacles, gravity, wind, floor])];
     if (framedFor.every((value, n) => value === this.#framedFor[n])) return;
     this.#framedFor = framedFor;
-    this.#stage = stageFor({ cloth: gpuCloth.cloth, holders, obstacles, gravity, wind, floor });
+    this.#stage = stageFor({ cloth: gpuCloth.cloth, owners, obstacles, gravity, wind, floor });
   }
 }

@@ -1,10 +1,10 @@
+import type { Simulation } from '../src/engine/simulation.ts';
+import type { Saved } from '../src/engine/start.ts';
 import { checked } from '../src/gpu/device.ts';
 import type { Report } from '../src/scene/protocol.ts';
 import type { Statistics } from '../src/scene/reports.ts';
 import { same, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Viewing } from '../src/scene/viewing.ts';
-import type { Simulation } from '../src/simulation.ts';
-import type { Saved } from '../src/start.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { Clock } from './clock.ts';
 import { Hand } from './hand.ts';

@@ -1,6 +1,6 @@
-import { addScaled, length, pointAt, scaled } from '../src/mesh/vector.ts';
+import { addScaled, length, pointAt, scaled, type Vector } from '../src/geometry/vector.ts';
 import { anglesOf, axesAt, SLOPE, UNMOVED, type Viewpoint } from '../src/render/camera.ts';
-import { same, type Vector } from '../src/scene/scene.ts';
+import { same } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Gesture, type Viewing } from '../src/scene/viewing.ts';
 
 /** A drag over the picture's height turns the camera by this many degrees. */

@@ -1,13 +1,13 @@
+import { carryOver } from '../src/engine/carry-over.ts';
+import { RESAMPLED, type Geometry } from '../src/engine/load.ts';
+import { Simulation } from '../src/engine/simulation.ts';
+import type { Saved } from '../src/engine/start.ts';
 import { prepareCloth, type Cloth } from '../src/mesh/cloth.ts';
 import type { Warn } from '../src/scene/errors.ts';
 import type { Report } from '../src/scene/protocol.ts';
 import type { Settings } from '../src/scene/scene.ts';
-import { Simulation } from '../src/simulation.ts';
-import type { Saved } from '../src/start.ts';
-import { RESAMPLED, type Geometry } from './load.ts';
 import { Player, type Surroundings } from './player.ts';
 import type { Screen } from './screen.ts';
-import { carryOver } from './succession.ts';
 
 export interface Shown {
   geometry: Geometry;

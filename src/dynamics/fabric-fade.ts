@@ -1,4 +1,4 @@
-import { pointAt } from '../mesh/vector.ts';
+import { pointAt } from '../geometry/vector.ts';
 import type { Fabric } from '../scene/fabrics.ts';
 import { same } from '../scene/scene.ts';
 

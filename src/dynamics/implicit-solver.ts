@@ -1,7 +1,7 @@
 import * as gpu from '../generated/shaders.ts';
 import { compile } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
-import type { Slots } from '../mesh/slots.ts';
+import type { Slots } from '../state/slots.ts';
 import { effortFor, type Effort } from './effort.ts';
 import type { SolverFactory } from './solver.ts';
 

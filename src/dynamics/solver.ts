@@ -1,6 +1,6 @@
 import type { Recorder } from '../gpu/recorder.ts';
-import type { GpuCloth } from '../mesh/gpu-cloth.ts';
 import type { Settings } from '../scene/scene.ts';
+import type { GpuCloth } from '../state/gpu-cloth.ts';
 
 /** What the CPU knows of the cloth's motion. It is a few steps old. */
 export interface Outlook {

@@ -1,5 +1,4 @@
-import { pointAt } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
+import { pointAt, type Vector } from '../geometry/vector.ts';
 import type { Parser } from './values.ts';
 
 const toLinear = (value: number) =>

@@ -1,8 +1,17 @@
 /** Reads a `<cloth-sim>` and its children into the plain data of a scene. */
+import type { Vector } from '../geometry/vector.ts';
 import { FABRICS, type Fabric } from '../scene/fabrics.ts';
-import { COLLIDER_FRICTION } from '../scene/scene.ts';
-import type { Collider, ColliderSettings, FileSource, Piece } from '../scene/scene.ts';
-import type { PieceSettings, Pin, Scene, Settings, Vector } from '../scene/scene.ts';
+import {
+  COLLIDER_FRICTION,
+  type Collider,
+  type ColliderSettings,
+  type FileSource,
+  type Piece,
+  type PieceSettings,
+  type Pin,
+  type Scene,
+  type Settings,
+} from '../scene/scene.ts';
 import type { Attributes } from './attributes.ts';
 import { ClothCollider, ClothPiece, ClothPin } from './parts.ts';
 import { stateOf, type SceneElement } from './scene-element.ts';

@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import source from 'worker-source';
-import type { ScriptName } from '../../workers/optional/task.ts';
+import type { ScriptName } from '../formats/optional/task.ts';
 import { ClothError } from '../scene/errors.ts';
 import { startWorker } from '../scene/script.ts';
 

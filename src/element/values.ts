@@ -1,5 +1,6 @@
 /** Parsers for attribute values. Each returns `undefined` for text that it does not accept. */
-import { METRES_PER_UNIT, type Unit, type Vector } from '../scene/scene.ts';
+import type { Vector } from '../geometry/vector.ts';
+import { METRES_PER_UNIT, type Unit } from '../scene/scene.ts';
 
 export type Parser<T> = (text: string) => T | undefined;
 

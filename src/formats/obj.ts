@@ -1,5 +1,5 @@
 /** Wavefront OBJ. The work yields the share that is done, so that its caller can pause it. */
-import type { Mesh } from '../mesh/surface.ts';
+import type { Mesh } from '../mesh/mesh.ts';
 import { ClothError } from '../scene/errors.ts';
 import { formatOf } from './identify.ts';
 import { BATCH, fault, ObjFile, type Run } from './obj/scan.ts';

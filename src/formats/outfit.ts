@@ -1,8 +1,8 @@
 /** A draped piece as the writers take it: with normals, and with the look that the page shows. */
+import { cornersOf } from '../geometry/surface.ts';
+import { addScaled, areaNormal, dot, length, normalize, type Vector } from '../geometry/vector.ts';
 import { dyeOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
-import { cornersOf, type Mesh } from '../mesh/surface.ts';
-import { addScaled, areaNormal, dot, length, normalize } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
+import type { Mesh } from '../mesh/mesh.ts';
 
 /** The page's `color` and `texture`. */
 export interface Overrides {

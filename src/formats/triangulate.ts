@@ -1,6 +1,5 @@
 import earcut from 'earcut';
-import { addScaled, areaNormal, dot, pointAt } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
+import { addScaled, areaNormal, dot, pointAt, type Vector } from '../geometry/vector.ts';
 
 /** Triangles of the same winding, as places in the polygon. A convex one becomes a fan. */
 export function triangulate(polygon: readonly number[], positions: ArrayLike<number>): number[] {

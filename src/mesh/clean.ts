@@ -1,5 +1,5 @@
-import { cornersOf, type Surface } from './surface.ts';
-import { areaNormal, distance, length, pointAt } from './vector.ts';
+import { cornersOf, type Surface } from '../geometry/surface.ts';
+import { areaNormal, distance, length, pointAt } from '../geometry/vector.ts';
 
 /** A triangle lower than this over its longest edge has no usable normal in f32. */
 const FLATTEST = 1e-5;

@@ -1,11 +1,10 @@
 import { PIECES } from '../generated/shaders.ts';
+import { joinSurfaces, type Surface } from '../geometry/surface.ts';
+import { distance, pointAt, type Vector } from '../geometry/vector.ts';
 import { ClothError } from '../scene/errors.ts';
-import type { Vector } from '../scene/scene.ts';
 import type { Finish } from './finish.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
-import { joinSurfaces, type Surface } from './surface.ts';
 import { buildTopology, type Topology } from './topology.ts';
-import { distance, pointAt } from './vector.ts';
 
 /** From `start` up to, but not including, `end`. */
 export interface Range {

@@ -1,5 +1,5 @@
 /** What the triangles carry for drawing and export. Corners have their own, so a seam needs no second vertex. */
-import type { Vector } from '../scene/scene.ts';
+import type { Vector } from '../geometry/vector.ts';
 
 export interface Finish {
   /** u and v for each corner of each triangle. v points up the picture. */

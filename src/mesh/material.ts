@@ -1,5 +1,5 @@
 /** How a file says that its surface looks, in the terms of glTF's metallic-roughness model. */
-import type { Vector } from '../scene/scene.ts';
+import type { Vector } from '../geometry/vector.ts';
 
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 

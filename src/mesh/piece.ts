@@ -1,12 +1,21 @@
 /** One piece of cloth, from the surface that was read to the triangles that are simulated. */
+import { mapPoints, place, quaternionOf, rotate } from '../geometry/pose.ts';
+import { boxAround, usedBox, type Box, type Surface } from '../geometry/surface.ts';
+import {
+  addScaled,
+  distance,
+  length,
+  multiply,
+  scaled,
+  subtract,
+  type Vector,
+} from '../geometry/vector.ts';
 import { ClothError } from '../scene/errors.ts';
-import type { Transform, Vector } from '../scene/scene.ts';
+import type { Transform } from '../scene/scene.ts';
 import { clean } from './clean.ts';
 import { pickFinish, type Finish } from './finish.ts';
 import type { Palette } from './material.ts';
-import { mapPoints, place, quaternionOf, rotate } from './pose.ts';
-import { boxAround, usedBox, type Box, type Mesh, type Surface } from './surface.ts';
-import { addScaled, distance, length, multiply, scaled, subtract } from './vector.ts';
+import type { Mesh } from './mesh.ts';
 
 /** Squares of areas must stay well inside the range of f32. */
 export const SIZES = { least: 1e-4, most: 1e5 };

@@ -1,8 +1,8 @@
+import { boxAround, type Box, type Surface } from '../geometry/surface.ts';
+import { distance, pointAt, type Vector } from '../geometry/vector.ts';
 import type { Warn } from '../scene/errors.ts';
-import type { Selector, Side, Vector } from '../scene/scene.ts';
+import type { Selector, Side } from '../scene/scene.ts';
 import { edgesWithin, medianEdgeLength, type Cloth, type ClothPiece } from './cloth.ts';
-import { boxAround, type Box, type Surface } from './surface.ts';
-import { distance, pointAt } from './vector.ts';
 
 /** A side takes the vertices within this many edge lengths of the extreme. */
 const SIDE_DEPTH = 0.25;

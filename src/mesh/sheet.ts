@@ -1,5 +1,5 @@
 import { ClothError } from '../scene/errors.ts';
-import type { Mesh } from './surface.ts';
+import type { Mesh } from './mesh.ts';
 
 /** `auto` puts this many edges along the side of a square sheet, and as many vertices in any. */
 const AUTO_EDGES = 40;

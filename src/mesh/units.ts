@@ -1,8 +1,9 @@
+import { mapPoints } from '../geometry/pose.ts';
+import { usedBox, type Surface } from '../geometry/surface.ts';
+import { scaled, type Vector } from '../geometry/vector.ts';
 import type { Warn } from '../scene/errors.ts';
-import { METRES_PER_UNIT, type Unit, type Vector } from '../scene/scene.ts';
-import { mapPoints } from './pose.ts';
-import { usedBox, type Mesh, type Surface } from './surface.ts';
-import { scaled } from './vector.ts';
+import { METRES_PER_UNIT, type Unit } from '../scene/scene.ts';
+import type { Mesh } from './mesh.ts';
 
 /** Cloth longer than this many metres is taken to be in some other unit. */
 const LONGEST_PLAUSIBLE = 8;

@@ -1,9 +1,9 @@
-import type { Collision } from '../collision/collision.ts';
-import type { Counters } from '../collision/workspace.ts';
+import type { Collision } from '../contact/collision.ts';
+import type { Counters } from '../contact/workspace.ts';
 import { ChoiceLayout, remeshMergeShader, remeshSplitShader } from '../generated/shaders.ts';
 import { compile } from '../gpu/kernel.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import type { Attachment, GpuCloth } from '../mesh/gpu-cloth.ts';
+import type { Attachment, GpuCloth } from '../state/gpu-cloth.ts';
 
 const shaders = { split: remeshSplitShader, merge: remeshMergeShader };
 type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;

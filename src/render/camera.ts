@@ -1,7 +1,6 @@
 import { mat4, vec3 } from 'wgpu-matrix';
-import type { Box } from '../mesh/surface.ts';
-import { addScaled, distance, dot, pointAt, subtract } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
+import type { Box } from '../geometry/surface.ts';
+import { addScaled, distance, dot, pointAt, subtract, type Vector } from '../geometry/vector.ts';
 import { DEFAULT_VIEWING, type Orbit, type Target } from '../scene/viewing.ts';
 import type { Stage } from './framing.ts';
 

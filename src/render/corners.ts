@@ -1,10 +1,9 @@
 /** A collider's vertex buffer, with an entry for each corner of each triangle. */
 import { CornerLayout } from '../generated/shaders.ts';
+import { cornersOf, type Surface } from '../geometry/surface.ts';
+import { addScaled, areaNormal, dot, normalize, pointAt, type Vector } from '../geometry/vector.ts';
 import { StructArray } from '../gpu/struct.ts';
 import { packColor } from '../mesh/finish.ts';
-import { cornersOf, type Surface } from '../mesh/surface.ts';
-import { addScaled, areaNormal, dot, normalize, pointAt } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
 
 /** Faces are shaded as one smooth surface where the cosine between them is above this. */
 const SMOOTH = Math.cos((40 * Math.PI) / 180);

@@ -1,12 +1,12 @@
+import type { Simulation } from '../engine/simulation.ts';
 import { CornerLayout, EVERY_BATCH, LookLayout, PIECES } from '../generated/shaders.ts';
 import { packStruct } from '../gpu/struct.ts';
 import type { Cloth, Range } from '../mesh/cloth.ts';
-import type { Attachment, GpuCloth } from '../mesh/gpu-cloth.ts';
 import { dyeOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
-import type { Slots } from '../mesh/slots.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Settings } from '../scene/scene.ts';
-import type { Simulation } from '../simulation.ts';
+import type { Attachment, GpuCloth } from '../state/gpu-cloth.ts';
+import type { Slots } from '../state/slots.ts';
 import { colliderCorners } from './corners.ts';
 import { clothLook, colliderLook, MAPS, rowsOf, type Look } from './looks.ts';
 import { leftOut, loadPicture, type PictureFormat } from './pictures.ts';

@@ -1,7 +1,14 @@
+import { boxAround, type Box } from '../geometry/surface.ts';
+import {
+  addScaled,
+  distance,
+  length,
+  normalize,
+  pointAt,
+  subtract,
+  type Vector,
+} from '../geometry/vector.ts';
 import type { Cloth } from '../mesh/cloth.ts';
-import { boxAround, type Box } from '../mesh/surface.ts';
-import { addScaled, distance, length, normalize, pointAt, subtract } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
 
 /** What the camera has to show. */
 export interface Stage {
@@ -17,7 +24,7 @@ const SURROUNDINGS = 1;
 export interface Setting {
   cloth: Cloth;
   /** Not 0 at the pinned vertices. */
-  holders: Uint16Array;
+  owners: Uint16Array;
   /** The boxes of the colliders that are drawn. */
   obstacles: readonly Box[];
   gravity: Vector;
@@ -26,7 +33,7 @@ export interface Setting {
 }
 
 /** The box that the scene starts in, together with where gravity and wind will take the cloth. */
-export function stageFor({ cloth, holders, obstacles, gravity, wind, floor }: Setting): Stage {
+export function stageFor({ cloth, owners, obstacles, gravity, wind, floor }: Setting): Stage {
   const { low, high } = boxAround(cloth.positions);
   const margin = SURROUNDINGS * distance(low, high);
   const nearCloth = (point: Vector) =>
@@ -35,13 +42,11 @@ export function stageFor({ cloth, holders, obstacles, gravity, wind, floor }: Se
       0,
     );
   const points = [low, high, ...obstacles.flatMap((box) => [box.low, box.high].map(nearCloth))];
-  const pins = [...holders.keys()]
-    .filter((i) => holders[i])
-    .map((i) => pointAt(cloth.positions, i));
+  const pins = [...owners.keys()].filter((i) => owners[i]).map((i) => pointAt(cloth.positions, i));
   if (pins.length > 0) {
     const held = boxAround(pins.flat());
     let reach = 0;
-    for (let i = 0; i < holders.length; i++) {
+    for (let i = 0; i < owners.length; i++) {
       const outside = pointAt(cloth.positions, i).map((value, k) =>
         Math.max(held.low[k] - value, value - held.high[k], 0),
       );

@@ -1,9 +1,8 @@
 /** Places the lights of `shaders/render/light.wgsl`, and their depth maps in the atlas. */
 import { mat4 } from 'wgpu-matrix';
 import { GOLDEN_ANGLE, LightLayout, SKY_LIGHTS, ViewLayout } from '../generated/shaders.ts';
+import { addScaled, distance, subtract, type Vector } from '../geometry/vector.ts';
 import { packStruct, StructArray } from '../gpu/struct.ts';
-import { addScaled, distance, subtract } from '../mesh/vector.ts';
-import type { Vector } from '../scene/scene.ts';
 import type { Lens } from './camera.ts';
 import type { Stage } from './framing.ts';
 

@@ -1,8 +1,9 @@
 /** From a file's material and the page's attributes to the `Look` of `shaders/render/look.wgsl`. */
 import type { LookLayout } from '../generated/shaders.ts';
+import type { Vector } from '../geometry/vector.ts';
 import type { StructValues } from '../gpu/struct.ts';
 import { PLAIN, type MapName, type Material, type TextureMap } from '../mesh/material.ts';
-import type { ColliderSettings, Settings, Vector } from '../scene/scene.ts';
+import type { ColliderSettings, Settings } from '../scene/scene.ts';
 import type { PictureFormat } from './pictures.ts';
 
 /** In the order of their bindings. */

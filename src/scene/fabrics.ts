@@ -1,4 +1,4 @@
-import type { Vector } from './scene.ts';
+import type { Vector } from '../geometry/vector.ts';
 
 export interface Fabric {
   /** kg/m² */

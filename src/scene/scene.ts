@@ -1,7 +1,6 @@
 /** The plain data that describes a scene. Everything is in metres, seconds and kilograms. */
+import type { Vector } from '../geometry/vector.ts';
 import { FABRICS, type Fabric } from './fabrics.ts';
-
-export type Vector = readonly [x: number, y: number, z: number];
 
 export const METRES_PER_UNIT = { m: 1, dm: 0.1, cm: 0.01, mm: 0.001, in: 0.0254 } as const;
 export type Unit = keyof typeof METRES_PER_UNIT;

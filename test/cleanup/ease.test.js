@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { cleanUp } from '../../src/cleanup/cleanup.ts';
-import { countCrossingsBetween, countIntersections } from '../../src/mesh/intersections.ts';
-import { findTouches } from '../../src/mesh/proximity.ts';
-import { addScaled, pointAt } from '../../src/mesh/vector.ts';
-import { shortenCrossing } from '../../src/untangle/contour.ts';
+import { countCrossingsBetween, countIntersections } from '../../src/geometry/intersections.ts';
+import { findTouches } from '../../src/geometry/proximity.ts';
+import { addScaled, pointAt } from '../../src/geometry/vector.ts';
+import { cleanUp } from '../../src/prepare/cleanup/cleanup.ts';
+import { shortenCrossing } from '../../src/prepare/untangle/contour.ts';
 import { deformed, joined, movesBetween, sheet, surfaceOf } from '../support/meshes.js';
 import { grid } from '../support/resample.js';
 

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { cleanUp } from '../../src/cleanup/cleanup.ts';
+import { countIntersections } from '../../src/geometry/intersections.ts';
+import { surfaceArea } from '../../src/geometry/surface.ts';
+import { areaNormal, distance, pointAt } from '../../src/geometry/vector.ts';
 import { findMates } from '../../src/mesh/half-edges.ts';
-import { countIntersections } from '../../src/mesh/intersections.ts';
-import { surfaceArea } from '../../src/mesh/surface.ts';
-import { areaNormal, distance, pointAt } from '../../src/mesh/vector.ts';
+import { cleanUp } from '../../src/prepare/cleanup/cleanup.ts';
 import { clothOf, deformed, joined, randomFrom, surfaceOf } from '../support/meshes.js';
 import { facesOf, grid } from '../support/resample.js';
 

@@ -13,10 +13,10 @@ import {
   movesOf,
   startScene,
 } from '../../bench/scene.mjs';
-import { countColliderCrossings } from '../../src/colliders/burial.ts';
-import { makeBox } from '../../src/colliders/solids.ts';
-import { mapPoints, place } from '../../src/mesh/pose.ts';
-import { addScaled, pointAt, scaled, subtract } from '../../src/mesh/vector.ts';
+import { mapPoints, place } from '../../src/geometry/pose.ts';
+import { addScaled, pointAt, scaled, subtract } from '../../src/geometry/vector.ts';
+import { countColliderCrossings } from '../../src/mesh/burial.ts';
+import { makeBox } from '../../src/mesh/solids.ts';
 import { device, scripted } from '../support/gpu.js';
 import { deformed, joined, randomFrom, surfaceOf } from '../support/meshes.js';
 import { touchesOnPath } from '../support/path.js';

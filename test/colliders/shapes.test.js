@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { countColliderCrossings } from '../../src/colliders/burial.ts';
-import { meshShape, solidShape } from '../../src/colliders/shape.ts';
-import { makeBox } from '../../src/colliders/solids.ts';
-import { quaternionOf } from '../../src/mesh/pose.ts';
-import { cornersOf, surfaceArea } from '../../src/mesh/surface.ts';
+import { quaternionOf } from '../../src/geometry/pose.ts';
+import { cornersOf, surfaceArea } from '../../src/geometry/surface.ts';
+import { areaNormal, dot } from '../../src/geometry/vector.ts';
+import { countColliderCrossings } from '../../src/mesh/burial.ts';
+import { meshShape, solidShape } from '../../src/mesh/collider-shape.ts';
+import { makeBox } from '../../src/mesh/solids.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import { areaNormal, dot } from '../../src/mesh/vector.ts';
 import { pointsOf, surfaceOf } from '../support/meshes.js';
 
 const UNSCALED = [1, 1, 1];

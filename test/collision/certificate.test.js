@@ -1,13 +1,20 @@
 import { expect } from 'chai';
 import { guardsPerVertex } from '../../bench/evenness.mjs';
-import { countIntersections } from '../../src/mesh/intersections.ts';
-import { pointToTriangle, segmentToSegment } from '../../src/mesh/proximity.ts';
-import { findTouches } from '../../src/mesh/proximity.ts';
-import { addScaled, distance, subtract } from '../../src/mesh/vector.ts';
-import { gapFloorOf } from '../../src/world.ts';
+import { gapFloorOf } from '../../src/engine/world.ts';
+import { countIntersections } from '../../src/geometry/intersections.ts';
+import { pointToTriangle, segmentToSegment, findTouches } from '../../src/geometry/proximity.ts';
+import { addScaled, distance, subtract } from '../../src/geometry/vector.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
-import { joined, LEVEL, meanOf, movesBetween, randomFrom } from '../support/meshes.js';
-import { shaken, sheet, surfaceOf } from '../support/meshes.js';
+import {
+  joined,
+  LEVEL,
+  meanOf,
+  movesBetween,
+  randomFrom,
+  shaken,
+  sheet,
+  surfaceOf,
+} from '../support/meshes.js';
 
 const CERTIFICATE_ALONE = {
   softIterations: 0,

@@ -1,10 +1,18 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { countIntersections } from '../../src/mesh/intersections.ts';
-import { pointAt, scaled, subtract } from '../../src/mesh/vector.ts';
+import { countIntersections } from '../../src/geometry/intersections.ts';
+import { pointAt, scaled, subtract } from '../../src/geometry/vector.ts';
 import { run, scripted, simulate } from '../support/gpu.js';
-import { deformed, joined, LEVEL, meanOf, movesBetween } from '../support/meshes.js';
-import { randomFrom, shaken, sheet } from '../support/meshes.js';
+import {
+  deformed,
+  joined,
+  LEVEL,
+  meanOf,
+  movesBetween,
+  randomFrom,
+  shaken,
+  sheet,
+} from '../support/meshes.js';
 import { touchesOnPath } from '../support/path.js';
 
 const EDGE = 0.02;

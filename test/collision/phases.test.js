@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
-import { countIntersections } from '../../src/mesh/intersections.ts';
-import { pointAt, scaled } from '../../src/mesh/vector.ts';
+import { countIntersections } from '../../src/geometry/intersections.ts';
+import { pointAt, scaled } from '../../src/geometry/vector.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
 import { heightOf, joined, LEVEL, meanOf, randomFrom, sheet } from '../support/meshes.js';
 

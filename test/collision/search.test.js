@@ -1,8 +1,8 @@
 import { expect } from 'chai';
+import * as gpu from '../../src/generated/shaders.ts';
 import { dressObj } from '../../demo/dress.js';
 import { parseObj } from '../../src/formats/obj.ts';
-import * as gpu from '../../src/generated/shaders.ts';
-import { addScaled, distance, dot, length, pointAt, subtract } from '../../src/mesh/vector.ts';
+import { addScaled, distance, dot, length, pointAt, subtract } from '../../src/geometry/vector.ts';
 import { readStructs, run, scripted, simulate, vectorOf } from '../support/gpu.js';
 import { deformed, joined, pointsOf, randomFrom, shaken, sheet } from '../support/meshes.js';
 

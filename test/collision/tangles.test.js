@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { findCrossings } from '../../src/mesh/intersections.ts';
-import { surfaceArea } from '../../src/mesh/surface.ts';
-import { pointAt } from '../../src/mesh/vector.ts';
+import { findCrossings } from '../../src/geometry/intersections.ts';
+import { surfaceArea } from '../../src/geometry/surface.ts';
+import { pointAt } from '../../src/geometry/vector.ts';
 import { run, scripted, simulate } from '../support/gpu.js';
 import { joined, LEVEL, meanOf, movesBetween, sheet, surfaceOf } from '../support/meshes.js';
 

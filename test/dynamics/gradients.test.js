@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { stretchLimitOf } from '../../src/dynamics/stretch-limit.ts';
 import * as gpu from '../../src/generated/shaders.ts';
+import * as v from '../../src/geometry/vector.ts';
+import { stretchLimitOf } from '../../src/dynamics/stretch-limit.ts';
 import { compile } from '../../src/gpu/kernel.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
-import * as v from '../../src/mesh/vector.ts';
 import { device, evaluate, readStructs, simulate, vectorOf } from '../support/gpu.js';
 import { deformed, pointsOf, shaken, sheet } from '../support/meshes.js';
 

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { dressObj } from '../../demo/dress.js';
 import { parseObj } from '../../src/formats/obj.ts';
-import { countIntersections } from '../../src/mesh/intersections.ts';
-import { boxAround, surfaceArea } from '../../src/mesh/surface.ts';
+import { countIntersections } from '../../src/geometry/intersections.ts';
+import { boxAround, surfaceArea } from '../../src/geometry/surface.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { run, simulate } from '../support/gpu.js';
 import {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
+import * as v from '../../src/geometry/vector.ts';
 import { least, side, startScene } from '../../bench/scene.mjs';
 import { COMPRESSION } from '../../src/generated/shaders.ts';
-import * as v from '../../src/mesh/vector.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { device, run, simulate } from '../support/gpu.js';
 import { pointsOf, surfaceOf } from '../support/meshes.js';

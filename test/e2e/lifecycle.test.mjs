@@ -1,8 +1,16 @@
 /* global document */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { seen, setUp, SHEET, sleep, stepOf, until } from './guest-support.mjs';
-import { untilOnScreen, usageOf } from './guest-support.mjs';
+import {
+  seen,
+  setUp,
+  SHEET,
+  sleep,
+  stepOf,
+  until,
+  untilOnScreen,
+  usageOf,
+} from './guest-support.mjs';
 
 /** A level square of `n` by `n` vertices, as an OBJ file. */
 function gridObj(n, side) {

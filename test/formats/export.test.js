@@ -1,7 +1,7 @@
 import { expect } from 'chai';
+import { exportDrape } from '../../src/formats/export.ts';
+import { readMeshes } from '../../src/formats/read.ts';
 import { dyeOf, PLAIN } from '../../src/mesh/material.ts';
-import { exportDrape } from '../../workers/export.ts';
-import { readMeshes } from '../../workers/read.ts';
 import { blobUrl, bytesOf, quarters, rounded, validationErrors } from './files.js';
 
 /** Two triangles that meet at a right angle, with a UV seam along the fold. */

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { cornersOf, surfaceArea, usedBox } from '../../src/mesh/surface.ts';
-import { areaNormal } from '../../src/mesh/vector.ts';
+import { cornersOf, surfaceArea, usedBox } from '../../src/geometry/surface.ts';
+import { areaNormal } from '../../src/geometry/vector.ts';
 import {
   compressed,
   Gltf,

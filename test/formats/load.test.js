@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { usedBox } from '../../src/mesh/surface.ts';
+import { loadGeometry } from '../../src/engine/load.ts';
+import { readMeshes } from '../../src/formats/read.ts';
+import { usedBox } from '../../src/geometry/surface.ts';
 import { DEFAULT_SETTINGS, IDENTITY } from '../../src/scene/scene.ts';
-import { loadGeometry } from '../../workers/load.ts';
-import { readMeshes } from '../../workers/read.ts';
 import { blobUrl, failureOf, Gltf, printedSquare, quarters, rounded } from './files.js';
 
 /** A triangle in the XY plane for each name, of that size. */

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { parseObj } from '../../src/formats/obj.ts';
-import { cornersOf, surfaceArea } from '../../src/mesh/surface.ts';
-import { areaNormal } from '../../src/mesh/vector.ts';
+import { cornersOf, surfaceArea } from '../../src/geometry/surface.ts';
+import { areaNormal } from '../../src/geometry/vector.ts';
 import { ClothError } from '../../src/scene/errors.ts';
 import { rounded, utf8 } from './files.js';
 

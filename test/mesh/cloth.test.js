@@ -1,11 +1,11 @@
 import { expect } from 'chai';
 import { selectors } from '../../src/element/selectors.ts';
+import { boxAround, cornersOf, surfaceArea } from '../../src/geometry/surface.ts';
+import { areaNormal, distance, pointAt } from '../../src/geometry/vector.ts';
 import { toWorld } from '../../src/mesh/cloth.ts';
 import { selectVertices } from '../../src/mesh/selection.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
-import { boxAround, cornersOf, surfaceArea } from '../../src/mesh/surface.ts';
 import { inMetres, unitOf } from '../../src/mesh/units.ts';
-import { areaNormal, distance, pointAt } from '../../src/mesh/vector.ts';
 import { clothOf, pointsOf, surfaceOf } from '../support/meshes.js';
 
 const TRIANGLE = surfaceOf(

@@ -2,11 +2,11 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { MotionLayout } from '../../src/generated/shaders.ts';
+import { countIntersections, segmentMeetsTriangle } from '../../src/geometry/intersections.ts';
+import { cornersOf } from '../../src/geometry/surface.ts';
+import { addScaled, pointAt, scaled } from '../../src/geometry/vector.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
-import { countIntersections, segmentMeetsTriangle } from '../../src/mesh/intersections.ts';
-import { cornersOf } from '../../src/mesh/surface.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import { addScaled, pointAt, scaled } from '../../src/mesh/vector.ts';
 import { device, readStructs, run, simulate, vectorOf } from '../support/gpu.js';
 import { heightOf, shaken, sheet } from '../support/meshes.js';
 

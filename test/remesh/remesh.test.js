@@ -1,12 +1,12 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import * as gpu from '../../src/generated/shaders.ts';
+import * as v from '../../src/geometry/vector.ts';
+import { countIntersections } from '../../src/geometry/intersections.ts';
+import { surfaceArea } from '../../src/geometry/surface.ts';
 import { readBuffer } from '../../src/gpu/memory.ts';
-import { countIntersections } from '../../src/mesh/intersections.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
-import { surfaceArea } from '../../src/mesh/surface.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import * as v from '../../src/mesh/vector.ts';
 import { device, readStructs, run, scripted, simulate } from '../support/gpu.js';
 import { deformed, joined, randomFrom, shaken, sheet, surfaceOf } from '../support/meshes.js';
 

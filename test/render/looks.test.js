@@ -1,6 +1,6 @@
 // One file, because each compiles the simulation's shaders afresh.
 import { expect } from 'chai';
-import { solidShape } from '../../src/colliders/shape.ts';
+import { solidShape } from '../../src/mesh/collider-shape.ts';
 import { PLAIN } from '../../src/mesh/material.ts';
 import { loadPicture } from '../../src/render/pictures.ts';
 import { Renderer } from '../../src/render/renderer.ts';

@@ -1,5 +1,6 @@
 /** Draws small scenes with no element, and reads the pixels back. */
 import { mat4 } from 'wgpu-matrix';
+import { Simulation } from '../../src/engine/simulation.ts';
 import { checked } from '../../src/gpu/device.ts';
 import { readBuffer } from '../../src/gpu/memory.ts';
 import { prepareCloth } from '../../src/mesh/cloth.ts';
@@ -9,7 +10,6 @@ import { Drawable } from '../../src/render/drawable.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { DEFAULT_SETTINGS, IDENTITY } from '../../src/scene/scene.ts';
-import { Simulation } from '../../src/simulation.ts';
 import { device } from '../support/gpu.js';
 
 const SIDE = 64;

@@ -1,17 +1,24 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { meshShape, solidShape } from '../../src/colliders/shape.ts';
+import { gapFloorOf } from '../../src/engine/world.ts';
+import { Body, Budget, contactsOf } from '../../src/geometry/contacts.ts';
+import { countCrossingsBetween, findCrossings } from '../../src/geometry/intersections.ts';
+import { findTouches, pointToTriangle } from '../../src/geometry/proximity.ts';
+import { pointAt } from '../../src/geometry/vector.ts';
 import { prepareCloth } from '../../src/mesh/cloth.ts';
-import { countCrossingsBetween, findCrossings } from '../../src/mesh/intersections.ts';
-import { findTouches, pointToTriangle } from '../../src/mesh/proximity.ts';
-import { pointAt } from '../../src/mesh/vector.ts';
-import { Body, Budget, contactsOf } from '../../src/mesh/contacts.ts';
-import { resamplePieces } from '../../src/resample/pieces.ts';
+import { meshShape, solidShape } from '../../src/mesh/collider-shape.ts';
+import { resamplePieces } from '../../src/prepare/resample/pieces.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';
-import { gapFloorOf } from '../../src/world.ts';
 import { clothOf, joined, surfaceOf } from '../support/meshes.js';
-import { facesOf, grid, leastAngle, meanEdge } from '../support/resample.js';
-import { resampled, topologyOf, tube } from '../support/resample.js';
+import {
+  facesOf,
+  grid,
+  leastAngle,
+  meanEdge,
+  resampled,
+  topologyOf,
+  tube,
+} from '../support/resample.js';
 
 const ONE = [1, 1, 1];
 const faultsOf = (cloth) =>

@@ -1,10 +1,18 @@
 import { expect } from 'chai';
+import { surfaceArea } from '../../src/geometry/surface.ts';
+import { areaNormal } from '../../src/geometry/vector.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
-import { surfaceArea } from '../../src/mesh/surface.ts';
-import { areaNormal } from '../../src/mesh/vector.ts';
 import { clothOf, randomFrom, shaken, surfaceOf } from '../support/meshes.js';
-import { facesOf, grid, guardsPerVertex, leastAngle } from '../support/resample.js';
-import { meanDistance, meanEdge, resampled, tube } from '../support/resample.js';
+import {
+  facesOf,
+  grid,
+  guardsPerVertex,
+  leastAngle,
+  meanDistance,
+  meanEdge,
+  resampled,
+  tube,
+} from '../support/resample.js';
 
 const countOf = ({ positions }) => positions.length / 3;
 const failureOf = (promise) =>

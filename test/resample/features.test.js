@@ -1,13 +1,21 @@
 import { expect } from 'chai';
-import { makeBox } from '../../src/colliders/solids.ts';
 import { selectors } from '../../src/element/selectors.ts';
 import { parseObj } from '../../src/formats/obj.ts';
+import { surfaceArea } from '../../src/geometry/surface.ts';
+import { areaNormal, distance, pointAt } from '../../src/geometry/vector.ts';
 import { selectVertices } from '../../src/mesh/selection.ts';
-import { surfaceArea } from '../../src/mesh/surface.ts';
-import { areaNormal, distance, pointAt } from '../../src/mesh/vector.ts';
+import { makeBox } from '../../src/mesh/solids.ts';
 import { clothOf, pointsOf, surfaceOf } from '../support/meshes.js';
-import { facesOf, grid, hasVertexAt, leastAngle } from '../support/resample.js';
-import { meanEdge, resampled, topologyOf, tube } from '../support/resample.js';
+import {
+  facesOf,
+  grid,
+  hasVertexAt,
+  leastAngle,
+  meanEdge,
+  resampled,
+  topologyOf,
+  tube,
+} from '../support/resample.js';
 
 const areaOf = (faces) => faces.reduce((sum, { area }) => sum + area, 0);
 

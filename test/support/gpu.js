@@ -1,4 +1,5 @@
 import { probeFunctionsShader, probeScriptShader } from '/probes.js';
+import { Simulation } from '../../src/engine/simulation.ts';
 import { requestDevice } from '../../src/gpu/device.ts';
 import { compile } from '../../src/gpu/kernel.ts';
 import { Memory, readBuffer } from '../../src/gpu/memory.ts';
@@ -6,7 +7,6 @@ import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
-import { Simulation } from '../../src/simulation.ts';
 import { clothOf } from './meshes.js';
 
 export const device = await requestDevice(navigator.gpu);

@@ -1,6 +1,6 @@
+import { pointAt } from '../../src/geometry/vector.ts';
 import { prepareCloth } from '../../src/mesh/cloth.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
-import { pointAt } from '../../src/mesh/vector.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';
 
 export const LEVEL = [-90, 0, 0];

@@ -1,7 +1,7 @@
 /** Continuous collision detection on the CPU, by brute force and in double precision. */
-import { pointToTriangle, segmentToSegment } from '../../src/mesh/proximity.ts';
+import { pointToTriangle, segmentToSegment } from '../../src/geometry/proximity.ts';
+import { addScaled, distance, pointAt, subtract } from '../../src/geometry/vector.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import { addScaled, distance, pointAt, subtract } from '../../src/mesh/vector.ts';
 import { pointsOf } from './meshes.js';
 
 /** Nearer than this many metres is a touch. */

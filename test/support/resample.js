@@ -1,6 +1,6 @@
 import { selectors } from '../../src/element/selectors.ts';
-import { cornersOf, triangleArea } from '../../src/mesh/surface.ts';
-import { resamplePieces } from '../../src/resample/pieces.ts';
+import { cornersOf, triangleArea } from '../../src/geometry/surface.ts';
+import { resamplePieces } from '../../src/prepare/resample/pieces.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';
 import { pointsOf } from './meshes.js';
 

@@ -1,4 +1,4 @@
-import * as tasks from './gltf.ts';
+import * as tasks from '../../src/formats/optional/gltf.ts';
 import { serve } from './serve.ts';
 
 serve(tasks);

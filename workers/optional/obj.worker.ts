@@ -1,4 +1,4 @@
-import * as tasks from './obj.ts';
+import * as tasks from '../../src/formats/optional/obj.ts';
 import { serve } from './serve.ts';
 
 serve(tasks);

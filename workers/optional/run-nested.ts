@@ -3,9 +3,14 @@
  * holds up no simulation. The page loads the scripts, since only it knows where the package is.
  */
 import { wrap, type Remote } from 'comlink';
+import type {
+  Listeners,
+  RunTask,
+  ScriptName,
+  TaskMessage,
+} from '../../src/formats/optional/task.ts';
 import { ClothError, messageOf } from '../../src/scene/errors.ts';
 import { describeWorkerError, startWorker } from '../../src/scene/script.ts';
-import type { Listeners, RunTask, ScriptName, TaskMessage } from './task.ts';
 
 let loadScript: Remote<(name: ScriptName) => Promise<string>>;
 

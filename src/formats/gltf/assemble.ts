@@ -1,6 +1,6 @@
 /** Joins the parts that a choice takes into one mesh. */
 import type { Material } from '../../mesh/material.ts';
-import type { Mesh } from '../../mesh/surface.ts';
+import type { Mesh } from '../../mesh/mesh.ts';
 import { once } from '../once.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';

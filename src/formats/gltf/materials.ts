@@ -5,8 +5,8 @@ import type {
   Sheen,
   Transform,
 } from '@gltf-transform/extensions';
+import { pointAt, scaled } from '../../geometry/vector.ts';
 import type { MapName, Material, Picture, TextureMap, Wrap } from '../../mesh/material.ts';
-import { pointAt, scaled } from '../../mesh/vector.ts';
 import { once } from '../once.ts';
 import { loadPicture } from '../picture.ts';
 import { quote, type SideFiles } from '../reading.ts';

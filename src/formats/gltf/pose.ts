@@ -1,7 +1,6 @@
 /** A part's vertices where the file shows them at rest: morphed, and then skinned or placed. */
 import { mat4d } from 'wgpu-matrix';
-import { addScaled, cross, length, pointAt, scaled } from '../../mesh/vector.ts';
-import type { Vector } from '../../scene/scene.ts';
+import { addScaled, cross, length, pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
 import { compose, type Matrix } from './nodes.ts';

@@ -1,4 +1,4 @@
-import type { Mesh } from '../../mesh/surface.ts';
+import type { Mesh } from '../../mesh/mesh.ts';
 import { ClothError, messageOf } from '../../scene/errors.ts';
 import type { Bytes, Choice, SideFiles } from '../reading.ts';
 import { decodeAccessors, type Decoders } from './accessors.ts';

@@ -4,9 +4,8 @@ import {
   KHRMaterialsSheen,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
+import { pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import { share, type MapName, type Material, type Picture } from '../../mesh/material.ts';
-import { pointAt, scaled } from '../../mesh/vector.ts';
-import type { Vector } from '../../scene/scene.ts';
 import { once } from '../once.ts';
 import { Numbering, valuesAt, type Outfit } from '../outfit.ts';
 import type { Bytes } from '../reading.ts';

@@ -1,7 +1,6 @@
 /** The text of an MTL file, as materials. */
+import { pointAt, type Vector } from '../../geometry/vector.ts';
 import { PLAIN, share, type Material, type Picture, type TextureMap } from '../../mesh/material.ts';
-import { pointAt } from '../../mesh/vector.ts';
-import type { Vector } from '../../scene/scene.ts';
 import { Fields, toNumber } from './fields.ts';
 
 /** What follows each keyword of one material. */

@@ -2,8 +2,8 @@
  * An export is one file, and OBJ keeps materials in others. So its MTL file and pictures follow the
  * faces as comments, `#@ NAME LINE`, which `libraries.ts` reads and every other program skips.
  */
+import { pointAt } from '../../geometry/vector.ts';
 import type { Material, Picture, TextureMap } from '../../mesh/material.ts';
-import { pointAt } from '../../mesh/vector.ts';
 import { same } from '../../scene/scene.ts';
 import { toBase64Lines } from '../base64.ts';
 import { Numbering, valuesAt, type Outfit } from '../outfit.ts';

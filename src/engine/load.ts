@@ -1,0 +1,154 @@
+/** Everything of a load that needs no GPU. */
+import { once } from '../formats/once.ts';
+import { readMeshes } from '../formats/read.ts';
+import type { Vector } from '../geometry/vector.ts';
+import { meshShape, solidShape, type ColliderShape } from '../mesh/collider-shape.ts';
+import type { Mesh } from '../mesh/mesh.ts';
+import { makeSheet } from '../mesh/sheet.ts';
+import { guessUnit, inMetres, unitOf } from '../mesh/units.ts';
+import { resamplePieces } from '../prepare/resample/pieces.ts';
+import type { Request } from '../prepare/resample/resample.ts';
+import type { Warn } from '../scene/errors.ts';
+import type { Report } from '../scene/protocol.ts';
+import { same, type FileSource, type Scene, type Settings, type Unit } from '../scene/scene.ts';
+
+/** How far the progress is once the files are read. */
+const READ = 0.3;
+/** How far it is once the pieces are resampled. */
+export const RESAMPLED = 0.75;
+
+/** A scene with its geometry, in metres. */
+export interface Geometry {
+  scene: Scene;
+  /** `guessed` is set for a file whose unit the page did not give. */
+  pieces: { mesh: Mesh; guessed?: Unit }[];
+  shapes: ColliderShape[];
+  /** Each collider's file as it was read. It is scaled again if the cloth's guessed unit changes. */
+  bodies: ({ mesh: Mesh; units: Unit | 'auto' } | undefined)[];
+}
+
+/** For each piece and collider of `scene`, its place in `earlier` if it is unchanged there, or −1. */
+export function matchScenes(scene: Scene, earlier?: Scene) {
+  const placeIn =
+    <T>(list: readonly T[] = []) =>
+    (item: T) =>
+      list.findIndex((old) => same(old, item));
+  return {
+    pieces: scene.pieces.map(placeIn(earlier?.pieces)),
+    colliders: scene.colliders.map(placeIn(earlier?.colliders)),
+  };
+}
+
+/** What the stages of one load share. */
+interface Loading {
+  scene: Scene;
+  earlier?: Geometry;
+  kept: ReturnType<typeof matchScenes>;
+  signal: AbortSignal;
+  warn: Warn;
+}
+
+type MeshOf = (source: FileSource) => Mesh;
+
+/** The mesh of each source that is a file and is not kept. */
+async function readSources(loading: Loading, report: Report): Promise<MeshOf> {
+  const { scene, kept } = loading;
+  const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
+    scene[list].flatMap(({ source }, n) =>
+      kept[list][n] < 0 && source.kind === 'file'
+        ? { ...source, bare: list === 'colliders', source }
+        : [],
+    ),
+  );
+  const meshes = await readMeshes(wanted, loading, (share, stage) =>
+    report('progress', { fraction: READ * share, stage }),
+  );
+  return (source) => meshes[wanted.findIndex((each) => each.source === source)];
+}
+
+function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
+  // A belt alone might pass for metres, so the pieces of one file share a guess.
+  const keyOf = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
+  const guess = once((key: string): Unit => {
+    const sharing = scene.pieces.flatMap(({ source, transform: { scale } }, p) =>
+      source.kind === 'file' && keyOf(source, scale) === key
+        ? { mesh: meshOf(source), scale, made: earlier?.pieces[kept.pieces[p]]?.guessed }
+        : [],
+    );
+    const meshes = sharing.map(({ mesh }) => mesh);
+    return sharing.find(({ made }) => made)?.made ?? guessUnit(meshes, sharing[0].scale, warn);
+  });
+  return scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
+    if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
+    if (source.kind === 'sheet') return { mesh: makeSheet(source.size, source.edgeLength) };
+    const { units, up } = source;
+    const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
+    return {
+      mesh: inMetres(meshOf(source), unit, up),
+      guessed: units === 'auto' ? unit : undefined,
+    };
+  });
+}
+
+/** A body and its garment come from one program, though their sizes would lead to two guesses. */
+function makeColliders(
+  { scene, earlier, kept, warn }: Loading,
+  meshOf: MeshOf,
+  pieces: Geometry['pieces'],
+) {
+  const guesses = scene.pieces.flatMap(({ source }, p) => {
+    const unit = pieces[p].guessed;
+    return unit && source.kind === 'file' ? { url: source.url, unit } : [];
+  });
+  const bodies: Geometry['bodies'] = [];
+  const shapes = scene.colliders.map(({ source, scale }, c) => {
+    const oldShape = earlier?.shapes[kept.colliders[c]];
+    if (source.kind !== 'file') return oldShape ?? solidShape(source, scale);
+    const old = earlier?.bodies[kept.colliders[c]];
+    const mesh = old?.mesh ?? meshOf(source);
+    const ofCloth = guesses.find(({ url }) => url === source.url) ?? guesses.at(0);
+    const units = source.units === 'auto' && ofCloth ? ofCloth.unit : source.units;
+    bodies[c] = { mesh, units };
+    if (oldShape && units === old?.units) return oldShape;
+    return meshShape(inMetres(mesh, unitOf(mesh, units, scale, warn), source.up), scale);
+  });
+  return { shapes, bodies };
+}
+
+/** What is unchanged since `earlier` is not read or resampled again. */
+export async function loadGeometry(
+  { scene, settings }: { scene: Scene; settings: Settings },
+  earlier: Geometry | undefined,
+  signal: AbortSignal,
+  report: Report,
+): Promise<Geometry> {
+  const kept = matchScenes(scene, earlier?.scene);
+  const warn: Warn = (warning) => report('warning', warning);
+  const loading = { scene, earlier, kept, signal, warn };
+  const meshOf = await readSources(loading, report);
+  const pieces = makePieces(loading, meshOf);
+  const { shapes, bodies } = makeColliders(loading, meshOf, pieces);
+
+  const requests = scene.pieces.map(({ source, transform }, p): Request => {
+    const { pins, texture } = settings.pieces[p];
+    const isNewFile = source.kind === 'file' && kept.pieces[p] < 0;
+    return {
+      mesh: pieces[p].mesh,
+      transform,
+      edgeLength: isNewFile ? (source.edgeLength ?? 'auto') : 'source',
+      selectors: pins.flatMap(({ at }) => at),
+      textured: texture !== undefined,
+      isRaw: isNewFile,
+    };
+  });
+  const progress = (share: number) =>
+    report('progress', { fraction: READ + share * (RESAMPLED - READ), stage: 'resample' });
+  const colliders = shapes.map((shape, c) => ({ ...settings.colliders[c], shape }));
+  const meshes = await resamplePieces(requests, colliders, { signal, progress, warn });
+  return {
+    scene,
+    pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p] })),
+    shapes,
+    bodies,
+  };
+}

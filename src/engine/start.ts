@@ -1,0 +1,127 @@
+/** Where a simulation starts: at rest, or from what an earlier one of a like scene had reached. */
+import type { SafeState, Suspects } from '../contact/tangles.ts';
+import type { Pose } from '../geometry/pose.ts';
+import { pointAt } from '../geometry/vector.ts';
+import type { Cloth } from '../mesh/cloth.ts';
+import type { Fabric } from '../scene/fabrics.ts';
+import { indicesOf, packRecords, type Records } from '../state/rest-shape.ts';
+
+/** All the cloth of the earlier simulation, by its slots. */
+export interface SavedCloth {
+  cloth: Cloth;
+  records: Records;
+  positions: Float32Array;
+  velocities: Float32Array;
+  /** 1 for each vertex that is in the rings of a tangle. */
+  exempt: Uint8Array;
+}
+
+export interface SavedPiece {
+  from: SavedCloth;
+  /** Its number there. */
+  piece: number;
+  fabric: Fabric;
+}
+
+/** A piece or collider that is `undefined` starts anew. */
+export interface Saved {
+  step: number;
+  time: number;
+  /** Metres that the wind has blown. */
+  windRun: number;
+  /** Where an `auto` floor is. */
+  ground: number;
+  pieces: readonly (SavedPiece | undefined)[];
+  poses: readonly (Pose | undefined)[];
+}
+
+export const NOTHING_SAVED: Saved = {
+  step: 0,
+  time: 0,
+  windRun: 0,
+  ground: Infinity,
+  pieces: [],
+  poses: [],
+};
+
+export interface Start extends SafeState {
+  records: Records;
+  velocities: Float32Array;
+  suspects: Suspects;
+}
+
+/** The spare slots that hold the piece's splits. */
+function splitsOf({ from: { cloth, records }, piece }: SavedPiece): number[] {
+  const { vertices } = records;
+  const splits = [];
+  for (let i = cloth.pieceOf.length; i < vertices.length; i++) {
+    if (vertices.get(i, 'fanCount') > 0 && vertices.get(i, 'piece') === piece) splits.push(i);
+  }
+  return splits;
+}
+
+const firstTriangleOf = (cloth: Cloth, spareVertex: number) =>
+  cloth.indices.length / 3 + 2 * (spareVertex - cloth.pieceOf.length);
+
+/**
+ * Copies a piece's mesh, with its splits, into piece `p` and the spare slots from `vacant` on. Leaving
+ * the splits out would move the surface with no certificate. Returns each old vertex's new slot.
+ */
+function carryMesh(saved: SavedPiece, cloth: Cloth, p: number, records: Records, vacant: number) {
+  const { from } = saved;
+  const [before, after] = [from.cloth.pieces[saved.piece], cloth.pieces[p]];
+  const slots = new Map<number, number>();
+  const slotOf = (i: number) => slots.get(i) ?? 0;
+  const carryTriangle = (t: number, old: number) => {
+    const corners = from.records.triangles.vector(old, 'corners').map(slotOf);
+    records.triangles.copy(t, from.records.triangles, old).set(t, { corners, fabric: p });
+    records.facets.copy(t, from.records.facets, old).set(t, { piece: p });
+  };
+  const splits = splitsOf(saved);
+  for (let i = before.vertices.start; i < before.vertices.end; i++) {
+    slots.set(i, after.vertices.start + i - before.vertices.start);
+  }
+  splits.forEach((i, n) => slots.set(i, vacant + n));
+
+  for (let t = before.triangles.start; t < before.triangles.end; t++) {
+    carryTriangle(after.triangles.start + t - before.triangles.start, t);
+  }
+  for (const old of splits) {
+    const i = slotOf(old);
+    const parents = [0, 1].map((k) => slotOf(from.records.vertices.get(old, 'parents', k)));
+    const part = records.vertices.get(after.vertices.start, 'part');
+    records.vertices.copy(i, from.records.vertices, old).set(i, { parents, part });
+    for (const k of [0, 1]) {
+      carryTriangle(firstTriangleOf(cloth, i) + k, firstTriangleOf(from.cloth, old) + k);
+    }
+  }
+  return { slots, splitCount: splits.length };
+}
+
+export function startFrom(saved: Saved, cloth: Cloth, goals: readonly Pose[]): Start {
+  const spare = saved.pieces.reduce((sum, piece) => sum + (piece ? splitsOf(piece).length : 0), 0);
+  const records = packRecords(cloth, spare);
+  const positions = new Float32Array(3 * records.vertices.length);
+  const velocities = new Float32Array(positions.length);
+  const suspect = new Uint8Array(records.vertices.length).fill(1);
+  positions.set(cloth.positions);
+  let vacant = cloth.pieceOf.length;
+  saved.pieces.forEach((piece, p) => {
+    if (!piece) return;
+    const { slots, splitCount } = carryMesh(piece, cloth, p, records, vacant);
+    vacant += splitCount;
+    for (const [old, i] of slots) {
+      positions.set(pointAt(piece.from.positions, old), 3 * i);
+      velocities.set(pointAt(piece.from.velocities, old), 3 * i);
+      suspect[i] = piece.from.exempt[old];
+    }
+  });
+  return {
+    records,
+    positions,
+    indices: spare > 0 ? indicesOf(records) : cloth.indices,
+    velocities,
+    poses: goals.map((goal, c) => saved.poses[c] ?? goal),
+    suspects: { vertex: (i) => suspect[i] === 1, collider: (c) => !saved.poses[c] },
+  };
+}

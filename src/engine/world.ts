@@ -1,0 +1,156 @@
+/** Turns settings into the uniforms of each time step, resolving what is `auto`. */
+import { Thicknesses } from '../contact/thickness.ts';
+import { FabricFade } from '../dynamics/fabric-fade.ts';
+import { RangeWatch, solvable } from '../dynamics/range.ts';
+import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from '../generated/shaders.ts';
+import { mapPoints, place, type Pose } from '../geometry/pose.ts';
+import { boxAround, usedBox, type Box } from '../geometry/surface.ts';
+import { distance, length } from '../geometry/vector.ts';
+import type { Cloth } from '../mesh/cloth.ts';
+import type { ColliderShape } from '../mesh/collider-shape.ts';
+import type { Warn } from '../scene/errors.ts';
+import type { Settings } from '../scene/scene.ts';
+import type { Drag } from '../state/drag.ts';
+import type { GpuCloth } from '../state/gpu-cloth.ts';
+import { Pins } from '../state/pins.ts';
+import type { Saved } from './start.ts';
+
+/** The gap floor over the median edge length: 20 µm at 10 mm edges. */
+const GAP_FLOOR_OVER_EDGE = 2e-3;
+/** An `auto` floor is this far under the scene, over the cloth's size. */
+const FLOOR_CLEARANCE = 0.01;
+
+/** The gap floor is also above the rounding of world coordinates, so a snapshot keeps every gap. */
+export function gapFloorOf(cloth: Cloth): number {
+  const { low, high } = boxAround(cloth.positions);
+  const farthest = Math.max(length(low), length(high));
+  return Math.max(
+    GAP_FLOOR_OVER_EDGE * cloth.medianEdge,
+    2 ** -16 * farthest,
+    2 ** -21 * length(cloth.origin),
+  );
+}
+
+export const boxOfCollider = ({ surface }: ColliderShape, pose: Pose): Box =>
+  usedBox({ ...surface, positions: mapPoints(surface.positions, (point) => place(pose, point)) });
+
+/** Everything that acts on the cloth but the colliders. Heights are relative to the cloth's origin. */
+export class World {
+  readonly pins: Pins;
+  readonly gapFloor: number;
+  readonly thicknesses: Thicknesses;
+  /** Where an `auto` floor is. It is chosen at the start, and does not follow a collider. */
+  ground = 0;
+  windRun = 0;
+  readonly #range: RangeWatch;
+  #settings!: Settings;
+  #fades: FabricFade[] = [];
+  #pinned = false;
+  #pinTravel = 0;
+  #drag?: Drag;
+
+  constructor(
+    private readonly gpuCloth: GpuCloth,
+    private readonly colliderCount: number,
+    warn: Warn,
+  ) {
+    this.pins = new Pins(gpuCloth.cloth, warn);
+    this.gapFloor = gapFloorOf(gpuCloth.cloth);
+    this.thicknesses = new Thicknesses(gpuCloth.cloth, this.gapFloor, warn);
+    this.#range = new RangeWatch(gpuCloth.cloth, warn);
+  }
+
+  /** As the page has set them. */
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** The same, with the fabrics as far as they have faded. */
+  get current(): Settings {
+    const { pieces } = this.#settings;
+    return {
+      ...this.#settings,
+      pieces: pieces.map((piece, p) => ({ ...piece, fabric: this.#fades[p].current })),
+    };
+  }
+
+  get floor(): number | undefined {
+    const { floor } = this.#settings;
+    if (typeof floor === 'number') return floor - this.gpuCloth.cloth.origin[1];
+    return floor === 'none' || this.#pinned ? undefined : this.ground;
+  }
+
+  /** Fabrics and thicknesses fade only in cloth that is `running`. */
+  configure(settings: Settings, running: boolean): void {
+    const { owners } = this.pins;
+    this.#pinTravel += this.pins.update(settings.pieces);
+    this.#range.check(settings);
+    this.thicknesses.aimAt(settings);
+    if (!running) this.thicknesses.advance();
+    this.#settings = settings;
+    if (this.pins.owners !== owners) {
+      this.#pinned = this.pins.owners.some(Boolean);
+      this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag));
+    }
+    this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
+    settings.pieces.forEach(({ fabric }, p) => {
+      if (running) this.#fades[p].aimAt(fabric);
+      else this.#fades[p] = new FabricFade(fabric);
+    });
+  }
+
+  /** Lets a hand hold the cloth, or let go. Unlike the page's pins, it leaves an `auto` floor in place. */
+  hold(drag: Drag | undefined): void {
+    this.#drag = drag;
+    this.gpuCloth.setPinOwners(this.pins.ownersWith(drag));
+    this.gpuCloth.setPins(this.pins.tableWith(drag));
+  }
+
+  /** `obstacles` are the boxes of the colliders. */
+  restart(saved: Saved, obstacles: readonly Box[]): void {
+    const { low, high } = boxAround(this.gpuCloth.cloth.positions);
+    const lowest = Math.min(low[1], ...obstacles.map((box) => box.low[1]));
+    this.ground = Math.min(saved.ground, lowest - FLOOR_CLEARANCE * distance(low, high));
+    this.windRun = saved.windRun;
+    this.#fades = this.#settings.pieces.map(({ fabric }, p) => {
+      const fade = new FabricFade(saved.pieces[p]?.fabric ?? fabric);
+      fade.aimAt(fabric);
+      return fade;
+    });
+    this.thicknesses.advance();
+    this.#pinTravel = this.pins.farthest;
+    this.#send();
+  }
+
+  /** Readies the next time step. Returns how far a pin has moved since the last, at most. */
+  advance(): number {
+    const { timestep, wind } = this.#settings;
+    for (const fade of this.#fades) fade.advance(timestep);
+    this.thicknesses.advance(timestep);
+    this.windRun = (this.windRun + timestep * length(wind)) % (GUST_LENGTH * GUST_PERIOD);
+    this.#send();
+    const travel = Math.max(this.#pinTravel, this.#drag?.advance(timestep) ?? 0);
+    if (this.#drag) this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
+    this.#pinTravel = 0;
+    return travel;
+  }
+
+  #send(): void {
+    const { cloth } = this.gpuCloth;
+    const { gravity, wind, timestep, airDensity, coupling, pieces } = this.current;
+    this.gpuCloth.setFabrics(
+      pieces.map(({ fabric }, p) => ({
+        ...solvable(fabric, cloth.pieces[p].medianEdge, timestep),
+        thickness: this.thicknesses.current[p],
+      })),
+    );
+    this.gpuCloth.setWorld({
+      ...{ gravity, wind, timestep, airDensity, coupling },
+      windRun: this.windRun,
+      floorHeight: this.floor ?? -HUGE,
+      gapFloor: this.gapFloor,
+      partCount: Math.min(cloth.topology.partCount, PARTS),
+      colliderCount: this.colliderCount,
+    });
+  }
+}

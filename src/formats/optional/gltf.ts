@@ -1,0 +1,18 @@
+import type { Download } from '../download.ts';
+import { readGltf } from '../gltf/read.ts';
+import { writeGlb } from '../gltf/write.ts';
+import type { Choice } from '../reading.ts';
+import { readSideFile } from '../side-files.ts';
+import { outfitsOf, type Drape } from './outfits.ts';
+import type { Context } from './task.ts';
+
+export function read(
+  { url, bytes, choices }: Download & { choices: readonly Choice[] },
+  { signal, warn, progress, decoders }: Context,
+) {
+  const read = async (uri: string) => (await readSideFile(uri, url, signal, progress)).bytes;
+  return readGltf(bytes, choices, { read, warn }, decoders);
+}
+
+export const write = async (drape: Drape, { signal }: Context) =>
+  new Blob([await writeGlb(await outfitsOf(drape, signal))], { type: 'model/gltf-binary' });

@@ -1,0 +1,45 @@
+/** Work whose code is not in the main script, and is loaded when a file or an export needs it. */
+import type { ErrorDetail, Warn, WarningDetail } from '../../scene/errors.ts';
+import type { Progress } from '../download.ts';
+import type { Decoders } from '../gltf/accessors.ts';
+import type * as gltf from './gltf.ts';
+import type * as obj from './obj.ts';
+
+export interface Listeners {
+  signal: AbortSignal;
+  warn: Warn;
+  /** Of the files that it fetches. */
+  progress: Progress;
+}
+
+export interface Context extends Listeners {
+  decoders: Decoders;
+}
+
+/** The tasks in each script. Each takes plain data and a `Context`, and gives plain data. */
+export interface Scripts {
+  gltf: typeof gltf;
+  obj: typeof obj;
+}
+
+export type ScriptName = keyof Scripts | keyof Decoders;
+
+export type Tasks = Record<string, (input: never, context: Context) => Promise<unknown>>;
+
+type InputOf<Task> = Task extends (input: infer Input, context: Context) => unknown ? Input : never;
+type OutputOf<Task> = Task extends (...all: never[]) => Promise<infer Output> ? Output : never;
+
+export type RunTask = <Script extends keyof Scripts, Name extends keyof Scripts[Script] & string>(
+  script: Script,
+  name: Name,
+  input: InputOf<Scripts[Script][Name]>,
+  listeners: Listeners,
+) => Promise<OutputOf<Scripts[Script][Name]>>;
+
+/** What a task's worker says. With `needs`, it asks to be started again with that script. */
+export type TaskMessage =
+  | { progress: number }
+  | { warning: WarningDetail }
+  | { needs: ScriptName }
+  | { value: unknown }
+  | { error: ErrorDetail };

@@ -1,0 +1,106 @@
+import { mapPoints } from '../geometry/pose.ts';
+import { cornersOf, usedBox, type Box, type Surface } from '../geometry/surface.ts';
+import { TriangleTree } from '../geometry/triangle-tree.ts';
+import {
+  cross,
+  dot,
+  length,
+  multiply,
+  pointAt,
+  scaled,
+  subtract,
+  type Vector,
+} from '../geometry/vector.ts';
+import { ClothError } from '../scene/errors.ts';
+import type { SolidSource } from '../scene/scene.ts';
+import { SIZES } from './piece.ts';
+import { makeBox, makeRound } from './solids.ts';
+
+/** Every point within `radius` of the segment from −`end` to `end`. */
+export interface Core {
+  end: Vector;
+  radius: number;
+}
+
+/** A collider's geometry in its own frame, in metres. */
+export class ColliderShape {
+  readonly box: Box;
+  /** No part of it is farther than this from its origin. */
+  readonly size: number;
+  #tree?: TriangleTree;
+
+  /**
+   * `surface` is what is drawn and judged, facing outwards. With a `core`, cloth meets that smooth
+   * shape instead, which contains the surface.
+   */
+  constructor(
+    readonly surface: Surface<Float32Array>,
+    readonly core?: Core,
+  ) {
+    const high =
+      core &&
+      pointAt(
+        core.end.map((reach) => reach + core.radius),
+        0,
+      );
+    this.box = high ? { low: scaled(high, -1), high } : usedBox(surface);
+    this.size = surface.indices.reduce(
+      (most, i) => Math.max(most, length(pointAt(surface.positions, i))),
+      0,
+    );
+    if (!(this.size <= SIZES.most)) {
+      const message = `A collider reaches ${this.size} m from its origin. Check its units and scale.`;
+      throw new ClothError('too-large', message);
+    }
+  }
+
+  get tree(): TriangleTree {
+    return (this.#tree ??= new TriangleTree(this.surface));
+  }
+
+  /** Whether no turn about its origin changes it. */
+  get isBall(): boolean {
+    return this.core !== undefined && length(this.core.end) === 0;
+  }
+}
+
+const inSingle = ({ positions, indices }: Surface): Surface<Float32Array> => ({
+  positions: Float32Array.from(positions),
+  indices,
+});
+
+/** Six times the volume that the surface encloses, if it is closed. Negative if it faces inwards. */
+function signedVolume(surface: Surface): number {
+  const { low, high } = usedBox(surface);
+  const middle = scaled(subtract(high, scaled(low, -1)), 0.5);
+  let volume = 0;
+  for (let t = 0; t < surface.indices.length / 3; t++) {
+    const [a, b, c] = cornersOf(surface, t).map((corner) => subtract(corner, middle));
+    volume += dot(a, cross(b, c));
+  }
+  return volume;
+}
+
+/** Any triangles will do: open, in several parts, crossing one another, or of no area. */
+export function meshShape({ positions, indices }: Surface, scale: Vector): ColliderShape {
+  const surface = inSingle({ positions: mapPoints(positions, (p) => multiply(p, scale)), indices });
+  const outwards = signedVolume(surface) < 0 ? indices.toReversed() : indices;
+  return new ColliderShape({ ...surface, indices: outwards });
+}
+
+/** A capsule lies along its longest extent. Unequal extents across a round solid make it a mesh. */
+export function solidShape({ kind, size }: SolidSource, scale: Vector): ColliderShape {
+  if (kind === 'box') return meshShape(makeBox(size), scale);
+  const axis = [1, 0, 2].find((k) => size[k] === Math.max(...size)) ?? 1;
+  const cap = kind === 'capsule' ? Math.min(...size) / 2 : size[axis] / 2;
+  const stretch = (k: number, value: number) => Math.abs(scale[k]) * value;
+  const radii = pointAt(
+    size.map((side, k) => stretch(k, k === axis ? cap : side / 2)),
+    0,
+  );
+  const reach = stretch(axis, size[axis] / 2 - cap);
+  const end = pointAt([0, 0, 0].with(axis, reach), 0);
+  const round = Math.min(...radii) > (1 - 1e-9) * Math.max(...radii);
+  const core = round ? { end, radius: Math.max(...radii) } : undefined;
+  return new ColliderShape(inSingle(makeRound(radii, axis, reach)), core);
+}

@@ -1,0 +1,12 @@
+import type { Surface } from '../geometry/surface.ts';
+import type { Finish } from './finish.ts';
+import type { Palette } from './material.ts';
+
+/** A surface as a file or a generator gives it. */
+export interface Mesh extends Surface<Float64Array>, Partial<Finish> {
+  /** The file's normal at each corner of each triangle. They only tell where shading is sharp. */
+  normals?: Float32Array;
+  palette?: Palette;
+  /** If it has been sewn or resampled, the surface as it was read. */
+  original?: Surface;
+}

@@ -1,0 +1,128 @@
+/** Cleans up and resamples the pieces of a scene in turn, each among the others and the colliders. */
+import { Body } from '../../geometry/contacts.ts';
+import { mapPoints, place, quaternionOf, toLocal } from '../../geometry/pose.ts';
+import { boxAround, usedBox, type Box, type Surface } from '../../geometry/surface.ts';
+import {
+  distance,
+  length,
+  multiply,
+  pointAt,
+  scaled,
+  subtract,
+  type Vector,
+} from '../../geometry/vector.ts';
+import type { ColliderShape } from '../../mesh/collider-shape.ts';
+import type { Mesh } from '../../mesh/mesh.ts';
+import { boxOfPiece, originFor } from '../../mesh/piece.ts';
+import type { Warn } from '../../scene/errors.ts';
+import type { Placement } from '../../scene/scene.ts';
+import { inSlices } from '../../scene/slices.ts';
+import { cleanUp } from '../cleanup/cleanup.ts';
+import { resample, within, type Request } from './resample.ts';
+
+export interface PlacedShape extends Placement {
+  shape: ColliderShape;
+}
+
+export interface Listeners {
+  signal?: AbortSignal;
+  /** It rises from 0 to 1. */
+  progress?: (share: number) => void;
+  warn?: Warn;
+}
+
+interface Thing {
+  surface: Surface;
+  radius: number;
+  placement: Placement;
+}
+
+/** Cloth meets the smooth core of a round collider, which is a segment with a radius. */
+function colliderThing({ shape: { surface, core }, ...placement }: PlacedShape): Thing {
+  if (!core) return { surface, radius: 0, placement };
+  const positions = [...scaled(core.end, -1), ...core.end];
+  return {
+    surface: { positions, indices: Uint32Array.of(0, 1, 1) },
+    radius: core.radius,
+    placement,
+  };
+}
+
+function pieceThing({ mesh, transform }: Request): Thing {
+  const positions = mapPoints(mesh.positions, (point) => multiply(point, transform.scale));
+  return { surface: { positions, indices: mesh.indices }, radius: 0, placement: transform };
+}
+
+function bodyIn(frame: Placement, { surface, radius, placement }: Thing): Body {
+  const [from, to] = [placement, frame].map(({ rotation, position }) => {
+    return { rotation: quaternionOf(rotation), position };
+  });
+  const positions = mapPoints(surface.positions, (point) => toLocal(to, place(from, point)));
+  return new Body({ positions, indices: surface.indices }, radius);
+}
+
+const overlap = (a: Box, b: Box, margin: number): boolean =>
+  [0, 1, 2].every((k) => a.low[k] <= b.high[k] + margin && b.low[k] <= a.high[k] + margin);
+
+/** The part of `gapFloorOf` that comes from rounding, with a margin. */
+function leastGapOf(pieces: readonly Request[], boxes: readonly Box[]): number {
+  const origin = originFor(pieces);
+  const { low, high } = boxAround(boxes.flatMap((box) => [...box.low, ...box.high]));
+  const reach = (corner: Vector) => length(subtract(corner, origin));
+  return 1.25 * Math.max(2 ** -16 * reach(low), 2 ** -16 * reach(high), 2 ** -21 * length(origin));
+}
+
+function cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn): Request {
+  const { mesh, transform } = piece;
+  boxOfPiece(piece); // It throws for a size that no later arithmetic is ready for.
+  const unscale = pointAt(
+    transform.scale.map((factor) => 1 / (factor || 1)),
+    0,
+  );
+  const obstacles = colliders
+    .filter(({ shape }) => !shape.core)
+    .map((collider) => bodyIn(transform, colliderThing(collider)).surface)
+    .map((surface) => ({
+      ...surface,
+      positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
+    }));
+  return { ...piece, mesh: cleanUp(mesh, warn, obstacles) };
+}
+
+/** A piece keeps clear of the later ones as they are, so each of those can always stay as it is. */
+function* resampleInTurn(
+  requests: readonly Request[],
+  colliders: readonly PlacedShape[],
+  warn: Warn,
+): Generator<number, Mesh[]> {
+  const pieces: Request[] = [];
+  for (const request of requests) {
+    if (request.isRaw) yield 0;
+    pieces.push(request.isRaw ? cleanedUp(request, colliders, warn) : request);
+  }
+  const due = pieces.flatMap(({ edgeLength }, p) => (edgeLength === 'source' ? [] : p));
+  const boxes = due.length > 0 ? pieces.map(boxOfPiece) : [];
+  const leastGap = due.length > 0 ? leastGapOf(pieces, boxes) : 0;
+  for (const [n, p] of due.entries()) {
+    yield n / due.length;
+    const piece = pieces[p];
+    const ownBox = usedBox(pieceThing(piece).surface);
+    const margin = leastGap + distance(ownBox.low, ownBox.high) / 2;
+    const neighbours = pieces.filter((_, k) => k !== p && overlap(boxes[k], boxes[p], margin));
+    const obstacles = [...neighbours.map(pieceThing), ...colliders.map(colliderThing)]
+      .map((thing) => bodyIn(piece.transform, thing))
+      .filter(({ surface, radius }) => overlap(usedBox(surface), ownBox, margin + radius));
+    const work = resample(piece, { obstacles, leastGap }, warn);
+    pieces[p] = { ...piece, mesh: yield* within(n / due.length, (n + 1) / due.length, work) };
+  }
+  return pieces.map(({ mesh }) => mesh);
+}
+
+/** The mesh of each piece. One whose `edgeLength` is `source` is not resampled, and is an obstacle. */
+export function resamplePieces(
+  pieces: readonly Request[],
+  colliders: readonly PlacedShape[] = [],
+  { signal, progress, warn = () => {} }: Listeners = {},
+): Promise<Mesh[]> {
+  return inSlices(resampleInTurn(pieces, colliders, warn), signal, progress);
+}

@@ -1,0 +1,64 @@
+/** Which edge length a piece gets. */
+import { boxAround, surfaceArea, type Surface } from '../../geometry/surface.ts';
+import { distance, pointAt } from '../../geometry/vector.ts';
+import { next, previous } from '../../mesh/half-edges.ts';
+import { MOST_VERTICES } from '../../mesh/sheet.ts';
+import { ClothError } from '../../scene/errors.ts';
+import { cosineAt } from './shape.ts';
+import type { Source } from './source.ts';
+
+/** `auto` gives about this many triangles at least, which can drape, and at most. */
+const FEWEST_TRIANGLES = 2000;
+const MOST_TRIANGLES = 200_000;
+/** A mesh that `auto` leaves alone has no angle under 25°. */
+const NARROW = Math.cos((25 * Math.PI) / 180);
+/** And at most this share of its half-edges is short enough to need guards. */
+const MOST_SHORT = 0.02;
+
+/** The area of a triangle with sides of 1. */
+const EQUILATERAL = Math.sqrt(3) / 4;
+
+function lengthOf({ positions, indices }: Surface, c: number): number {
+  return distance(pointAt(positions, indices[c]), pointAt(positions, indices[next(c)]));
+}
+
+function isEven(source: Source): boolean {
+  const { positions, indices } = source;
+  if (
+    indices.some((i, c) => cosineAt(positions, i, indices[next(c)], indices[previous(c)]) > NARROW)
+  ) {
+    return false;
+  }
+  const longest = new Float64Array(positions.length / 3);
+  indices.forEach((i, c) => {
+    longest[i] = Math.max(longest[i], lengthOf(source, c), lengthOf(source, previous(c)));
+  });
+  const short = indices.filter(
+    (i, c) => 2 * lengthOf(source, c) < Math.hypot(longest[i], longest[indices[next(c)]]),
+  );
+  return short.length <= MOST_SHORT * indices.length;
+}
+
+/** In metres, or `undefined` if the source is good as it is. Throws if it would be absurdly fine. */
+export function edgeLengthFor(source: Source, asked: number | 'auto'): number | undefined {
+  const area = surfaceArea(source);
+  const count = source.indices.length / 3;
+  if (asked === 'auto') {
+    const wanted = Math.min(Math.max(count, FEWEST_TRIANGLES), MOST_TRIANGLES);
+    return wanted === count && isEven(source) ? undefined : Math.sqrt(area / wanted / EQUILATERAL);
+  }
+  const rim = source.mates.reduce(
+    (sum, mate, c) => sum + (mate === c ? lengthOf(source, c) : 0),
+    0,
+  );
+  const vertices = Math.round(area / (2 * EQUILATERAL * asked ** 2) + rim / asked / 2);
+  if (vertices > MOST_VERTICES) {
+    throw new ClothError(
+      'too-large',
+      `${Number(area.toPrecision(3))} m² of cloth with ${asked} m edges would have ${vertices} ` +
+        'vertices. Use a longer edge-length.',
+    );
+  }
+  const { low, high } = boxAround(source.positions);
+  return Math.min(asked, distance(low, high));
+}

@@ -1,0 +1,111 @@
+/** The shapes of a draft's triangles, without allocation. */
+import { pointAt } from '../../geometry/vector.ts';
+import { next, previous } from '../../mesh/half-edges.ts';
+import type { Draft } from './draft.ts';
+
+/** An edit may turn a triangle until the cosine to its old normal is this. */
+export const MOST_TURN = 0.3;
+/** It may not make one flatter than this, unless that was flatter before. */
+const FLATTEST = 0.15;
+/** A triangle of less quality faces no way in particular, so its largest neighbour stands in. */
+const FACELESS = 1e-3;
+
+/** The unit normal, and a quality that is 1 when equilateral and 0 when flat. */
+export class Facet {
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
+  area = 0.5;
+  quality = 0.5;
+
+  /** The triangle of vertex `a` of `own`, and vertices `b` and `c` of `p`. */
+  set(own: Float64Array, a: number, p: Float64Array, b: number, c: number): this {
+    const ux = p[3 * b] - own[3 * a];
+    const uy = p[3 * b + 1] - own[3 * a + 1];
+    const uz = p[3 * b + 2] - own[3 * a + 2];
+    const vx = p[3 * c] - own[3 * a];
+    const vy = p[3 * c + 1] - own[3 * a + 1];
+    const vz = p[3 * c + 2] - own[3 * a + 2];
+    const x = uy * vz - uz * vy;
+    const y = uz * vx - ux * vz;
+    const z = ux * vy - uy * vx;
+    const size = Math.sqrt(x * x + y * y + z * z) + 1e-300;
+    const halfSquares =
+      ux * (ux - vx) + uy * (uy - vy) + uz * (uz - vz) + vx * vx + vy * vy + vz * vz;
+    this.x = x / size;
+    this.y = y / size;
+    this.z = z / size;
+    this.area = size / 2;
+    this.quality = (Math.sqrt(3) * size) / (halfSquares + 1e-300);
+    return this;
+  }
+
+  cosine(other: Facet): number {
+    return this.x * other.x + this.y * other.y + this.z * other.z;
+  }
+}
+
+const [before, after] = [new Facet(), new Facet()];
+
+function setToLargest(facet: Facet, draft: Draft, i: number): void {
+  const { positions: p, indices, laterCorners } = draft;
+  const setTo = (c: number) => facet.set(p, i, p, indices[next(c)], indices[previous(c)]);
+  let [largest, most] = [draft.firstCorners[i], 0];
+  for (let c = largest; c >= 0; c = laterCorners[c]) {
+    if (setTo(c).area > most) [largest, most] = [c, facet.area];
+  }
+  setTo(largest);
+}
+
+/** Whether vertex `i` can go to `point` without folding a triangle, but for those with `except`. */
+export function canMove(draft: Draft, i: number, point: Float64Array, except = -1): boolean {
+  const { positions, indices, laterCorners } = draft;
+  let worstBefore = FLATTEST;
+  let worstAfter = FLATTEST;
+  for (let c = draft.firstCorners[i]; c >= 0; c = laterCorners[c]) {
+    const a = indices[next(c)];
+    const b = indices[previous(c)];
+    worstBefore = Math.min(worstBefore, before.set(positions, i, positions, a, b).quality);
+    if (a === except || b === except) continue;
+    worstAfter = Math.min(worstAfter, after.set(point, 0, positions, a, b).quality);
+    if (before.quality < FACELESS) setToLargest(before, draft, i);
+    if (!(before.cosine(after) > MOST_TURN)) return false;
+  }
+  return worstAfter >= worstBefore;
+}
+
+/** How many triangles of vertex `i` would face against the source under all their corners. */
+function countInverted(draft: Draft, i: number, own: Float64Array, at: number): number {
+  const { positions, indices, laterCorners, homes, wedges, source } = draft;
+  const opposes = (c: number) => {
+    const [a, b, d] = pointAt(source.indices, homes[wedges[c]]);
+    return before.set(source.positions, a, source.positions, b, d).cosine(after) < 0;
+  };
+  let count = 0;
+  for (let c = draft.firstCorners[i]; c >= 0; c = laterCorners[c]) {
+    after.set(own, at, positions, indices[next(c)], indices[previous(c)]);
+    if (opposes(c) && opposes(next(c)) && opposes(previous(c))) count++;
+  }
+  return count;
+}
+
+/** Whether vertex `i` is in a fold that the source lacks, and going to `point` makes it no worse. */
+export function unfolds(draft: Draft, i: number, point: Float64Array): boolean {
+  const inverted = countInverted(draft, i, draft.positions, i);
+  return inverted > 0 && countInverted(draft, i, point, 0) <= inverted;
+}
+
+/** The cosine of the angle at `a` in the triangle with `b` and `c`. */
+export function cosineAt(p: Float64Array, a: number, b: number, c: number): number {
+  let uu = 0;
+  let uv = 0;
+  let vv = 0;
+  for (let k = 0; k < 3; k++) {
+    const u = p[3 * b + k] - p[3 * a + k];
+    const v = p[3 * c + k] - p[3 * a + k];
+    uu += u * u;
+    uv += u * v;
+    vv += v * v;
+  }
+  return uv / Math.sqrt(uu * vv);
+}

@@ -1,0 +1,296 @@
+import * as gpu from '../generated/shaders.ts';
+import type { Surface } from '../geometry/surface.ts';
+import { pointAt } from '../geometry/vector.ts';
+import { checked } from '../gpu/device.ts';
+import { compile, type Kernel, type Kernels } from '../gpu/kernel.ts';
+import { readBuffer, type Memory } from '../gpu/memory.ts';
+import { Recorder } from '../gpu/recorder.ts';
+import {
+  packStruct,
+  padVectors,
+  StructArray,
+  unpadVectors,
+  type Layout,
+  type StructValues,
+} from '../gpu/struct.ts';
+import type { Cloth } from '../mesh/cloth.ts';
+import { indicesOf, type Records } from './rest-shape.ts';
+import { slotsFor, type Needs, type Slots } from './slots.ts';
+
+type Named<Name extends string> = Readonly<Record<Name, GPUBuffer>>;
+type WorldValues = StructValues<typeof gpu.WorldLayout>;
+
+/** Only a rebuild needs this buffer, so a cloth that has no spare slots borrows it for each. */
+const sidesSize = ({ triangles }: Slots) => 3 * triangles * gpu.SideLayout.size;
+
+const sizesOf = (slots: Slots) => ({
+  vertices: slots.vertices * gpu.VertexLayout.size,
+  links: slots.links * 4,
+  triangles: slots.triangles * gpu.TriangleLayout.size,
+  facets: slots.triangles * gpu.FacetLayout.size,
+  sides: slots.spare > 0 ? sidesSize(slots) : 0,
+  hinges: slots.hinges * gpu.HingeLayout.size,
+  stencils: slots.stencils * gpu.AcrossLayout.size,
+  marks: slots.vertices * gpu.MarkLayout.size,
+  order: slots.vertices * gpu.RankLayout.size,
+  chains: slots.vertices * 4,
+  motions: slots.vertices * gpu.MotionLayout.size,
+  positions: slots.vertices * 16,
+  contacts: slots.contacts * gpu.ContactLayout.size,
+  touches: slots.vertices * gpu.TouchesLayout.size,
+  supports: slots.supports * gpu.SupportLayout.size,
+});
+
+/** The names under which `shaders/mesh/edit.wgsl` writes the mesh. */
+const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' | 'stencils'>) => ({
+  newVertices: buffers.vertices,
+  newTriangles: buffers.triangles,
+  newLinks: buffers.links,
+  newHinges: buffers.hinges,
+  newStencils: buffers.stencils,
+});
+
+export type ClothBuffers = Named<
+  keyof ReturnType<typeof sizesOf> | 'world' | 'fabrics' | 'pins' | 'ledger'
+> &
+  ReturnType<typeof writable>;
+
+/** A stage's buffers together with the cloth's. `buffers` is replaced whenever the slots change. */
+export interface Attachment<Name extends string> {
+  buffers: ClothBuffers & Named<Name>;
+}
+
+const mapValues = <Name extends string, A, B>(
+  record: Record<Name, A>,
+  map: (value: A, name: Name) => B,
+) =>
+  Object.fromEntries(
+    Object.entries<A>(record).map(([name, value]) => [name, map(value, name as Name)]),
+  ) as Record<Name, B>;
+
+/** A cloth in GPU memory: the buffers of `shaders/mesh`, which all stages share. */
+export class GpuCloth {
+  buffers: ClothBuffers;
+  slots: Slots;
+  readonly #sizers: ((slots: Slots) => Record<string, number>)[] = [sizesOf];
+  readonly #followers: (() => void)[] = [];
+  #needs: Needs;
+  #world: WorldValues = {};
+  #densities: unknown[] = [];
+  #marks: Record<keyof typeof gpu.MarkLayout.fields, ArrayLike<number>> = {
+    pin: [],
+    tangled: [],
+    buried: [],
+  };
+
+  static async create(memory: Memory, cloth: Cloth, hasColliders: boolean): Promise<GpuCloth> {
+    const { adjacency } = await compile(memory.device, { adjacency: gpu.meshAdjacencyShader });
+    return checked(memory.device, () => new GpuCloth(memory, cloth, adjacency, hasColliders));
+  }
+
+  private constructor(
+    readonly memory: Memory,
+    readonly cloth: Cloth,
+    private readonly adjacency: Kernels<typeof gpu.meshAdjacencyShader>,
+    hasColliders: boolean,
+  ) {
+    this.#needs = { spare: 0, contacts: 0, hasColliders };
+    this.slots = slotsFor(cloth, this.#needs);
+    const sized = mapValues(sizesOf(this.slots), (size, name) => memory.storage(name, size));
+    this.buffers = {
+      ...sized,
+      ...writable(sized),
+      world: memory.uniform('world', gpu.WorldLayout.size),
+      fabrics: memory.uniform('fabrics', gpu.PIECES * gpu.FabricLayout.size),
+      pins: memory.uniform('pins', gpu.PINS * gpu.PinLayout.size),
+      ledger: memory.storage('ledger', gpu.LedgerLayout.size),
+    };
+  }
+
+  /** Gives a stage the buffers that `sizes` asks for, and keeps them that large. */
+  attach<Sized extends string, Fixed extends string = never>(
+    sizes: (slots: Slots) => Record<Sized, number>,
+    fixed = {} as Named<Fixed>,
+  ): Attachment<Sized | Fixed> {
+    const own = mapValues(sizes(this.slots), (size, name) => this.memory.storage(name, size));
+    const attachment = { buffers: { ...this.buffers, ...fixed, ...own } };
+    this.#sizers.push(sizes);
+    this.#followers.push(() => {
+      const resized = this.#resized(attachment.buffers, sizes);
+      attachment.buffers = { ...attachment.buffers, ...this.buffers, ...resized };
+    });
+    return attachment;
+  }
+
+  /** Whether every buffer would be within the device's limit, with that many spare vertices. */
+  hasRoomFor(spare: number): boolean {
+    const slots = slotsFor(this.cloth, { ...this.#needs, spare });
+    const sizes = this.#sizers.flatMap((sizes) => Object.values(sizes(slots)));
+    return Math.max(...sizes) <= this.memory.device.limits.maxStorageBufferBindingSize;
+  }
+
+  /** Makes room between two time steps, for more splits or contacts. */
+  reserve(needs: Partial<Needs>): void {
+    const before = this.slots;
+    this.#resize(needs);
+    if (this.slots.spare === before.spare) return;
+    // The triangles' supports now start further on. They find their forces again in one step.
+    this.#clear('supports', gpu.SUPPORTS_PER_VERTEX * before.vertices * gpu.SupportLayout.size);
+    this.#rebuildNow();
+  }
+
+  /** Puts both states at `positions`. That is a new start, and not a move. */
+  restart(records: Records, positions: Float32Array, velocities: Float32Array): void {
+    this.#resize({ spare: records.vertices.length - this.cloth.positions.length / 3 });
+    const motions = new StructArray(gpu.MotionLayout, this.slots.vertices);
+    for (let i = 0; i < motions.length; i++) {
+      motions.set(i, { position: pointAt(positions, i), velocity: pointAt(velocities, i) });
+    }
+    for (const name of ['vertices', 'triangles', 'facets'] as const) {
+      this.#write(name, records[name].bytes);
+    }
+    this.#write('motions', motions.bytes);
+    this.#write('positions', padVectors(positions));
+    this.#clear('touches');
+    this.#clear('supports');
+    this.#rebuildNow();
+  }
+
+  setWorld(values: WorldValues): void {
+    this.#world = {
+      ...this.#world,
+      ...values,
+      vertexCount: this.slots.vertices,
+      triangleCount: this.slots.triangles,
+      hingeCount: this.slots.hinges,
+      loadedVertices: this.cloth.positions.length / 3,
+      loadedTriangles: this.cloth.indices.length / 3,
+    };
+    this.#write('world', packStruct(gpu.WorldLayout, this.#world));
+  }
+
+  setFabrics(fabrics: Required<StructValues<typeof gpu.FabricLayout>>[]): void {
+    const table = new StructArray(gpu.FabricLayout, fabrics.length);
+    fabrics.forEach((fabric, p) => table.set(p, fabric));
+    this.#write('fabrics', table.bytes);
+    if (fabrics.every(({ density }, p) => density === this.#densities[p])) return;
+    this.#densities = fabrics.map(({ density }) => density);
+    this.#runOnVertices(this.adjacency.weighVertices);
+  }
+
+  setPins(table: ArrayBuffer): void {
+    this.#write('pins', table);
+  }
+
+  /** Says which pin holds each loaded vertex. */
+  setPinOwners(pin: Uint16Array): void {
+    this.#marks = { ...this.#marks, pin };
+    this.#rebuildNow();
+  }
+
+  setExemptions(tangled: Uint8Array, buried: Uint32Array): void {
+    this.#marks = { ...this.#marks, tangled, buried };
+    this.#writeMarks();
+    this.#runOnVertices(this.adjacency.exempt);
+  }
+
+  /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
+  rebuild(recorder: Recorder, forced = false, buffers = this.buffers): void {
+    const { adjacency, slots } = this;
+    recorder.run(adjacency.chainCorners, buffers, slots.triangles, Number(forced));
+    recorder.run(adjacency.gatherFans, buffers, slots.vertices, Number(forced));
+    recorder.run(adjacency.findHinges, buffers, slots.triangles, Number(forced));
+    recorder.run(adjacency.weighHinges, buffers, slots.hinges, Number(forced));
+    recorder.run(adjacency.gatherNeighbours, buffers, slots.vertices, Number(forced));
+  }
+
+  /** The safe state after all work submitted so far, with a position for every slot. */
+  async readSurface(): Promise<Surface<Float32Array>> {
+    const { memory, buffers, slots, cloth } = this;
+    const [positions, triangles] = await Promise.all([
+      readBuffer(memory.device, buffers.positions, slots.vertices * 16),
+      slots.spare > 0 && this.#read('triangles', gpu.TriangleLayout),
+    ]);
+    return {
+      positions: unpadVectors(positions),
+      indices: triangles ? indicesOf({ triangles }) : cloth.indices,
+    };
+  }
+
+  readVertices(): Promise<Records['vertices']> {
+    return this.#read('vertices', gpu.VertexLayout);
+  }
+
+  async readRecords(): Promise<Records> {
+    const [vertices, triangles, facets] = await Promise.all([
+      this.readVertices(),
+      this.#read('triangles', gpu.TriangleLayout),
+      this.#read('facets', gpu.FacetLayout),
+    ]);
+    return { vertices, triangles, facets };
+  }
+
+  async readVelocities(): Promise<Float32Array> {
+    const motions = await this.#read('motions', gpu.MotionLayout);
+    return Float32Array.from({ length: 3 * motions.length }, (_, n) =>
+      motions.get(Math.floor(n / 3), 'velocity', n % 3),
+    );
+  }
+
+  async #read<L extends Layout>(name: keyof ReturnType<typeof sizesOf>, layout: L) {
+    const size = sizesOf(this.slots)[name];
+    return new StructArray(layout, await readBuffer(this.memory.device, this.buffers[name], size));
+  }
+
+  #resize(needs: Partial<Needs>): void {
+    const before = this.slots;
+    this.#needs = { ...this.#needs, ...needs };
+    this.slots = slotsFor(this.cloth, this.#needs);
+    this.setWorld({});
+    if (this.slots.spare === before.spare && this.slots.contacts === before.contacts) return;
+    const resized = this.#resized(this.buffers, sizesOf);
+    this.buffers = { ...this.buffers, ...resized, ...writable(resized) };
+    for (const follow of this.#followers) follow();
+  }
+
+  #resized<Name extends string>(
+    buffers: Named<NoInfer<Name>>,
+    sizes: (slots: Slots) => Record<Name, number>,
+  ) {
+    return mapValues(sizes(this.slots), (size, name) => this.memory.resized(buffers[name], size));
+  }
+
+  #rebuildNow(): void {
+    this.#writeMarks();
+    const sides = this.memory.storage('sides', sidesSize(this.slots));
+    const recorder = new Recorder(this.memory.device);
+    this.rebuild(recorder, true, { ...this.buffers, sides });
+    recorder.submit();
+    this.memory.free(sides);
+  }
+
+  #runOnVertices(kernel: Kernel<keyof ClothBuffers>): void {
+    const recorder = new Recorder(this.memory.device);
+    recorder.run(kernel, this.buffers, this.slots.vertices);
+    recorder.submit();
+  }
+
+  #writeMarks(): void {
+    const marks = new StructArray(gpu.MarkLayout, this.slots.vertices);
+    const { pin, tangled, buried } = this.#marks;
+    for (let i = 0; i < marks.length; i++) {
+      marks.set(i, { pin: pin[i], tangled: tangled[i], buried: buried[i] });
+    }
+    this.#write('marks', marks.bytes);
+  }
+
+  #clear(name: keyof ClothBuffers, from = 0): void {
+    const encoder = this.memory.device.createCommandEncoder({ label: `clearing ${name}` });
+    encoder.clearBuffer(this.buffers[name], Math.min(from, this.buffers[name].size));
+    this.memory.device.queue.submit([encoder.finish()]);
+  }
+
+  #write(name: keyof ClothBuffers, data: ArrayBuffer | Float32Array<ArrayBuffer>): void {
+    this.memory.device.queue.writeBuffer(this.buffers[name], 0, data);
+  }
+}

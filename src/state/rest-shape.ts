@@ -1,0 +1,121 @@
+/** Packs a cloth's rest shape into the structs of `shaders/mesh`. The GPU derives the adjacency. */
+import { FacetLayout, PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
+import { cornersOf, triangleArea } from '../geometry/surface.ts';
+import {
+  addScaled,
+  areaNormal,
+  cross,
+  distance,
+  dot,
+  length,
+  normalize,
+  pointAt,
+  scaled,
+  subtract,
+  type Vector,
+} from '../geometry/vector.ts';
+import { StructArray } from '../gpu/struct.ts';
+import type { Cloth } from '../mesh/cloth.ts';
+import { packColor } from '../mesh/finish.ts';
+
+/** A collision step's cap, for a piece or for the finest of a cloth. */
+export const strideOf = ({ medianEdge }: { medianEdge: number }): number => 0.5 * medianEdge;
+
+/** A mesh by its slots: those of the cloth as loaded, and then the spare ones. */
+export interface Records {
+  vertices: StructArray<typeof VertexLayout>;
+  triangles: StructArray<typeof TriangleLayout>;
+  facets: StructArray<typeof FacetLayout>;
+}
+
+function packVertices(cloth: Cloth, spare: number): Records['vertices'] {
+  const { rings, parts } = cloth.topology;
+  const vertices = new StructArray(VertexLayout, rings.length + spare);
+  rings.forEach((ring, i) => {
+    const rest = pointAt(cloth.positions, i);
+    const lengths = ring.map((k) => distance(rest, pointAt(cloth.positions, k)));
+    vertices.set(i, {
+      rest,
+      part: parts[i] % PARTS,
+      spacing: lengths.reduce((sum, value) => sum + value) / ring.length,
+      longestEdge: lengths.reduce((most, value) => Math.max(most, value)),
+      stride: strideOf(cloth.pieces[cloth.pieceOf[i]]),
+      piece: cloth.pieceOf[i],
+    });
+  });
+  return vertices;
+}
+
+/** The way that the warp runs in triangle `t`: where v grows and u does not, if it has usable UVs. */
+function grainOf(cloth: Cloth, t: number, uvs: Float32Array, normal: Vector): Vector {
+  const [a, b, c] = cornersOf(cloth, t);
+  const [u0, v0, u1, v1, u2, v2] = uvs;
+  const uvArea = (u1 - u0) * (v2 - v0) - (u2 - u0) * (v1 - v0);
+  const along = addScaled(scaled(subtract(c, a), u1 - u0), subtract(b, a), u0 - u2);
+  if (uvArea !== 0 && length(along) > 0) return along;
+  const [first, second] = cloth.pieces[cloth.pieceOf[cloth.indices[3 * t]]].axes;
+  return Math.abs(dot(normal, first)) < 0.99 ? first : second;
+}
+
+/** How far a triangle is turned about its side `k`, as `Triangle.azimuths` has it. */
+function azimuthOf(corners: readonly Vector[], k: number, isReversed: boolean): number {
+  const [start, end] = [corners[(k + 1) % 3], corners[(k + 2) % 3]];
+  const axis = normalize(subtract(end, start));
+  // The same for every triangle on the edge, whichever way it runs along it.
+  const other: Vector = Math.abs(axis[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0];
+  const zero = isReversed ? cross(other, axis) : cross(axis, other);
+  const wing = subtract(corners[k], start);
+  const angle = Math.atan2(dot(cross(zero, wing), axis), dot(zero, wing));
+  return Math.round((angle / Math.PI) * 2 ** 31) >>> 0;
+}
+
+/** The cloth as loaded, with room for `spare` splits. */
+export function packRecords(cloth: Cloth, spare: number): Records {
+  const count = cloth.indices.length / 3;
+  const triangles = new StructArray(TriangleLayout, count + 2 * spare);
+  const facets = new StructArray(FacetLayout, triangles.length);
+  for (let t = 0; t < count; t++) {
+    const piece = cloth.pieceOf[cloth.indices[3 * t]];
+    const { finish, triangles: range } = cloth.pieces[piece];
+    const n = t - range.start;
+    const uvs = finish.uvs.subarray(6 * n, 6 * n + 6);
+    const corners = cornersOf(cloth, t);
+    const normal = normalize(areaNormal(...corners));
+    const area = triangleArea(cloth, t);
+    const weft = normalize(cross(grainOf(cloth, t, uvs, normal), normal));
+    const warp = cross(normal, weft);
+    // Twice the area times the gradient of each corner's barycentric coordinate.
+    const slopes = [0, 1, 2].map((k) =>
+      cross(normal, subtract(corners[(k + 2) % 3], corners[(k + 1) % 3])),
+    );
+    const indices = pointAt(cloth.indices, t);
+    const isReversed = (k: number) => indices[(k + 1) % 3] > indices[(k + 2) % 3];
+    triangles.set(t, {
+      corners: indices,
+      area,
+      fabric: piece,
+      azimuths: [0, 1, 2].map((k) => azimuthOf(corners, k, isReversed(k))),
+      warp: slopes.map((slope) => dot(slope, warp) / (2 * area)),
+      weft: slopes.map((slope) => dot(slope, weft) / (2 * area)),
+    });
+    const colorAt = (k: number) => (finish.colors ? pointAt(finish.colors, 3 * n + k) : [1, 1, 1]);
+    facets.set(t, {
+      uvs,
+      colors: [0, 1, 2].map((k) => packColor(colorAt(k))),
+      piece,
+      material: finish.materials[n],
+      smoothing: finish.smoothing[n],
+    });
+  }
+  return { vertices: packVertices(cloth, spare), triangles, facets };
+}
+
+/** The corners of the triangle slots that are filled. */
+export function indicesOf({ triangles }: Pick<Records, 'triangles'>): Uint32Array {
+  const indices: number[] = [];
+  for (let t = 0; t < triangles.length; t++) {
+    const corners = triangles.vector(t, 'corners');
+    if (corners[0] !== corners[1]) indices.push(...corners);
+  }
+  return Uint32Array.from(indices);
+}
