@@ -7,7 +7,7 @@ import {
   PlacementLayout,
   PoseLayout,
 } from '../generated/shaders.ts';
-import { quaternionOf, travelBetween, turnBetween, type Pose } from '../geometry/pose.ts';
+import { quaternionOf, travelBetween, rotationBetween, type Pose } from '../geometry/pose.ts';
 import { pointAt, subtract } from '../geometry/vector.ts';
 import { compile } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
@@ -100,7 +100,7 @@ export class Colliders {
       table.set(c, {
         ...box,
         goal: this.#pack(goals[c], c),
-        spin: isBall ? turnBetween(last.rotation, wanted[c].rotation) : NO_TURN,
+        spin: isBall ? rotationBetween(last.rotation, wanted[c].rotation) : NO_TURN,
         radius: core?.radius ?? 0,
         size,
         tree: this.#trees[c],

@@ -1,14 +1,15 @@
-import { Body, Budget, findContacts } from '../geometry/contacts.ts';
+import { CollisionMesh, PairBudget, findContacts } from '../geometry/contacts.ts';
 import { findCrossings } from '../geometry/intersections.ts';
 import type { Pose } from '../geometry/pose.ts';
 import { findTouches } from '../geometry/proximity.ts';
 import type { Surface } from '../geometry/surface.ts';
 import { pointAt, type Vector } from '../geometry/vector.ts';
-import { countColliderCrossings, findBurial } from '../mesh/burial.ts';
+import { countColliderCrossings, findPenetration } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { buildTopology } from '../mesh/topology.ts';
-import { FIRM, untangle } from '../prepare/untangle/untangle.ts';
+import { FIRM } from '../prepare/untangle/tuning.ts';
+import { untangle } from '../prepare/untangle/untangle.ts';
 import { withdraw } from '../prepare/untangle/withdraw.ts';
 import { Rings } from './rings.ts';
 
@@ -137,7 +138,7 @@ export class Tangles {
     const gap = CLEARANCE * this.gapFloor;
     const withdrawn = withdraw(patch, {
       ...{ topology, crossings: findCrossings(patch), isHeld },
-      ...{ gap, reach: WITHDRAWAL * medianEdge },
+      ...{ gap, maxDisplacement: WITHDRAWAL * medianEdge },
     });
     const faults = this.self.size + this.#crossingsNow + withdrawn.size;
     this.#fruitless = faults < this.#fewestFaults ? 0 : this.#fruitless + 1;
@@ -147,7 +148,7 @@ export class Tangles {
     if (withdrawn.size > 0 && this.#fruitless % TURNS < TURNS / 2) return withdrawn;
 
     const isFree = (i: number) => this.self.flags[i] === 1 && !isHeld(i);
-    const effort = { ...FIRM, gap, rounds: ROUNDS, reach: REACH * medianEdge, isFree };
+    const effort = { ...FIRM, gap, rounds: ROUNDS, maxDisplacement: REACH * medianEdge, isFree };
     return untangle(patch, effort).moves;
   }
 
@@ -171,8 +172,8 @@ export class Tangles {
 
   #findSpots(positions: Float32Array, among: Uint32Array, touch: number) {
     // A quick search first leaves the few triangles that meet any.
-    const body = new Body({ positions, indices: among });
-    const contacts = findContacts(body, among.length / 3, touch, new Budget(Infinity));
+    const body = new CollisionMesh({ positions, indices: among });
+    const contacts = findContacts(body, among.length / 3, touch, new PairBudget(Infinity));
     const meeting = new Set(contacts.flatMap(({ triangle, other }) => [triangle, other]));
     const indices = among.filter((_, corner) => meeting.has(Math.floor(corner / 3)));
     const crossings = findCrossings({ positions, indices });
@@ -190,7 +191,7 @@ export class Tangles {
     suspect: Suspects['vertex'],
   ): number[] {
     const collider = { shape: this.shapes[c], pose: poses[c] };
-    const { vertices, depth } = findBurial(mesh, positions, collider, this.gapFloor, suspect);
+    const { vertices, depth } = findPenetration(mesh, positions, collider, this.gapFloor, suspect);
     this.depths[c] = depth;
     return vertices;
   }

@@ -13,7 +13,7 @@ import { checked } from '../gpu/device.ts';
 import { Memory } from '../gpu/memory.ts';
 import type { Profiler } from '../gpu/profiler.ts';
 import { Recorder } from '../gpu/recorder.ts';
-import { countColliderCrossings } from '../mesh/burial.ts';
+import { countColliderCrossings } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { Remesher } from '../remesh/remesher.ts';

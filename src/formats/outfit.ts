@@ -1,7 +1,7 @@
 /** A draped piece as the writers take it: with normals, and with the look that the page shows. */
 import { cornersOf } from '../geometry/surface.ts';
 import { addScaled, areaNormal, dot, length, normalize, type Vector } from '../geometry/vector.ts';
-import { dyeOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
+import { defaultColorOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 
 /** The page's `color` and `texture`. */
@@ -55,7 +55,7 @@ export function outfitOf(mesh: Mesh, piece: number, { color, picture }: Override
     return {
       ...material,
       name: material.name || name,
-      color: color ?? (isPainted ? PLAIN.color : (own?.color ?? dyeOf(piece))),
+      color: color ?? (isPainted ? PLAIN.color : (own?.color ?? defaultColorOf(piece))),
       maps: picture
         ? { ...maps, color: { wrap: ['repeat', 'repeat'], ...maps.color, picture } }
         : maps,

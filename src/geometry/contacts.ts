@@ -6,7 +6,7 @@ import { TriangleTree } from './triangle-tree.ts';
 import { areaNormal, dot, pointAt, type Vector } from './vector.ts';
 
 /** Every point within `radius` of a surface. */
-export class Body {
+export class CollisionMesh {
   #tree?: TriangleTree;
 
   constructor(
@@ -22,7 +22,7 @@ export class Body {
 export interface Contact {
   triangle: number;
   /** What it meets, which may be its own body, and the triangle of that. */
-  body: Body;
+  body: CollisionMesh;
   other: number;
   /** Otherwise they only come within the gap. */
   crosses: boolean;
@@ -81,7 +81,7 @@ export function sharedCorners({ indices }: Surface, a: number, b: number): Vecto
 }
 
 /** How two triangles meet, leaving out primitives with a vertex in common. */
-export function meetingOf(a: Triangle, b: Triangle, gap: number, shared: Vector = [-1, -1, -1]) {
+export function classifyPair(a: Triangle, b: Triangle, gap: number, shared: Vector = [-1, -1, -1]) {
   let [ownA, ownB] = [ALL, ALL];
   for (let j = 0; j < 3; j++) {
     if (shared[j] < 0) continue;
@@ -116,7 +116,7 @@ export function meetingOf(a: Triangle, b: Triangle, gap: number, shared: Vector 
 const TESTS_PER_CONTACT = 10;
 
 /** Bounds the pairs that are tested. Where every triangle is near every other, they never end. */
-export class Budget {
+export class PairBudget {
   constructor(private left: number) {}
 
   get isSpent(): boolean {
@@ -130,8 +130,8 @@ export class Budget {
 }
 
 export interface Search {
-  budget: Budget;
-  obstacles: readonly Body[];
+  budget: PairBudget;
+  obstacles: readonly CollisionMesh[];
   gap: number;
   /** How far the body's vertices have moved since its tree was built. */
   drift?: number;
@@ -140,13 +140,13 @@ export interface Search {
 }
 
 /** The contacts of one triangle with its own body and with the obstacles. */
-export function contactsOf(own: Body, triangle: number, search: Search): Contact[] {
+export function contactsOf(own: CollisionMesh, triangle: number, search: Search): Contact[] {
   const { budget, obstacles, gap, drift = 0, skips } = search;
   const corners = cornersOf(own.surface, triangle);
   const contacts: Contact[] = [];
-  const test = (body: Body, other: number, shared?: Vector) => {
+  const test = (body: CollisionMesh, other: number, shared?: Vector) => {
     if (!budget.spend()) return;
-    const meeting = meetingOf(corners, cornersOf(body.surface, other), gap + body.radius, shared);
+    const meeting = classifyPair(corners, cornersOf(body.surface, other), gap + body.radius, shared);
     if (meeting === 'apart') return;
     budget.spend(TESTS_PER_CONTACT);
     contacts.push({ triangle, body, other, crosses: meeting === 'crosses' && body.radius === 0 });
@@ -162,7 +162,7 @@ export function contactsOf(own: Body, triangle: number, search: Search): Contact
 }
 
 /** Each contact of the first `count` triangles of a body with any of its triangles, once. */
-export function findContacts(body: Body, count: number, gap: number, budget: Budget): Contact[] {
+export function findContacts(body: CollisionMesh, count: number, gap: number, budget: PairBudget): Contact[] {
   const contacts: Contact[] = [];
   for (let t = 0; t < count && !budget.isSpent; t++) {
     const skips = (other: number) => other < t;

@@ -25,12 +25,12 @@ export const toLocal = ({ rotation, position }: Pose, point: Vector): Vector =>
   rotate(quatd.conjugate(rotation), subtract(point, position));
 
 /** The turn that leads from `a` to `b`. */
-export const turnBetween = (a: Quaternion, b: Quaternion): Quaternion =>
+export const rotationBetween = (a: Quaternion, b: Quaternion): Quaternion =>
   quatd.multiply(b, quatd.conjugate(a));
 
 /** The most that a point within `size` of the pivot moves between two poses. */
 export function travelBetween(a: Pose, b: Pose, size: number): number {
-  const [x, y, z] = turnBetween(a.rotation, b.rotation);
+  const [x, y, z] = rotationBetween(a.rotation, b.rotation);
   return distance(a.position, b.position) + 2 * size * Math.hypot(x, y, z);
 }
 

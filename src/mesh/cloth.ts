@@ -2,7 +2,7 @@ import { PIECES } from '../generated/shaders.ts';
 import { joinSurfaces, type Surface } from '../geometry/surface.ts';
 import { distance, pointAt, type Vector } from '../geometry/vector.ts';
 import { ClothError } from '../scene/errors.ts';
-import type { Finish } from './finish.ts';
+import type { SurfaceAttributes } from './attributes.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
 import { buildTopology, type Topology } from './topology.ts';
 
@@ -14,7 +14,7 @@ export interface Range {
 
 export interface ClothPiece extends Pick<CleanPiece, 'axes' | 'source' | 'palette'> {
   /** Of its triangles as loaded. */
-  finish: Finish;
+  attributes: SurfaceAttributes;
   vertices: Range;
   triangles: Range;
   medianEdge: number;
@@ -66,8 +66,8 @@ export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector)
     const { vertices } = ranges[p];
     pieceOf.fill(p, vertices.start, vertices.end);
     const medianEdge = medianEdgeLength(positions, edgesWithin(topology, vertices));
-    const finish = { uvs, colors, materials, smoothing };
-    return { ...ranges[p], axes, source, palette, finish, medianEdge };
+    const attributes = { uvs, colors, materials, smoothing };
+    return { ...ranges[p], axes, source, palette, attributes, medianEdge };
   });
   return {
     positions,

@@ -70,7 +70,7 @@ export const PLAIN: Material = {
 export type Palette = readonly (Material | undefined)[];
 
 /** Pieces with no colour of their own take these in turn. */
-const DYES: readonly Vector[] = [
+const DEFAULT_COLORS: readonly Vector[] = [
   [0.5, 0.085, 0.06],
   [0.06, 0.17, 0.36],
   [0.62, 0.38, 0.07],
@@ -78,4 +78,4 @@ const DYES: readonly Vector[] = [
   [0.28, 0.12, 0.3],
 ];
 
-export const dyeOf = (piece: number): Vector => DYES[piece % DYES.length];
+export const defaultColorOf = (piece: number): Vector => DEFAULT_COLORS[piece % DEFAULT_COLORS.length];

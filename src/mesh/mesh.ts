@@ -1,9 +1,9 @@
 import type { Surface } from '../geometry/surface.ts';
-import type { Finish } from './finish.ts';
+import type { SurfaceAttributes } from './attributes.ts';
 import type { Palette } from './material.ts';
 
 /** A surface as a file or a generator gives it. */
-export interface Mesh extends Surface<Float64Array>, Partial<Finish> {
+export interface Mesh extends Surface<Float64Array>, Partial<SurfaceAttributes> {
   /** The file's normal at each corner of each triangle. They only tell where shading is sharp. */
   normals?: Float32Array;
   palette?: Palette;

@@ -13,7 +13,7 @@ import {
 import { ClothError } from '../scene/errors.ts';
 import type { Transform } from '../scene/scene.ts';
 import { clean } from './clean.ts';
-import { pickFinish, type Finish } from './finish.ts';
+import { pickAttributes, type SurfaceAttributes } from './attributes.ts';
 import type { Palette } from './material.ts';
 import type { Mesh } from './mesh.ts';
 
@@ -28,7 +28,7 @@ export interface PieceInput {
   transform: Transform;
 }
 
-export interface CleanPiece extends Surface<Float32Array>, Finish {
+export interface CleanPiece extends Surface<Float32Array>, SurfaceAttributes {
   palette: Palette;
   /** The piece's own Y and X axes. Without UVs, threads run along the first that a triangle allows. */
   axes: readonly [Vector, Vector];
@@ -73,7 +73,7 @@ export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
   return {
     positions,
     indices,
-    ...pickFinish(
+    ...pickAttributes(
       mesh,
       kept.flatMap((t) => [3 * t, 3 * t + 1, 3 * t + 2]),
     ),

@@ -3,7 +3,7 @@ import { CornerLayout } from '../generated/shaders.ts';
 import { cornersOf, type Surface } from '../geometry/surface.ts';
 import { addScaled, areaNormal, dot, normalize, pointAt, type Vector } from '../geometry/vector.ts';
 import { StructArray } from '../gpu/struct.ts';
-import { packColor } from '../mesh/finish.ts';
+import { packColor } from '../mesh/attributes.ts';
 
 /** Faces are shaded as one smooth surface where the cosine between them is above this. */
 const SMOOTH = Math.cos((40 * Math.PI) / 180);

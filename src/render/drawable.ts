@@ -2,7 +2,7 @@ import type { Simulation } from '../engine/simulation.ts';
 import { CornerLayout, EVERY_BATCH, LookLayout, PIECES } from '../generated/shaders.ts';
 import { packStruct } from '../gpu/struct.ts';
 import type { Cloth, Range } from '../mesh/cloth.ts';
-import { dyeOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
+import { defaultColorOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Settings } from '../scene/scene.ts';
 import type { Attachment, GpuCloth } from '../state/gpu-cloth.ts';
@@ -27,9 +27,9 @@ type Batch = Part & { piece: number; batch: number; material?: Material };
 
 /** The loaded triangles of each piece and material. */
 function batchesOf({ pieces }: Cloth) {
-  return pieces.flatMap(({ finish, palette, triangles }, piece) => {
+  return pieces.flatMap(({ attributes, palette, triangles }, piece) => {
     const lists = new Map<number, number[]>();
-    finish.materials.forEach((number, n) => {
+    attributes.materials.forEach((number, n) => {
       const list = lists.get(number) ?? [];
       if (list.push(triangles.start + n) === 1) lists.set(number, list);
     });
@@ -123,9 +123,9 @@ export class Drawable {
     const { view, pieces } = settings;
     const cloth = this.#batches.map(({ piece, batch, material, ...part }) => {
       const print = textures.get(pieces[piece].texture);
-      const painted = print ?? (!material && this.#cloth.cloth.pieces[piece].finish.colors);
+      const painted = print ?? (!material && this.#cloth.cloth.pieces[piece].attributes.colors);
       const color = pieces[piece].color ?? (painted ? PLAIN.color : material?.color);
-      const look = { ...clothLook(material ?? PLAIN, color ?? dyeOf(piece), view), batch };
+      const look = { ...clothLook(material ?? PLAIN, color ?? defaultColorOf(piece), view), batch };
       return view === 'shaded' ? this.#item(part, look, material, print) : this.#item(part, look);
     });
     const colliders = settings.colliders.flatMap((collider, c) => {

@@ -1,10 +1,10 @@
 import { pointAt } from '../geometry/vector.ts';
 import { toWorld } from '../mesh/cloth.ts';
-import { unpackColor } from '../mesh/finish.ts';
+import { unpackColor } from '../mesh/attributes.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
 
-/** Each piece as it is drawn now: in world space, welded, with its splits, finish and palette. */
+/** Each piece as it is drawn now: in world space, welded, with its splits, attributes and palette. */
 export async function readDrape(gpuCloth: GpuCloth): Promise<Mesh[]> {
   const { cloth } = gpuCloth;
   const [surface, { triangles, facets }] = await Promise.all([
@@ -17,7 +17,7 @@ export async function readDrape(gpuCloth: GpuCloth): Promise<Mesh[]> {
     const [a, b] = triangles.vector(t, 'corners');
     if (a !== b) slotsOf[facets.get(t, 'piece')].push(t);
   }
-  return cloth.pieces.map(({ finish, palette }, p) => {
+  return cloth.pieces.map(({ attributes, palette }, p) => {
     const slots = slotsOf[p];
     const corners = Uint32Array.from(slots.flatMap((t) => triangles.vector(t, 'corners')));
     const used = [...new Set(corners.toSorted())];
@@ -27,8 +27,8 @@ export async function readDrape(gpuCloth: GpuCloth): Promise<Mesh[]> {
     return {
       positions: Float64Array.from(used.flatMap((i) => pointAt(inWorld, i))),
       indices: corners.map((i) => numbers.get(i) ?? 0),
-      ...(finish.uvs.some(Boolean) && { uvs: Float32Array.from(slots.flatMap(uvsOf)) }),
-      ...(finish.colors && { colors: Float32Array.from(slots.flatMap(colorsOf)) }),
+      ...(attributes.uvs.some(Boolean) && { uvs: Float32Array.from(slots.flatMap(uvsOf)) }),
+      ...(attributes.colors && { colors: Float32Array.from(slots.flatMap(colorsOf)) }),
       materials: Uint32Array.from(slots, (t) => facets.get(t, 'material')),
       smoothing: Uint32Array.from(slots, (t) => facets.get(t, 'smoothing')),
       palette,

@@ -16,7 +16,7 @@ import {
 } from '../geometry/vector.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
-import { packColor } from '../mesh/finish.ts';
+import { packColor } from '../mesh/attributes.ts';
 
 /** A collision step's cap, for a piece or for the finest of a cloth. */
 export const strideOf = ({ medianEdge }: { medianEdge: number }): number => 0.5 * medianEdge;
@@ -76,9 +76,9 @@ export function packRecords(cloth: Cloth, spare: number): Records {
   const facets = new StructArray(FacetLayout, triangles.length);
   for (let t = 0; t < count; t++) {
     const piece = cloth.pieceOf[cloth.indices[3 * t]];
-    const { finish, triangles: range } = cloth.pieces[piece];
+    const { attributes, triangles: range } = cloth.pieces[piece];
     const n = t - range.start;
-    const uvs = finish.uvs.subarray(6 * n, 6 * n + 6);
+    const uvs = attributes.uvs.subarray(6 * n, 6 * n + 6);
     const corners = cornersOf(cloth, t);
     const normal = normalize(areaNormal(...corners));
     const area = triangleArea(cloth, t);
@@ -98,13 +98,14 @@ export function packRecords(cloth: Cloth, spare: number): Records {
       warp: slopes.map((slope) => dot(slope, warp) / (2 * area)),
       weft: slopes.map((slope) => dot(slope, weft) / (2 * area)),
     });
-    const colorAt = (k: number) => (finish.colors ? pointAt(finish.colors, 3 * n + k) : [1, 1, 1]);
+    const colorAt = (k: number) =>
+      attributes.colors ? pointAt(attributes.colors, 3 * n + k) : [1, 1, 1];
     facets.set(t, {
       uvs,
       colors: [0, 1, 2].map((k) => packColor(colorAt(k))),
       piece,
-      material: finish.materials[n],
-      smoothing: finish.smoothing[n],
+      material: attributes.materials[n],
+      smoothing: attributes.smoothing[n],
     });
   }
   return { vertices: packVertices(cloth, spare), triangles, facets };

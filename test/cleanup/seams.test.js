@@ -138,7 +138,7 @@ describe('clean-up', () => {
       );
       const mesh = cleanUp({ ...file, normals: Float32Array.from(normals.flat()) });
       expect(clothOf(mesh).topology.partCount).to.equal(1);
-      return new Set(clothOf(mesh).pieces[0].finish.smoothing).size;
+      return new Set(clothOf(mesh).pieces[0].attributes.smoothing).size;
     };
     expect([20, 80].map(groupsAt)).to.deep.equal([1, 2]);
   });

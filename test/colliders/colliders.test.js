@@ -15,7 +15,7 @@ import {
 } from '../../bench/scene.mjs';
 import { mapPoints, place } from '../../src/geometry/pose.ts';
 import { addScaled, pointAt, scaled, subtract } from '../../src/geometry/vector.ts';
-import { countColliderCrossings } from '../../src/mesh/burial.ts';
+import { countColliderCrossings } from '../../src/mesh/penetration.ts';
 import { makeBox } from '../../src/mesh/solids.ts';
 import { device, scripted } from '../support/gpu.js';
 import { deformed, joined, randomFrom, surfaceOf } from '../support/meshes.js';

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { quaternionOf } from '../../src/geometry/pose.ts';
 import { cornersOf, surfaceArea } from '../../src/geometry/surface.ts';
 import { areaNormal, dot } from '../../src/geometry/vector.ts';
-import { countColliderCrossings } from '../../src/mesh/burial.ts';
+import { countColliderCrossings } from '../../src/mesh/penetration.ts';
 import { meshShape, solidShape } from '../../src/mesh/collider-shape.ts';
 import { makeBox } from '../../src/mesh/solids.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';

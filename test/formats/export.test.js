@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { exportDrape } from '../../src/formats/export.ts';
 import { readMeshes } from '../../src/formats/read.ts';
-import { dyeOf, PLAIN } from '../../src/mesh/material.ts';
+import { defaultColorOf, PLAIN } from '../../src/mesh/material.ts';
 import { blobUrl, bytesOf, quarters, rounded, validationErrors } from './files.js';
 
 /** Two triangles that meet at a right angle, with a UV seam along the fold. */
@@ -42,8 +42,8 @@ for (const format of ['glb', 'obj']) {
       expect(pointsOf(first)).to.deep.equal(pointsOf(FOLD));
       expect(pointsOf(second)).to.deep.equal(pointsOf(moved));
       expect(first.uvs).to.deep.equal(FOLD.uvs);
-      expect(materialOf(first).color).to.deep.equal(dyeOf(0));
-      expect(materialOf(second).color).to.deep.equal(dyeOf(1));
+      expect(materialOf(first).color).to.deep.equal(defaultColorOf(0));
+      expect(materialOf(second).color).to.deep.equal(defaultColorOf(1));
     });
 
     it('has normals that are sharp only between smoothing numbers', async () => {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { gapFloorOf } from '../../src/engine/world.ts';
-import { Body, Budget, contactsOf } from '../../src/geometry/contacts.ts';
+import { CollisionMesh, PairBudget, contactsOf } from '../../src/geometry/contacts.ts';
 import { countCrossingsBetween, findCrossings } from '../../src/geometry/intersections.ts';
 import { findTouches, pointToTriangle } from '../../src/geometry/proximity.ts';
 import { pointAt } from '../../src/geometry/vector.ts';
@@ -42,7 +42,7 @@ describe('the search for contacts', () => {
       (soup, gap) => {
         fc.pre(facesOf(soup).some(({ area }) => area > 1e-3));
         const cloth = clothOf(soup);
-        const [body, budget] = [new Body(cloth), new Budget(Infinity)];
+        const [body, budget] = [new CollisionMesh(cloth), new PairBudget(Infinity)];
         const found = facesOf(cloth).flatMap(({ t }) =>
           contactsOf(body, t, { obstacles: [], gap, budget }),
         );

@@ -4,7 +4,7 @@ import { mapPoints } from '../../geometry/pose.ts';
 import { usedBox, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt, scaled, subtract } from '../../geometry/vector.ts';
 import { clean } from '../../mesh/clean.ts';
-import { carryFinish, CORNER_WEIGHTS, pickFinish } from '../../mesh/finish.ts';
+import { transferAttributes, CORNER_WEIGHTS, pickAttributes } from '../../mesh/attributes.ts';
 import { findMates, findReversed, triangleOf } from '../../mesh/half-edges.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { Warn } from '../../scene/errors.ts';
@@ -77,7 +77,7 @@ function sewn(mesh: Mesh, welded: Welded, stitches: readonly Stitch[]): Mesh {
     return 3 * triangle + weights.indexOf(Math.max(...weights));
   });
   return {
-    ...carryFinish(mesh, all.length / 3, originOf),
+    ...transferAttributes(mesh, all.length / 3, originOf),
     positions: positionsOf(mesh, welded),
     indices: all.map((_, n) => firsts[cornerAt(n).vertex]),
     normals: mesh.normals && gather(mesh.normals, nearest),
@@ -118,17 +118,17 @@ export function cleanUp(
   const normals = mesh.normals && gather(mesh.normals, corners);
   const order = indices.map((_, c) => c);
   for (const t of findReversed(indices, mates)) order.set([3 * t + 1, 3 * t], 3 * t);
-  const finish = pickFinish(
+  const attributes = pickAttributes(
     mesh,
     order.map((c) => corners[c]),
   );
   return {
     positions: positionsOf(mesh, welded),
     indices: order.map((c) => firsts[indices[c]]),
-    ...(file.uvs && { uvs: finish.uvs }),
-    ...(file.materials && { materials: finish.materials }),
+    ...(file.uvs && { uvs: attributes.uvs }),
+    ...(file.materials && { materials: attributes.materials }),
     ...(normals && { smoothing: smoothingOf(indices, mates, normals) }),
-    colors: finish.colors,
+    colors: attributes.colors,
     palette: file.palette,
     original: { positions: file.positions, indices: file.indices },
   };

@@ -1,9 +1,10 @@
 /** Frees the spots where a mesh crosses or touches itself or an obstacle, if small moves are enough. */
-import { Body, Budget, findContacts, type Contact } from '../../geometry/contacts.ts';
+import { CollisionMesh, PairBudget, findContacts, type Contact } from '../../geometry/contacts.ts';
 import { boxAround, joinSurfaces, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt } from '../../geometry/vector.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
-import { FIRM, GENTLE, TESTS_PER_TRIANGLE, untangle } from '../untangle/untangle.ts';
+import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
+import { untangle } from '../untangle/untangle.ts';
 import { Groups } from './groups.ts';
 
 /** Vertices up to so many edges from a fault may move. */
@@ -49,26 +50,26 @@ export function ease(cloth: Surface<Float64Array>, obstacles: readonly Surface[]
     cloth.positions,
     cloth.indices.filter((_, c) => c % 3 < 2),
   );
-  const [gap, reach] = [GAP, REACH].map((most) =>
+  const [gap, maxDisplacement] = [GAP, REACH].map((most) =>
     Math.min(most.edge * edge, most.mesh * distance(low, high)),
   );
   const surface = joinSurfaces([cloth, ...obstacles]);
   const { positions, indices } = surface;
-  const body = new Body(surface);
+  const mesh = new CollisionMesh(surface);
   const count = cloth.indices.length / 3;
-  const budget = new Budget(TESTS_PER_TRIANGLE * count);
-  const contacts = findContacts(body, count, gap, budget);
+  const budget = new PairBudget(TESTS_PER_TRIANGLE * count);
+  const contacts = findContacts(mesh, count, gap, budget);
   if (budget.isSpent) return false;
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
     const near = new Set<number>();
-    for (const i of spot) body.tree.near([pointAt(positions, i)], edge + reach, (t) => near.add(t));
+    for (const i of spot) mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => near.add(t));
     const patch = Uint32Array.from([...near].flatMap((t) => pointAt(indices, t)));
-    for (const manner of [GENTLE, FIRM]) {
+    for (const rule of [GENTLE, FIRM]) {
       const { moves, crosses } = untangle(
         { positions, indices: patch },
-        { ...manner, gap, reach, rounds: ROUNDS, isFree: (i) => spot.has(i) },
+        { ...rule, gap, maxDisplacement, rounds: ROUNDS, isFree: (i) => spot.has(i) },
       );
       if (crosses) continue;
       for (const [i, by] of moves) positions.set(addScaled(pointAt(positions, i), by, 1), 3 * i);

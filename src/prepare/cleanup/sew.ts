@@ -10,7 +10,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
-import { CORNER_WEIGHTS } from '../../mesh/finish.ts';
+import { CORNER_WEIGHTS } from '../../mesh/attributes.ts';
 import { triangleOf } from '../../mesh/half-edges.ts';
 import { Groups } from './groups.ts';
 import { stitchesOf, type Border, type Stitch } from './seams.ts';

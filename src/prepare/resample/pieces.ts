@@ -1,5 +1,5 @@
 /** Cleans up and resamples the pieces of a scene in turn, each among the others and the colliders. */
-import { Body } from '../../geometry/contacts.ts';
+import { CollisionMesh } from '../../geometry/contacts.ts';
 import { mapPoints, place, quaternionOf, toLocal } from '../../geometry/pose.ts';
 import { boxAround, usedBox, type Box, type Surface } from '../../geometry/surface.ts';
 import {
@@ -53,12 +53,12 @@ function pieceThing({ mesh, transform }: Request): Thing {
   return { surface: { positions, indices: mesh.indices }, radius: 0, placement: transform };
 }
 
-function bodyIn(frame: Placement, { surface, radius, placement }: Thing): Body {
+function bodyIn(frame: Placement, { surface, radius, placement }: Thing): CollisionMesh {
   const [from, to] = [placement, frame].map(({ rotation, position }) => {
     return { rotation: quaternionOf(rotation), position };
   });
   const positions = mapPoints(surface.positions, (point) => toLocal(to, place(from, point)));
-  return new Body({ positions, indices: surface.indices }, radius);
+  return new CollisionMesh({ positions, indices: surface.indices }, radius);
 }
 
 const overlap = (a: Box, b: Box, margin: number): boolean =>

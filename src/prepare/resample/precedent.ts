@@ -1,5 +1,5 @@
 /** Tells the contacts that resampling has added from those that the source had. */
-import { Body, contactsOf, meetingOf, type Budget, type Contact } from '../../geometry/contacts.ts';
+import { CollisionMesh, contactsOf, classifyPair, type PairBudget, type Contact } from '../../geometry/contacts.ts';
 import { cornersOf, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import { nearestIn, Projector } from './projector.ts';
@@ -13,18 +13,18 @@ export function centreOf(surface: Surface, t: number): Vector {
 
 /** What a result is held against. It serves every attempt at one piece. */
 export class Precedent {
-  readonly source: Body;
+  readonly source: CollisionMesh;
   /** It crosses seams and creases. */
   readonly projector: Projector;
   readonly #contacts = new Map<number, Contact[]>();
 
   constructor(
     source: Source,
-    readonly obstacles: readonly Body[],
+    readonly obstacles: readonly CollisionMesh[],
     readonly gap: number,
-    readonly budget: Budget,
+    readonly budget: PairBudget,
   ) {
-    this.source = new Body(source);
+    this.source = new CollisionMesh(source);
     this.projector = new Projector(source, source.twins);
   }
 
@@ -36,8 +36,8 @@ export class Precedent {
     const corners = cornersOf(result, triangle);
     const size = Math.max(...corners.map((p, k) => distance(p, corners[(k + 1) % 3])));
     const reach = anyLayers ? 2 * size : size;
-    const isNear = ({ surface, radius }: Body, t: number) =>
-      this.budget.spend() && meetingOf(corners, cornersOf(surface, t), reach + radius) !== 'apart';
+    const isNear = ({ surface, radius }: CollisionMesh, t: number) =>
+      this.budget.spend() && classifyPair(corners, cornersOf(surface, t), reach + radius) !== 'apart';
     const isUnder = (old: number, t: number) => {
       if (anyLayers) return true;
       const point = nearestIn(this.source.surface, old, centreOf(result, t));

@@ -1,8 +1,8 @@
 /** Finds the contacts that resampling has added, and pushes them apart. */
 import {
-  Body,
+  CollisionMesh,
   contactsOf,
-  meetingOf,
+  classifyPair,
   sharedCorners,
   type Contact,
 } from '../../geometry/contacts.ts';
@@ -70,7 +70,7 @@ function depthOf(result: Result, { triangle, body, other }: Contact, way: Vector
   const shared = body.surface === result ? sharedCorners(result, triangle, other) : undefined;
   for (let by = 0; by < LONGEST_PUSH * gap; by = Math.max(PUSH_GROWTH * by, gap / 2)) {
     const moved = [addScaled(a, way, by), addScaled(b, way, by), addScaled(c, way, by)] as const;
-    if (meetingOf(moved, theirs, 1.2 * gap + body.radius, shared) === 'apart') return by;
+    if (classifyPair(moved, theirs, 1.2 * gap + body.radius, shared) === 'apart') return by;
   }
   return LONGEST_PUSH * gap;
 }
@@ -96,7 +96,7 @@ export function* separate(
 ): Generator<number, Contact[]> {
   const { positions, indices } = result;
   const { budget, obstacles, gap } = precedent;
-  const own = new Body(result);
+  const own = new CollisionMesh(result);
   function* addedAmong(due: Uint8Array, drift: number): Generator<number, Contact[]> {
     const added: Contact[] = [];
     for (let t = 0, searched = 0; t < due.length && !budget.isSpent; t++) {

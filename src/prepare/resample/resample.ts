@@ -1,5 +1,5 @@
 /** Resamples one piece. The method is in `docs/resampling.md`. */
-import { Budget, type Body } from '../../geometry/contacts.ts';
+import { PairBudget, type CollisionMesh } from '../../geometry/contacts.ts';
 import { cornersOf, surfaceArea, type Surface } from '../../geometry/surface.ts';
 import type { Material } from '../../mesh/material.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
@@ -41,7 +41,7 @@ export interface Request extends PieceInput {
 
 export interface Surroundings {
   /** In the piece's frame. */
-  obstacles: readonly Body[];
+  obstacles: readonly CollisionMesh[];
   /** The least gap that survives rounding, in metres. */
   leastGap: number;
 }
@@ -78,9 +78,9 @@ function* attemptAt(source: Source, edge: number, wishes: Wishes): Generator<num
   return resultOf(draft, wishes);
 }
 
-function budgetFor(result: Result, bodies: readonly Surface[]): Budget {
+function budgetFor(result: Result, bodies: readonly Surface[]): PairBudget {
   const triangles = [result, ...bodies].reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  return new Budget(LEAST_TESTS + TESTS_PER_TRIANGLE * triangles);
+  return new PairBudget(LEAST_TESTS + TESTS_PER_TRIANGLE * triangles);
 }
 
 /** An even mesh that adds no contact, if one can be found. */

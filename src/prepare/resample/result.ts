@@ -2,11 +2,11 @@
 import { weightsIn } from '../../geometry/proximity.ts';
 import { cornersOf, type Surface } from '../../geometry/surface.ts';
 import { pointAt } from '../../geometry/vector.ts';
-import { carryFinish, type Finish } from '../../mesh/finish.ts';
+import { transferAttributes, type SurfaceAttributes } from '../../mesh/attributes.ts';
 import { FIXED, type Draft } from './draft.ts';
 import type { Wishes } from './features.ts';
 
-export interface Result extends Surface<Float64Array>, Finish {
+export interface Result extends Surface<Float64Array>, SurfaceAttributes {
   /** For each corner, the source's triangle under it. */
   homes: Uint32Array;
   /** 1 for each vertex that a pin names. */
@@ -18,7 +18,7 @@ export function resultOf(draft: Draft, { pinned, seams }: Wishes): Result {
   const { source, projector, positions, holds, origins } = draft;
   const indices = new Uint32Array(draft.indices);
   const homes = indices.map((_, c) => draft.homes[draft.wedges[c]]);
-  const finish = carryFinish(source, indices.length / 3, (n) => {
+  const attributes = transferAttributes(source, indices.length / 3, (n) => {
     const point = pointAt(positions, indices[n]);
     // Where the seams are not kept, the corners of a triangle may lie on different islands.
     const triangle = seams ? projector.walk(homes[n], ...point) : homes[n - (n % 3)];
@@ -29,5 +29,5 @@ export function resultOf(draft: Draft, { pinned, seams }: Wishes): Result {
   });
   const named = new Set(pinned);
   const stay = origins.map((origin, i) => Number(holds[i] === FIXED && named.has(origin)));
-  return { positions, indices, ...finish, homes, pinned: stay };
+  return { positions, indices, ...attributes, homes, pinned: stay };
 }

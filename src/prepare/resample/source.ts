@@ -1,11 +1,11 @@
 /** The surface that is being resampled. It never changes. */
 import type { Surface } from '../../geometry/surface.ts';
-import { pickFinish, type Finish } from '../../mesh/finish.ts';
+import { pickAttributes, type SurfaceAttributes } from '../../mesh/attributes.ts';
 import { findMates, findReversed, hasTwoFaces } from '../../mesh/half-edges.ts';
 import { cleanPiece, originFor, type PieceInput } from '../../mesh/piece.ts';
 
 /** Welded and of one winding, in the piece's own frame but after its scale. */
-export interface Source extends Surface<Float64Array>, Finish {
+export interface Source extends Surface<Float64Array>, SurfaceAttributes {
   mates: Int32Array;
   /** The half-edge across each half-edge, or -1 where the surface ends or branches. */
   twins: Int32Array;
@@ -34,5 +34,5 @@ export function sourceOf(input: PieceInput): Source {
   const twins = mates.map((mate, c) =>
     hasTwoFaces(mates, c) && indices[c] !== indices[mate] ? mate : -1,
   );
-  return { positions, indices, ...pickFinish(piece, corners), mates, twins, renumbered };
+  return { positions, indices, ...pickAttributes(piece, corners), mates, twins, renumbered };
 }

@@ -18,9 +18,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
-
-/** An edge that lies flatter in a triangle than this sine pulls no harder. */
-const FLATTEST = 0.02;
+import { MIN_PIERCING_SINE } from './tuning.ts';
 
 export type Push = (vertex: number, by: Vector) => void;
 
@@ -44,7 +42,7 @@ function piercings(surface: Surface, own: number, other: number): End[] {
     const share = Math.min(Math.max(dot(subtract(corners[0], p), normal) / rise, 0), 1);
     if (Number.isNaN(share)) return [];
     const point = addScaled(p, edge, share);
-    const slope = Math.sign(rise) * Math.max(Math.abs(rise), FLATTEST * length(edge));
+    const slope = Math.sign(rise) * Math.max(Math.abs(rise), MIN_PIERCING_SINE * length(edge));
     const pull = (force: Vector, push: Push) => {
       const onFace = scaled(normal, dot(edge, force) / slope);
       push(i, scaled(subtract(force, onFace), 1 - share));

@@ -17,11 +17,7 @@ import {
   type Vector,
 } from '../../geometry/vector.ts';
 import { labelParts, type Topology } from '../../mesh/topology.ts';
-
-/** The rest of the sheet takes back some of the move, so it goes this many times the depth. */
-const OVERSHOOT = 2;
-/** A free sheet with this share of it on the wrong side of another moves as a whole, and does not buckle. */
-const LARGE = 0.1;
+import { OVERSHOOT, WHOLE_SHEET_SHARE } from './tuning.ts';
 
 export interface Withdrawal {
   topology: Topology;
@@ -29,13 +25,13 @@ export interface Withdrawal {
   isHeld: (vertex: number) => boolean;
   /** How far beyond the other sheet a part should end, and how far it may go at once. */
   gap: number;
-  reach: number;
+  maxDisplacement: number;
 }
 
 /** A move for each vertex that is on the wrong side, and for its neighbours across the crossing. */
 export function withdraw(
   surface: Surface,
-  { topology, crossings, isHeld, gap, reach }: Withdrawal,
+  { topology, crossings, isHeld, gap, maxDisplacement }: Withdrawal,
 ) {
   const { rings, parts: sheets } = topology;
   // An edge that goes through twice ends on the side where it began.
@@ -69,7 +65,7 @@ export function withdraw(
     if (!isHeld(right)) pull.members.push(right);
     pulls.set(parts[wrong], pull);
     const isOther = sheets[wrong] !== sheets[surface.indices[3 * triangle]];
-    if (isOther && sizes[parts[wrong]] > LARGE * sheetSizes[sheets[wrong]]) {
+    if (isOther && sizes[parts[wrong]] > WHOLE_SHEET_SHARE * sheetSizes[sheets[wrong]]) {
       leaders.set(sheets[wrong], parts[wrong]);
     }
   }
@@ -81,7 +77,7 @@ export function withdraw(
     const unit = normalize(way);
     const depthOf = (i: number) => dot(subtract(at, pointAt(surface.positions, i)), unit);
     const depth = members.reduce((most, i) => Math.max(most, depthOf(i)), 0);
-    const move = scaled(unit, Math.min(OVERSHOOT * depth + gap, reach));
+    const move = scaled(unit, Math.min(OVERSHOOT * depth + gap, maxDisplacement));
     for (const i of members) moves.set(i, move);
   }
   return moves;

@@ -55,7 +55,7 @@ function touches({ surface, tree, core }: ColliderShape, corners: Triangle, gap:
   return found;
 }
 
-export interface Burial {
+export interface Penetration {
   /** The corners of the triangles that cross or touch the collider, and what they lead to inside it. */
   vertices: number[];
   /** How deep the deepest is. */
@@ -63,13 +63,13 @@ export interface Burial {
 }
 
 /** Only triangles with a corner for which `suspect` holds are looked at. */
-export function findBurial(
+export function findPenetration(
   cloth: Cloth,
   positions: Float32Array,
   { shape, pose }: { shape: ColliderShape; pose: Pose },
   gapFloor: number,
   suspect: (vertex: number) => boolean,
-): Burial {
+): Penetration {
   const local = inFrameOf(pose, { positions, indices: cloth.indices });
   // Above the margins of the shaders, so that they never find a touch that this has missed.
   const gap = Math.max(gapFloor, 2 ** -17 * (shape.size + length(pose.position)));

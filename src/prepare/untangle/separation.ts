@@ -33,7 +33,7 @@ function widen(
 }
 
 /** Moves two triangles that touch but do not cross to `gap` apart, on the sides where they are. */
-export function partTriangles(
+export function separateTriangles(
   surface: Surface<Float64Array>,
   triangles: readonly [number, number],
   gap: number,

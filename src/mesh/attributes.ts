@@ -1,7 +1,7 @@
 /** What the triangles carry for drawing and export. Corners have their own, so a seam needs no second vertex. */
 import type { Vector } from '../geometry/vector.ts';
 
-export interface Finish {
+export interface SurfaceAttributes {
   /** u and v for each corner of each triangle. v points up the picture. */
   uvs: Float32Array;
   /** Linear red, green and blue for each corner, which multiply the material's. */
@@ -21,15 +21,15 @@ export const CORNER_WEIGHTS: readonly Vector[] = [
   [0, 0, 1],
 ];
 
-/** The finish of `count` triangles that are cut from, or laid over, those of `from`. */
-export function carryFinish(from: Partial<Finish>, count: number, originOf: Origin): Finish {
-  const finish: Finish = {
+/** The attributes of `count` triangles that are cut from, or laid over, those of `from`. */
+export function transferAttributes(from: Partial<SurfaceAttributes>, count: number, originOf: Origin): SurfaceAttributes {
+  const attributes: SurfaceAttributes = {
     uvs: new Float32Array(6 * count),
     ...(from.colors && { colors: new Float32Array(9 * count) }),
     materials: new Uint32Array(count),
     smoothing: new Uint32Array(count),
   };
-  const layers = [[from.uvs, finish.uvs, 2] as const, [from.colors, finish.colors, 3] as const];
+  const layers = [[from.uvs, attributes.uvs, 2] as const, [from.colors, attributes.colors, 3] as const];
   for (let corner = 0; corner < 3 * count; corner++) {
     const { triangle, weights } = originOf(corner);
     for (const [old, values, size] of layers) {
@@ -40,15 +40,15 @@ export function carryFinish(from: Partial<Finish>, count: number, originOf: Orig
       }
     }
     if (corner % 3 > 0) continue;
-    finish.materials[corner / 3] = from.materials?.[triangle] ?? 0;
-    finish.smoothing[corner / 3] = from.smoothing?.[triangle] ?? 0;
+    attributes.materials[corner / 3] = from.materials?.[triangle] ?? 0;
+    attributes.smoothing[corner / 3] = from.smoothing?.[triangle] ?? 0;
   }
-  return finish;
+  return attributes;
 }
 
-/** The finish of triangles whose corners are the given `corners` of `from`. */
-export const pickFinish = (from: Partial<Finish>, corners: ArrayLike<number>): Finish =>
-  carryFinish(from, corners.length / 3, (n) => ({
+/** The attributes of triangles whose corners are the given `corners` of `from`. */
+export const pickAttributes = (from: Partial<SurfaceAttributes>, corners: ArrayLike<number>): SurfaceAttributes =>
+  transferAttributes(from, corners.length / 3, (n) => ({
     triangle: Math.floor(corners[n] / 3),
     weights: CORNER_WEIGHTS[corners[n] % 3],
   }));
