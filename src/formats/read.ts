@@ -5,8 +5,8 @@ import { inSlices } from '../scene/slices.ts';
 import { downloadFile, shorten, type Download } from './download.ts';
 import { formatOf } from './identify.ts';
 import { scanObj, takeMesh, type ObjMesh } from './obj.ts';
+import type { Listeners } from './optional/context.ts';
 import { runTask } from './optional/run.ts';
-import type { Listeners } from './optional/task.ts';
 import type { Choice } from './reading.ts';
 
 export interface Wanted extends Choice {
@@ -21,13 +21,13 @@ async function readObj({ url, bytes }: Download, choices: Choice[], listeners: L
   const file = await inSlices(scanObj(bytes), signal, progress);
   const taken: ObjMesh[] = [];
   for (const choice of choices) taken.push(await inSlices(takeMesh(file, choice), signal));
-  const dressed = taken.filter((_, c) => !choices[c].bare);
-  if (file.libraries.size > 0 && dressed.length > 0) {
-    const names = [...new Set(dressed.flatMap(({ materialNames }) => materialNames.slice(1)))];
+  const withMaterials = taken.filter((_, c) => !choices[c].bare);
+  if (file.libraries.size > 0 && withMaterials.length > 0) {
+    const names = [...new Set(withMaterials.flatMap(({ materialNames }) => materialNames.slice(1)))];
     const request = { url, libraries: [...file.libraries], attached: file.attached, names };
     try {
       const materials = await runTask('obj', 'materials', request, listeners);
-      for (const { mesh, materialNames } of dressed) {
+      for (const { mesh, materialNames } of withMaterials) {
         mesh.palette = materialNames.map((name, n) => (n > 0 ? materials.get(name) : undefined));
       }
     } catch (cause) {

@@ -3,12 +3,8 @@
  * holds up no simulation. The page loads the scripts, since only it knows where the package is.
  */
 import { wrap, type Remote } from 'comlink';
-import type {
-  Listeners,
-  RunTask,
-  ScriptName,
-  TaskMessage,
-} from '../../src/formats/optional/task.ts';
+import type { Listeners } from '../../src/formats/optional/context.ts';
+import type { RunTask, ScriptName, TaskMessage } from '../../src/formats/optional/task.ts';
 import { ClothError, messageOf } from '../../src/scene/errors.ts';
 import { describeWorkerError, startWorker } from '../../src/scene/script.ts';
 

@@ -3,7 +3,8 @@ import type { DecoderModule } from 'draco3dgltf';
 import { fromBase64 } from '../../src/formats/base64.ts';
 import type { Decoders } from '../../src/formats/gltf/accessors.ts';
 import type { Meshopt } from '../../src/formats/gltf/views.ts';
-import type { Context, TaskMessage, Tasks } from '../../src/formats/optional/task.ts';
+import type { Context } from '../../src/formats/optional/context.ts';
+import type { TaskMessage, Tasks } from '../../src/formats/optional/task.ts';
 import { ClothError, describeError, messageOf } from '../../src/scene/errors.ts';
 
 /** What the decoders' scripts define, if they ran before this one. */

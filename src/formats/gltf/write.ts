@@ -7,7 +7,7 @@ import {
 import { pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import { share, type MapName, type Material, type Picture } from '../../mesh/material.ts';
 import { once } from '../once.ts';
-import { Numbering, valuesAt, type Outfit } from '../outfit.ts';
+import { Numbering, valuesAt, type ExportMesh } from '../export-mesh.ts';
 import type { Bytes } from '../reading.ts';
 import { createIO, WRAPS } from './io.ts';
 
@@ -69,8 +69,8 @@ function addMaterial(document: Document, from: Material, textureOf: (picture: Pi
 }
 
 /** glTF has one index for all attributes, so a vertex is repeated wherever its corners differ. */
-function addPrimitive(document: Document, outfit: Outfit, corners: readonly number[]) {
-  const { positions, indices, normals, uvs, colors } = outfit;
+function addPrimitive(document: Document, piece: ExportMesh, corners: readonly number[]) {
+  const { positions, indices, normals, uvs, colors } = piece;
   const uvAt = (corner: number) =>
     valuesAt(uvs, 2, corner).map((value, k) => (k ? 1 - value : value));
   const attributes = [
@@ -101,7 +101,7 @@ function addPrimitive(document: Document, outfit: Outfit, corners: readonly numb
 }
 
 /** A node for each piece, and in it a primitive for each material. Pictures are PNG or JPEG. */
-export function writeGlb(outfits: readonly Outfit[]): Promise<Bytes> {
+export function writeGlb(pieces: readonly ExportMesh[]): Promise<Bytes> {
   const document = new Document();
   document.createBuffer();
   const scene = document.createScene();
@@ -109,13 +109,13 @@ export function writeGlb(outfits: readonly Outfit[]): Promise<Bytes> {
   const textureOf = once(({ name, mimeType, bytes }: Picture) =>
     document.createTexture(name).setMimeType(mimeType).setImage(bytes),
   );
-  for (const outfit of outfits) {
-    const mesh = document.createMesh(outfit.name);
-    for (const { material, corners } of outfit.parts) {
-      const primitive = addPrimitive(document, outfit, corners);
+  for (const piece of pieces) {
+    const mesh = document.createMesh(piece.name);
+    for (const { material, corners } of piece.parts) {
+      const primitive = addPrimitive(document, piece, corners);
       mesh.addPrimitive(primitive.setMaterial(addMaterial(document, material, textureOf)));
     }
-    scene.addChild(document.createNode(outfit.name).setMesh(mesh));
+    scene.addChild(document.createNode(piece.name).setMesh(mesh));
   }
   return createIO().writeBinary(document);
 }

@@ -6,7 +6,7 @@ import { pointAt } from '../../geometry/vector.ts';
 import type { Material, Picture, TextureMap } from '../../mesh/material.ts';
 import { same } from '../../scene/scene.ts';
 import { toBase64Lines } from '../base64.ts';
-import { Numbering, valuesAt, type Outfit } from '../outfit.ts';
+import { Numbering, valuesAt, type ExportMesh } from '../export-mesh.ts';
 import { ATTACHED } from './scan.ts';
 import { toSrgb } from './srgb.ts';
 
@@ -79,7 +79,7 @@ function describe(material: Material, fileOf: (picture: Picture) => string): str
 }
 
 /** The text, in parts. An object for each piece. */
-export function writeObj(outfits: readonly Outfit[]): string[] {
+export function writeObj(pieces: readonly ExportMesh[]): string[] {
   const parts: string[] = [];
   const write = (lines: readonly string[]) =>
     lines.length > 0 && parts.push(`${lines.join('\n')}\n`);
@@ -91,11 +91,11 @@ export function writeObj(outfits: readonly Outfit[]): string[] {
     return files.get(picture) ?? '';
   };
   const names = new Set<string>();
-  const isColored = outfits.some(({ colors }) => colors);
+  const isColored = pieces.some(({ colors }) => colors);
   const before = { v: 1, vt: 1, vn: 1 };
 
   write(HEADER);
-  for (const { name, positions, indices, uvs, colors, normals, parts } of outfits) {
+  for (const { name, positions, indices, uvs, colors, normals, parts } of pieces) {
     const lists = { v: new Numbering(), vt: new Numbering(), vn: new Numbering() };
     const indexOf = (list: keyof typeof lists, text: string) => before[list] + lists[list].of(text);
     const vertexAt = (corner: number) => {

@@ -3,8 +3,8 @@ import { readGltf } from '../gltf/read.ts';
 import { writeGlb } from '../gltf/write.ts';
 import type { Choice } from '../reading.ts';
 import { readSideFile } from '../side-files.ts';
-import { outfitsOf, type Drape } from './outfits.ts';
-import type { Context } from './task.ts';
+import type { Context } from './context.ts';
+import { exportMeshesOf, type Drape } from './export-meshes.ts';
 
 export function read(
   { url, bytes, choices }: Download & { choices: readonly Choice[] },
@@ -15,4 +15,4 @@ export function read(
 }
 
 export const write = async (drape: Drape, { signal }: Context) =>
-  new Blob([await writeGlb(await outfitsOf(drape, signal))], { type: 'model/gltf-binary' });
+  new Blob([await writeGlb(await exportMeshesOf(drape, signal))], { type: 'model/gltf-binary' });

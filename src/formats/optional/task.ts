@@ -1,20 +1,9 @@
 /** Work whose code is not in the main script, and is loaded when a file or an export needs it. */
-import type { ErrorDetail, Warn, WarningDetail } from '../../scene/errors.ts';
-import type { Progress } from '../download.ts';
+import type { ErrorDetail, WarningDetail } from '../../scene/errors.ts';
 import type { Decoders } from '../gltf/accessors.ts';
+import type { Context, Listeners } from './context.ts';
 import type * as gltf from './gltf.ts';
 import type * as obj from './obj.ts';
-
-export interface Listeners {
-  signal: AbortSignal;
-  warn: Warn;
-  /** Of the files that it fetches. */
-  progress: Progress;
-}
-
-export interface Context extends Listeners {
-  decoders: Decoders;
-}
 
 /** The tasks in each script. Each takes plain data and a `Context`, and gives plain data. */
 export interface Scripts {

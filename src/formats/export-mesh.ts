@@ -10,7 +10,7 @@ export interface Overrides {
   picture?: Picture;
 }
 
-export interface Outfit extends Pick<Mesh, 'positions' | 'indices' | 'uvs' | 'colors'> {
+export interface ExportMesh extends Pick<Mesh, 'positions' | 'indices' | 'uvs' | 'colors'> {
   name: string;
   /** For each corner. */
   normals: Float32Array;
@@ -40,7 +40,7 @@ function normalsOf(mesh: Mesh): Float32Array {
   return normals;
 }
 
-export function outfitOf(mesh: Mesh, piece: number, { color, picture }: Overrides): Outfit {
+export function exportMeshOf(mesh: Mesh, piece: number, { color, picture }: Overrides): ExportMesh {
   const name = `piece-${piece + 1}`;
   const corners = new Map<Material | undefined, number[]>();
   mesh.indices.forEach((_, corner) => {
@@ -48,7 +48,7 @@ export function outfitOf(mesh: Mesh, piece: number, { color, picture }: Override
     if (!corners.has(own)) corners.set(own, []);
     corners.get(own)?.push(corner);
   });
-  const dress = (own?: Material): Material => {
+  const withOverrides = (own?: Material): Material => {
     const material = own ?? PLAIN;
     const isPainted = picture ?? (!own && mesh.colors);
     const { maps } = material;
@@ -61,7 +61,7 @@ export function outfitOf(mesh: Mesh, piece: number, { color, picture }: Override
         : maps,
     };
   };
-  const parts = [...corners].map(([own, corners]) => ({ material: dress(own), corners }));
+  const parts = [...corners].map(([own, corners]) => ({ material: withOverrides(own), corners }));
   const isMapped = parts.some(({ material }) => Object.keys(material.maps).length > 0);
   const uvs = mesh.uvs ?? (isMapped ? new Float32Array(2 * mesh.indices.length) : undefined);
   const { positions, indices, colors } = mesh;

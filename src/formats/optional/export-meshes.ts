@@ -4,7 +4,7 @@ import type { Mesh } from '../../mesh/mesh.ts';
 import type { PieceSettings } from '../../scene/scene.ts';
 import { download } from '../download.ts';
 import { once } from '../once.ts';
-import { outfitOf, type Outfit } from '../outfit.ts';
+import { exportMeshOf, type ExportMesh } from '../export-mesh.ts';
 import { pictureOf } from '../picture.ts';
 import type { Bytes } from '../reading.ts';
 
@@ -28,7 +28,7 @@ async function portable(name: string, bytes: Bytes): Promise<Picture> {
 }
 
 /** A picture that cannot be had is left out, as it is on the screen, where it gave its warning. */
-export function outfitsOf({ meshes, looks }: Drape, signal: AbortSignal): Promise<Outfit[]> {
+export function exportMeshesOf({ meshes, looks }: Drape, signal: AbortSignal): Promise<ExportMesh[]> {
   const without = () => undefined;
   const ofFile = once(({ name, bytes }: Picture) => portable(name, bytes).catch(without));
   const ofPage = once((url: string) =>
@@ -44,11 +44,11 @@ export function outfitsOf({ meshes, looks }: Drape, signal: AbortSignal): Promis
     }
     return material && { ...material, maps };
   };
-  const outfits = meshes.map(async (mesh, p) => {
+  const pieces = meshes.map(async (mesh, p) => {
     const { color, texture } = looks[p] ?? {};
     const palette = await Promise.all(Array.from(mesh.palette ?? [], convert));
     const picture = texture === undefined ? undefined : await ofPage(texture);
-    return outfitOf({ ...mesh, palette }, p, { color, picture });
+    return exportMeshOf({ ...mesh, palette }, p, { color, picture });
   });
-  return Promise.all(outfits);
+  return Promise.all(pieces);
 }

@@ -1,0 +1,15 @@
+/** What a task is given besides its input. */
+import type { Warn } from '../../scene/errors.ts';
+import type { Progress } from '../download.ts';
+import type { Decoders } from '../gltf/accessors.ts';
+
+export interface Listeners {
+  signal: AbortSignal;
+  warn: Warn;
+  /** Of the files that it fetches. */
+  progress: Progress;
+}
+
+export interface Context extends Listeners {
+  decoders: Decoders;
+}
