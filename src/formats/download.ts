@@ -1,5 +1,5 @@
 import { ClothError, messageOf } from '../scene/errors.ts';
-import { MOST_BYTES } from './limits.ts';
+import { MAX_BYTES } from './limits.ts';
 import type { Bytes } from './reading.ts';
 
 export type Progress = (fraction: number) => void;
@@ -17,14 +17,14 @@ export const shorten = (url: string) => (url.length > 200 ? `${url.slice(0, 200)
 
 async function read(url: string, signal: AbortSignal, progress: Progress): Promise<Download> {
   const tooLarge = () =>
-    new ClothError('too-large', `${shorten(url)} is larger than ${MOST_BYTES / 2 ** 20} MiB.`);
+    new ClothError('too-large', `${shorten(url)} is larger than ${MAX_BYTES / 2 ** 20} MiB.`);
   const response = await fetch(url, { signal });
   if (!response.ok) {
     const status = `${response.status} ${response.statusText}`.trim();
     throw new ClothError('fetch', `Could not fetch ${shorten(url)}: the server said ${status}.`);
   }
   const expected = Number(response.headers.get('content-length'));
-  if (expected > MOST_BYTES) {
+  if (expected > MAX_BYTES) {
     void response.body?.cancel();
     throw tooLarge();
   }
@@ -33,14 +33,14 @@ async function read(url: string, signal: AbortSignal, progress: Progress): Promi
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       received += chunk.length;
-      if (received > MOST_BYTES) return controller.terminate();
+      if (received > MAX_BYTES) return controller.terminate();
       // A compressed response is longer than it said.
       progress(expected > 0 ? Math.min(received / expected, 1) : 0);
       controller.enqueue(chunk);
     },
   });
   const bytes = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
-  if (received > MOST_BYTES) throw tooLarge();
+  if (received > MAX_BYTES) throw tooLarge();
   return { url: response.url || url, bytes: new Uint8Array(bytes) };
 }
 

@@ -4,7 +4,7 @@ import { decodeText } from './text.ts';
 const EXPORT = 'Export it as GLB or OBJ';
 
 /** Files that people hand over by mistake, known by how they start. */
-const IMPOSTORS: readonly [RegExp, string][] = [
+const OTHER_FORMATS: readonly [RegExp, string][] = [
   [/^\s*<[^]*<COLLADA/, `a COLLADA file. ${EXPORT}`],
   [/^\s*(?=<)[^]*<(!doctype html|html|head|body)/i, 'a web page. Check its address'],
   [/^\s*</, 'XML or HTML. Check its address'],
@@ -21,9 +21,9 @@ const IMPOSTORS: readonly [RegExp, string][] = [
 const headOf = (bytes: Uint8Array) => decodeText(bytes.subarray(0, 4096));
 
 /** What a file is, if it is plainly not the text that was expected. */
-export function impostorOf(bytes: Uint8Array): string | undefined {
+export function otherFormatOf(bytes: Uint8Array): string | undefined {
   const head = headOf(bytes);
-  const known = IMPOSTORS.find(([pattern]) => pattern.test(head))?.[1];
+  const known = OTHER_FORMATS.find(([pattern]) => pattern.test(head))?.[1];
   // Text may be padded with zeros after its last line.
   return known ?? (head.replace(/\n\0+$/, '').includes('\0') ? 'other binary data' : undefined);
 }
@@ -31,7 +31,7 @@ export function impostorOf(bytes: Uint8Array): string | undefined {
 /** What a file's first bytes show it to be. Throws `format` for one that is plainly no mesh. */
 export function formatOf(bytes: Uint8Array): 'gltf' | 'obj' {
   if (/^(glTF|\s*\{\s*")/.test(headOf(bytes))) return 'gltf';
-  const impostor = impostorOf(bytes);
-  if (!impostor) return 'obj';
-  throw new ClothError('format', `This is not an OBJ or glTF file but ${impostor}.`);
+  const otherFormat = otherFormatOf(bytes);
+  if (!otherFormat) return 'obj';
+  throw new ClothError('format', `This is not an OBJ or glTF file but ${otherFormat}.`);
 }

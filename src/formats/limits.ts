@@ -2,10 +2,10 @@
 import { ClothError } from '../scene/errors.ts';
 
 /** Of one file. V8 holds no string of 512 MiB. */
-export const MOST_BYTES = 500 * 2 ** 20;
+export const MAX_BYTES = 500 * 2 ** 20;
 /** Of one mesh, with every copy that the file places. */
-export const MOST_TRIANGLES = 4_000_000;
-export const MOST_VERTICES = 3 * MOST_TRIANGLES;
+export const MAX_TRIANGLES = 4_000_000;
+export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 
 /** `things` is what is counted, in the plural. */
 export function limit(count: number, most: number, things: string): void {

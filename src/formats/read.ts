@@ -23,7 +23,9 @@ async function readObj({ url, bytes }: Download, choices: Choice[], listeners: L
   for (const choice of choices) taken.push(await inSlices(takeMesh(file, choice), signal));
   const withMaterials = taken.filter((_, c) => !choices[c].bare);
   if (file.libraries.size > 0 && withMaterials.length > 0) {
-    const names = [...new Set(withMaterials.flatMap(({ materialNames }) => materialNames.slice(1)))];
+    const names = [
+      ...new Set(withMaterials.flatMap(({ materialNames }) => materialNames.slice(1))),
+    ];
     const request = { url, libraries: [...file.libraries], attached: file.attached, names };
     try {
       const materials = await runTask('obj', 'materials', request, listeners);

@@ -146,7 +146,12 @@ export function contactsOf(own: CollisionMesh, triangle: number, search: Search)
   const contacts: Contact[] = [];
   const test = (body: CollisionMesh, other: number, shared?: Vector) => {
     if (!budget.spend()) return;
-    const meeting = classifyPair(corners, cornersOf(body.surface, other), gap + body.radius, shared);
+    const meeting = classifyPair(
+      corners,
+      cornersOf(body.surface, other),
+      gap + body.radius,
+      shared,
+    );
     if (meeting === 'apart') return;
     budget.spend(TESTS_PER_CONTACT);
     contacts.push({ triangle, body, other, crosses: meeting === 'crosses' && body.radius === 0 });
@@ -162,7 +167,12 @@ export function contactsOf(own: CollisionMesh, triangle: number, search: Search)
 }
 
 /** Each contact of the first `count` triangles of a body with any of its triangles, once. */
-export function findContacts(body: CollisionMesh, count: number, gap: number, budget: PairBudget): Contact[] {
+export function findContacts(
+  body: CollisionMesh,
+  count: number,
+  gap: number,
+  budget: PairBudget,
+): Contact[] {
   const contacts: Contact[] = [];
   for (let t = 0; t < count && !budget.isSpent; t++) {
     const skips = (other: number) => other < t;

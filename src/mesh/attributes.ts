@@ -22,14 +22,21 @@ export const CORNER_WEIGHTS: readonly Vector[] = [
 ];
 
 /** The attributes of `count` triangles that are cut from, or laid over, those of `from`. */
-export function transferAttributes(from: Partial<SurfaceAttributes>, count: number, originOf: Origin): SurfaceAttributes {
+export function transferAttributes(
+  from: Partial<SurfaceAttributes>,
+  count: number,
+  originOf: Origin,
+): SurfaceAttributes {
   const attributes: SurfaceAttributes = {
     uvs: new Float32Array(6 * count),
     ...(from.colors && { colors: new Float32Array(9 * count) }),
     materials: new Uint32Array(count),
     smoothing: new Uint32Array(count),
   };
-  const layers = [[from.uvs, attributes.uvs, 2] as const, [from.colors, attributes.colors, 3] as const];
+  const layers = [
+    [from.uvs, attributes.uvs, 2] as const,
+    [from.colors, attributes.colors, 3] as const,
+  ];
   for (let corner = 0; corner < 3 * count; corner++) {
     const { triangle, weights } = originOf(corner);
     for (const [old, values, size] of layers) {
@@ -47,7 +54,10 @@ export function transferAttributes(from: Partial<SurfaceAttributes>, count: numb
 }
 
 /** The attributes of triangles whose corners are the given `corners` of `from`. */
-export const pickAttributes = (from: Partial<SurfaceAttributes>, corners: ArrayLike<number>): SurfaceAttributes =>
+export const pickAttributes = (
+  from: Partial<SurfaceAttributes>,
+  corners: ArrayLike<number>,
+): SurfaceAttributes =>
   transferAttributes(from, corners.length / 3, (n) => ({
     triangle: Math.floor(corners[n] / 3),
     weights: CORNER_WEIGHTS[corners[n] % 3],

@@ -3,7 +3,7 @@ import type { Vector } from '../geometry/vector.ts';
 
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 
-/** An image file, not yet decoded. Maps that use the same image share this object. */
+/** An image file, not yet decoded. Maps that use the same image saturate this object. */
 export interface Picture {
   /** For messages and exports. */
   name: string;
@@ -49,7 +49,7 @@ export interface Material {
 }
 
 /** The nearest number from 0 to 1, which is the range of most factors. */
-export const share = (value: number) => Math.min(Math.max(value, 0), 1) || 0;
+export const saturate = (value: number) => Math.min(Math.max(value, 0), 1) || 0;
 
 /** White, matt and opaque. */
 export const PLAIN: Material = {
@@ -78,4 +78,5 @@ const DEFAULT_COLORS: readonly Vector[] = [
   [0.28, 0.12, 0.3],
 ];
 
-export const defaultColorOf = (piece: number): Vector => DEFAULT_COLORS[piece % DEFAULT_COLORS.length];
+export const defaultColorOf = (piece: number): Vector =>
+  DEFAULT_COLORS[piece % DEFAULT_COLORS.length];

@@ -41,7 +41,11 @@ export function cornerVertex(own: Float64Array, [first, second]: readonly [Side,
 }
 
 /** For vertices of a file that has been resampled: the nearest ones, or -1 for one that is unused. */
-function standIns(own: Float64Array, original: Surface, numbers: readonly number[]): number[] {
+function nearestVertices(
+  own: Float64Array,
+  original: Surface,
+  numbers: readonly number[],
+): number[] {
   const used = new Set(original.indices);
   return numbers.map((n) => {
     const wanted = pointAt(original.positions, n);
@@ -55,7 +59,9 @@ function select(cloth: Cloth, piece: ClothPiece, selector: Selector): number[] {
   if (selector.kind === 'corner') return [cornerVertex(own, selector.sides)];
   if (selector.kind === 'vertices') {
     const { indices } = selector;
-    return original ? standIns(own, original, indices) : indices.map((n) => renumbered.at(n) ?? -1);
+    return original
+      ? nearestVertices(own, original, indices)
+      : indices.map((n) => renumbered.at(n) ?? -1);
   }
   const all = Array.from({ length: own.length / 3 }, (_, i) => i);
   const edges = edgesWithin(cloth.topology, piece.vertices).map((i) => i - piece.vertices.start);
@@ -74,7 +80,7 @@ function select(cloth: Cloth, piece: ClothPiece, selector: Selector): number[] {
   const once = [...new Set(original.indices)].filter((n) =>
     pointAt(original.positions, n).every(inside),
   );
-  return [...new Set(standIns(own, original, once))];
+  return [...new Set(nearestVertices(own, original, once))];
 }
 
 /** The cloth's vertices that any of the selectors picks from one piece. */

@@ -4,7 +4,7 @@ import type { Mesh } from './mesh.ts';
 /** `auto` puts this many edges along the side of a square sheet, and as many vertices in any. */
 const AUTO_EDGES = 40;
 /** Far more than a device holds. It stops a typing slip before the allocation. */
-export const MOST_VERTICES = 2_000_000;
+export const MAX_VERTICES = 2_000_000;
 
 /**
  * A rectangle in the XY plane, centred on the origin and facing +Z. Every other row is shifted by
@@ -18,7 +18,7 @@ export function makeSheet(
   const columns = Math.max(1, Math.round(width / edge));
   const rows = Math.max(1, Math.round(height / (edge * Math.sqrt(0.75))));
   const vertexCount = (columns + 1) * (rows + 1) + Math.ceil(rows / 2);
-  if (vertexCount > MOST_VERTICES) {
+  if (vertexCount > MAX_VERTICES) {
     throw new ClothError(
       'too-large',
       `A ${width} m × ${height} m sheet with ${edge} m edges would have ${vertexCount} vertices. ` +

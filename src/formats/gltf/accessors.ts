@@ -5,11 +5,11 @@
 import { Accessor, type GLTF, type JSONDocument } from '@gltf-transform/core';
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import type { DecoderModule } from 'draco3dgltf';
-import { limit, MOST_BYTES, MOST_VERTICES } from '../limits.ts';
+import { limit, MAX_BYTES, MAX_VERTICES } from '../limits.ts';
 import { entry, extensionOf, fault, whole } from './container.ts';
 import { DRACO, dracoCounts, type DracoPacking } from './draco.ts';
 import { createIO } from './io.ts';
-import { accessorsOf, MODES, Tally, type Part } from './plan.ts';
+import { accessorsOf, MODES, SizeCounter, type Part } from './plan.ts';
 import type { Meshopt, Views } from './views.ts';
 
 /** Each is loaded only for a file that cannot be read without it. */
@@ -21,7 +21,7 @@ export interface Decoders {
 export type AccessorOf = (index: number) => Accessor;
 
 /** Of all that is decoded from one file. */
-const MOST_DECODED_BYTES = 2 * MOST_BYTES;
+const MAX_DECODED_BYTES = 2 * MAX_BYTES;
 
 const UNUSED: GLTF.IAccessor = { type: 'SCALAR', componentType: 5126, count: 0 };
 
@@ -50,7 +50,7 @@ function runsOf(accessor: GLTF.IAccessor): Run[] {
 function check(run: Run, n: number, views: Views): void {
   const { bufferView, byteOffset = 0 } = run;
   const count = whole(run.count, `the count of accessor ${n}`);
-  limit(count, MOST_VERTICES, `values in accessor ${n}`);
+  limit(count, MAX_VERTICES, `values in accessor ${n}`);
   if (bufferView === undefined || count === 0) return;
   const size = elementBytes(run);
   const stride = whole(
@@ -101,7 +101,7 @@ export async function decodeAccessors(
   }
   const unpacked = [...used].filter((n) => views.packing(n));
   for (const n of unpacked) bytes += views.length(n);
-  limit(bytes, MOST_DECODED_BYTES, 'bytes of decoded data');
+  limit(bytes, MAX_DECODED_BYTES, 'bytes of decoded data');
 
   const draco = packed.size > 0 ? await decoders.draco() : undefined;
   const meshopt = unpacked.length > 0 ? await decoders.meshopt() : undefined;
@@ -115,9 +115,9 @@ export async function decodeAccessors(
     return { buffer, byteLength, byteStride: json.bufferViews?.[buffer]?.byteStride || undefined };
   });
 
-  const tally = new Tally();
+  const counter = new SizeCounter();
   const primitives = [...packed].map(([{ attributes, indices }, packing]) => {
-    tally.add({ copies: 1, ...dracoCounts(resources[packing.bufferView]) });
+    counter.add({ copies: 1, ...dracoCounts(resources[packing.bufferView]) });
     return { attributes, indices, extensions: { [DRACO]: packing } };
   });
   const copy: GLTF.IGLTF = {

@@ -4,8 +4,8 @@ import type { Mesh } from '../../mesh/mesh.ts';
 import { once } from '../once.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
-import type { Look } from './materials.ts';
-import { MODES, sizeOf, Tally, type Part } from './plan.ts';
+import type { MaterialBinding } from './materials.ts';
+import { MODES, sizeOf, SizeCounter, type Part } from './plan.ts';
 import { attributeOf, pose, valuesOf } from './pose.ts';
 
 /** Where in a primitive's list of vertices corner `k` of triangle `t` is. */
@@ -35,14 +35,14 @@ const finite = (value: number) => (Number.isFinite(Math.fround(value)) ? value :
 export function assemble(
   parts: readonly Part[],
   accessorOf: AccessorOf,
-  lookOf: (part: Part) => Look | undefined,
+  bindingOf: (part: Part) => MaterialBinding | undefined,
 ): Mesh {
   // Draco may have given other counts than the JSON did.
   const countOf = (n: number) => accessorOf(n).getCount();
-  const total = new Tally();
+  const total = new SizeCounter();
   for (const part of parts) total.add(sizeOf(part, countOf));
 
-  const uvName = (part: Part) => `TEXCOORD_${lookOf(part)?.texCoord ?? 0}`;
+  const uvName = (part: Part) => `TEXCOORD_${bindingOf(part)?.texCoord ?? 0}`;
   const layer = (size: number, nameOf: (part: Part) => string) =>
     parts.some((part) => nameOf(part) in part.attributes)
       ? new Float32Array(3 * size * total.triangles)
@@ -71,7 +71,7 @@ export function assemble(
   });
   for (const part of parts) {
     const { copies, triangles } = sizeOf(part, countOf);
-    const material = lookOf(part)?.material;
+    const material = bindingOf(part)?.material;
     if (!numbers.has(material)) numbers.set(material, numbers.size);
     materials.fill(numbers.get(material) ?? 0, corner / 3, corner / 3 + copies * triangles);
 

@@ -1,7 +1,7 @@
 /** From the bytes of a glTF or GLB file to its JSON, which nothing has checked yet. */
 import type { GLTF } from '@gltf-transform/core';
 import { ClothError, messageOf } from '../../scene/errors.ts';
-import { limit, MOST_BYTES } from '../limits.ts';
+import { limit, MAX_BYTES } from '../limits.ts';
 import { quote, type Bytes } from '../reading.ts';
 import { decodeText } from '../text.ts';
 
@@ -46,7 +46,7 @@ const wrongVersion = (version: string) =>
 
 function chunksOf(bytes: Bytes): Map<number, Bytes> {
   const need = (length: number) => {
-    limit(length, MOST_BYTES, 'bytes');
+    limit(length, MAX_BYTES, 'bytes');
     if (length <= bytes.length) return;
     const message = `The GLB file is truncated: it has ${bytes.length} of ${length} bytes.`;
     throw new ClothError('format', message);

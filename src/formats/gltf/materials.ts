@@ -14,7 +14,7 @@ import { entry, extensionOf, fault } from './container.ts';
 import { createIO, WRAPS } from './io.ts';
 import type { Views } from './views.ts';
 
-export interface Look {
+export interface MaterialBinding {
   material: Material;
   /** The one set of texture coordinates that the cloth keeps. */
   texCoord: number;
@@ -62,7 +62,7 @@ function checked(material: Material): Material {
   throw fault(`has a factor that is not a number, in material ${quote(material.name)}`);
 }
 
-async function lookOf(source: Source, pictureOf: PictureOf): Promise<Look> {
+async function bindingOf(source: Source, pictureOf: PictureOf): Promise<MaterialBinding> {
   const sheen = source.getExtension<Sheen>('KHR_materials_sheen');
   const glossy = source.getExtension<PBRSpecularGlossiness>('KHR_materials_pbrSpecularGlossiness');
   const glow = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength');
@@ -126,12 +126,12 @@ function imageOf(texture: GLTF.ITexture): number | undefined {
 }
 
 /** The materials that are `wanted`, by their numbers. Only their pictures are fetched. */
-export async function readLooks(
+export async function readMaterials(
   json: GLTF.IGLTF,
   wanted: readonly number[],
   views: Views,
   files: SideFiles,
-): Promise<Map<number, Look>> {
+): Promise<Map<number, MaterialBinding>> {
   if (wanted.length === 0) return new Map();
   // The library gets a stand-in for each texture's image.
   const textures = json.textures ?? [];
@@ -157,6 +157,6 @@ export async function readLooks(
     return image === undefined ? undefined : load(image);
   };
   const sources = document.getRoot().listMaterials();
-  const looks = await Promise.all(sources.map((source) => lookOf(source, pictureOf)));
-  return new Map(wanted.map((n, place) => [n, looks[place]]));
+  const bindings = await Promise.all(sources.map((source) => bindingOf(source, pictureOf)));
+  return new Map(wanted.map((n, place) => [n, bindings[place]]));
 }

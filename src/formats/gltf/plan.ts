@@ -1,7 +1,7 @@
 /** What a choice takes from a file, worked out from the JSON alone, before anything is fetched. */
 import type { GLTF } from '@gltf-transform/core';
 import { ClothError } from '../../scene/errors.ts';
-import { limit, MOST_TRIANGLES, MOST_VERTICES } from '../limits.ts';
+import { limit, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import { quote, type Choice } from '../reading.ts';
 import { entry, extensionOf, whole } from './container.ts';
 import type { Matrix, NodeTree } from './nodes.ts';
@@ -46,13 +46,13 @@ export function sizeOf({ primitive, attributes, instances, twin }: Part, countOf
 }
 
 /** Adds up parts, and throws as soon as they are too much. */
-export class Tally {
+export class SizeCounter {
   vertices = 0;
   triangles = 0;
 
   add({ copies, vertices, triangles }: ReturnType<typeof sizeOf>): void {
-    limit((this.triangles += copies * triangles), MOST_TRIANGLES, 'triangles');
-    limit((this.vertices += copies * vertices), MOST_VERTICES, 'vertices');
+    limit((this.triangles += copies * triangles), MAX_TRIANGLES, 'triangles');
+    limit((this.vertices += copies * vertices), MAX_VERTICES, 'vertices');
   }
 }
 
@@ -97,7 +97,7 @@ export function plan(json: GLTF.IGLTF, tree: NodeTree, { names, bare }: Choice):
     mesh !== undefined && entry(json.meshes, mesh, 'mesh').primitives.some(hasTriangles);
   const countOf: CountOf = (n) =>
     whole(entry(json.accessors, n, 'accessor').count, `the count of accessor ${n}`);
-  const tally = new Tally();
+  const counter = new SizeCounter();
   const firsts = new Map<string, Part>();
   const parts = tree.take(names, hasFaces).flatMap((n) => {
     const ofNode = partsOf(json, tree, n, bare);
@@ -106,11 +106,11 @@ export function plan(json: GLTF.IGLTF, tree: NodeTree, { names, bare }: Choice):
       const key = JSON.stringify([attributes, morphs, instances, tree.nodes[n].skin, world.join()]);
       part.twin = firsts.get(key);
       if (!part.twin) firsts.set(key, part);
-      tally.add(sizeOf(part, countOf));
+      counter.add(sizeOf(part, countOf));
     }
     return ofNode;
   });
-  if (tally.triangles > 0) return parts;
+  if (counter.triangles > 0) return parts;
   let reason = json.meshes?.length ? 'only points or lines' : 'no meshes';
   if (json.meshes?.some((_, mesh) => hasFaces({ mesh }))) reason = 'no triangles in its scene';
   throw new ClothError('empty', `The glTF file has no faces: it has ${reason}.`);

@@ -4,7 +4,7 @@ import type { Bytes, Choice, SideFiles } from '../reading.ts';
 import { decodeAccessors, type Decoders } from './accessors.ts';
 import { assemble } from './assemble.ts';
 import { fault, openContainer } from './container.ts';
-import { readLooks } from './materials.ts';
+import { readMaterials } from './materials.ts';
 import { NodeTree } from './nodes.ts';
 import { plan } from './plan.ts';
 import { Views } from './views.ts';
@@ -24,12 +24,12 @@ export async function readGltf(
     const views = new Views(container, files);
     const accessorOf = await decodeAccessors(json, plans.flat(), views, decoders);
 
-    const dressed = plans.filter((_, c) => !choices[c].bare).flat();
-    const wanted = new Set(dressed.flatMap(({ primitive }) => primitive.material ?? []));
-    const looks = await readLooks(json, [...wanted], views, files);
+    const withMaterials = plans.filter((_, c) => !choices[c].bare).flat();
+    const wanted = new Set(withMaterials.flatMap(({ primitive }) => primitive.material ?? []));
+    const bindings = await readMaterials(json, [...wanted], views, files);
     return plans.map((parts, c) =>
       assemble(parts, accessorOf, ({ primitive: { material = -1 } }) =>
-        choices[c].bare ? undefined : looks.get(material),
+        choices[c].bare ? undefined : bindings.get(material),
       ),
     );
   } catch (cause) {

@@ -2,7 +2,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { ClothError, messageOf } from '../../scene/errors.ts';
-import { limit, MOST_BYTES } from '../limits.ts';
+import { limit, MAX_BYTES } from '../limits.ts';
 import { once } from '../once.ts';
 import { quote, type Bytes, type SideFiles } from '../reading.ts';
 import { entry, extensionOf, fault, whole, type Container } from './container.ts';
@@ -35,7 +35,7 @@ export class Views {
     const length = packing
       ? whole(packing.count, what) * whole(packing.byteStride, what)
       : whole(this.definition(n).byteLength, what);
-    limit(length, MOST_BYTES, `bytes in buffer view ${n}`);
+    limit(length, MAX_BYTES, `bytes in buffer view ${n}`);
     return length;
   }
 
@@ -70,7 +70,7 @@ export class Views {
   async #slice({ buffer, byteOffset = 0, byteLength }: Range, n: number): Promise<Bytes> {
     const what = `the place of buffer view ${n}`;
     const end = whole(byteOffset, what) + whole(byteLength, what);
-    limit(end, MOST_BYTES, `bytes in buffer ${buffer}`);
+    limit(end, MAX_BYTES, `bytes in buffer ${buffer}`);
     const bytes = await this.#buffer(buffer);
     if (end <= bytes.length) return bytes.subarray(byteOffset, end);
     throw fault(
@@ -86,7 +86,7 @@ export class Views {
   readonly #buffer = once(async (n: number): Promise<Bytes> => {
     const { json, binary } = this.container;
     const { uri, byteLength } = entry(json.buffers, n, 'buffer');
-    limit(whole(byteLength, `the length of buffer ${n}`), MOST_BYTES, `bytes in buffer ${n}`);
+    limit(whole(byteLength, `the length of buffer ${n}`), MAX_BYTES, `bytes in buffer ${n}`);
     if (uri === undefined) {
       if (binary && n === 0) return binary;
       throw fault(`has no data for buffer ${n}`);

@@ -5,27 +5,31 @@ import {
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { pointAt, scaled, type Vector } from '../../geometry/vector.ts';
-import { share, type MapName, type Material, type Picture } from '../../mesh/material.ts';
+import { saturate, type MapName, type Material, type Picture } from '../../mesh/material.ts';
 import { once } from '../once.ts';
 import { Numbering, valuesAt, type ExportMesh } from '../export-mesh.ts';
 import type { Bytes } from '../reading.ts';
 import { createIO, WRAPS } from './io.ts';
 
-const rgb = ([r, g, b]: Vector): [number, number, number] => [share(r), share(g), share(b)];
+const rgb = ([r, g, b]: Vector): [number, number, number] => [
+  saturate(r),
+  saturate(g),
+  saturate(b),
+];
 
 function addMaterial(document: Document, from: Material, textureOf: (picture: Picture) => Texture) {
   const glow = Math.max(...from.emissive, 1);
   const material = document
     .createMaterial(from.name)
     .setDoubleSided(true)
-    .setBaseColorFactor([...rgb(from.color), share(from.alpha)])
+    .setBaseColorFactor([...rgb(from.color), saturate(from.alpha)])
     .setAlphaMode(from.alphaMode)
-    .setAlphaCutoff(share(from.alphaCutoff))
-    .setMetallicFactor(share(from.metallic))
-    .setRoughnessFactor(share(from.roughness))
+    .setAlphaCutoff(saturate(from.alphaCutoff))
+    .setMetallicFactor(saturate(from.metallic))
+    .setRoughnessFactor(saturate(from.roughness))
     .setEmissiveFactor(rgb(scaled(from.emissive, 1 / glow)))
     .setNormalScale(from.normalScale)
-    .setOcclusionStrength(share(from.occlusionStrength));
+    .setOcclusionStrength(saturate(from.occlusionStrength));
 
   /** `attach` gives the texture to its slot, and returns the slot's settings. */
   const addMap = (name: MapName, attach: (texture: Texture) => TextureInfo | null) => {
@@ -58,7 +62,7 @@ function addMaterial(document: Document, from: Material, textureOf: (picture: Pi
   if (from.sheen) {
     const sheen = document.createExtension(KHRMaterialsSheen).createSheen();
     sheen.setSheenColorFactor(rgb(from.sheen.color));
-    sheen.setSheenRoughnessFactor(share(from.sheen.roughness));
+    sheen.setSheenRoughnessFactor(saturate(from.sheen.roughness));
     addMap('sheenColor', (t) => sheen.setSheenColorTexture(t).getSheenColorTextureInfo());
     addMap('sheenRoughness', (t) =>
       sheen.setSheenRoughnessTexture(t).getSheenRoughnessTextureInfo(),
@@ -77,7 +81,7 @@ function addPrimitive(document: Document, piece: ExportMesh, corners: readonly n
     { name: 'POSITION', at: (corner: number) => pointAt(positions, indices[corner]) },
     { name: 'NORMAL', at: (corner: number) => valuesAt(normals, 3, corner) },
     { name: 'TEXCOORD_0', at: uvAt },
-    { name: 'COLOR_0', at: (corner: number) => valuesAt(colors, 3, corner).map(share) },
+    { name: 'COLOR_0', at: (corner: number) => valuesAt(colors, 3, corner).map(saturate) },
   ];
   const vertices = new Numbering();
   const cornerOf: number[] = [];

@@ -2,7 +2,7 @@
 import type { Material } from '../../mesh/material.ts';
 import { messageOf, type Warn } from '../../scene/errors.ts';
 import { fromBase64 } from '../base64.ts';
-import { impostorOf } from '../identify.ts';
+import { otherFormatOf } from '../identify.ts';
 import { once } from '../once.ts';
 import { loadPicture, pictureOf } from '../picture.ts';
 import { quote, type Bytes } from '../reading.ts';
@@ -66,8 +66,8 @@ function unpack(attached: string): Map<string, string[]> {
 }
 
 function checkMtl(bytes: Bytes): void {
-  const impostor = impostorOf(bytes);
-  if (impostor) throw new Error(`It is ${impostor}.`);
+  const otherFormat = otherFormatOf(bytes);
+  if (otherFormat) throw new Error(`It is ${otherFormat}.`);
 }
 
 /** The material of each name, if a library has it. What is missing is a warning. */

@@ -1,6 +1,12 @@
 /** The text of an MTL file, as materials. */
 import { pointAt, type Vector } from '../../geometry/vector.ts';
-import { PLAIN, share, type Material, type Picture, type TextureMap } from '../../mesh/material.ts';
+import {
+  PLAIN,
+  saturate,
+  type Material,
+  type Picture,
+  type TextureMap,
+} from '../../mesh/material.ts';
 import { Fields, toNumber } from './fields.ts';
 
 /** What follows each keyword of one material. */
@@ -81,7 +87,7 @@ export async function materialOf(
   const number = (keyword: string) => numbers(keyword).at(0);
   const color = (keyword: string) => {
     const [r, g = r, b = r] = numbers(keyword);
-    return r === undefined ? undefined : pointAt([r, g, b].map(share), 0);
+    return r === undefined ? undefined : pointAt([r, g, b].map(saturate), 0);
   };
   const mapOf = (keyword: string) => {
     const map = parseMap(statements.get(keyword) ?? '');
@@ -105,12 +111,12 @@ export async function materialOf(
   // Maya writes black where a map takes a colour's place, and some write 0 where they mean opaque.
   const factor = (keyword: string, map: unknown, otherwise: Vector) =>
     map && isBlack(color(keyword) ?? [0, 0, 0]) ? PLAIN.color : (color(keyword) ?? otherwise);
-  const alpha = share(number('d') ?? 1 - (number('tr') ?? 0)) || 1;
+  const alpha = saturate(number('d') ?? 1 - (number('tr') ?? 0)) || 1;
   const isCutOut = maps.color && mapOf('map_d')?.path === named.color?.path;
   const shininess = isBlack(color('ks')) ? undefined : number('ns');
-  const roughness = share(
+  const roughness = saturate(
     number('pr') ??
-      (shininess === undefined ? PLAIN.roughness : 1 - Math.sqrt(share(shininess / 1000))),
+      (shininess === undefined ? PLAIN.roughness : 1 - Math.sqrt(saturate(shininess / 1000))),
   );
   const sheen = color('ps');
   return {
@@ -119,7 +125,7 @@ export async function materialOf(
     color: factor('kd', named.color, PLAIN.color),
     alpha,
     alphaMode: alpha < 1 || isCutOut ? 'BLEND' : 'OPAQUE',
-    metallic: share(number('pm') ?? 0),
+    metallic: saturate(number('pm') ?? 0),
     roughness,
     emissive:
       named.emissive && !maps.emissive

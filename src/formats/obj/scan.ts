@@ -1,6 +1,6 @@
 /** One pass over an OBJ file, into flat lists. */
 import { ClothError } from '../../scene/errors.ts';
-import { limit, MOST_TRIANGLES, MOST_VERTICES } from '../limits.ts';
+import { limit, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import { quote } from '../reading.ts';
 import { Fields } from './fields.ts';
 
@@ -9,8 +9,8 @@ export const ATTACHED = '#@ ';
 /** Lines or faces between two chances to pause. */
 export const BATCH = 4096;
 /** Cutting up a concave polygon can take time that grows with the square of this. */
-const MOST_CORNERS = 50_000;
-const MOST_LIBRARIES = 1000;
+const MAX_CORNERS = 50_000;
+const MAX_LIBRARIES = 1000;
 
 /** A typed array that grows. */
 class List<Values extends Float64Array | Float32Array | Int32Array> {
@@ -101,7 +101,7 @@ export class ObjFile {
       case 'usemtl':
         return this.#change({ material: fields.rest() });
       case 'mtllib':
-        limit(this.libraries.add(fields.rest()).size, MOST_LIBRARIES, 'MTL files');
+        limit(this.libraries.add(fields.rest()).size, MAX_LIBRARIES, 'MTL files');
     }
   }
 
@@ -112,7 +112,7 @@ export class ObjFile {
 
   #vertex(fields: Fields): void {
     const { positions, colors } = this;
-    limit(positions.length / 3 + 1, MOST_VERTICES, 'vertices');
+    limit(positions.length / 3 + 1, MAX_VERTICES, 'vertices');
     for (let k = 0; k < 3; k++) {
       const given = fields.next();
       const value = fields.number();
@@ -133,7 +133,7 @@ export class ObjFile {
 
   /** These are no reason to refuse a file, so what is no number is kept as NaN. */
   #attribute(fields: Fields, list: List<Float32Array>, size: number): void {
-    limit(list.length / size + 1, MOST_VERTICES, 'texture coordinates or normals');
+    limit(list.length / size + 1, MAX_VERTICES, 'texture coordinates or normals');
     for (let k = 0; k < size; k++) list.push(fields.next() || k === 0 ? fields.number() : 0);
   }
 
@@ -143,7 +143,7 @@ export class ObjFile {
     const vertices = this.positions.length / 3;
     let count = 0;
     while (fields.next()) {
-      limit(++count, MOST_CORNERS, 'corners in one face');
+      limit(++count, MAX_CORNERS, 'corners in one face');
       const slash = fields.slashFrom(fields.start);
       const index = fields.whole(fields.start, slash);
       if (!index) {
@@ -152,7 +152,7 @@ export class ObjFile {
           `has the face corner ${quote(fields.field)}, which names no vertex`,
         );
       }
-      if (index < -vertices || index > MOST_VERTICES) {
+      if (index < -vertices || index > MAX_VERTICES) {
         throw fault(fields.line, `refers to vertex ${index}, but only ${vertices} come before it`);
       }
       const second = fields.slashFrom(slash + 1);
@@ -161,7 +161,7 @@ export class ObjFile {
       corners.push(placeOf(fields.whole(second + 1, fields.end), this.normals.length / 3));
     }
     if (count < 3) throw fault(fields.line, 'has a face with fewer than three corners');
-    limit((this.#triangles += count - 2), MOST_TRIANGLES, 'triangles');
+    limit((this.#triangles += count - 2), MAX_TRIANGLES, 'triangles');
     faces.push(first);
     faces.push(count);
     faces.push(fields.line);
@@ -174,5 +174,5 @@ export class ObjFile {
 /** An index counts from 1, or back from the `count` so far. */
 function placeOf(index: number, count: number): number {
   const place = index < 0 ? count + index : index - 1;
-  return place >= 0 && place < MOST_VERTICES ? place : -1;
+  return place >= 0 && place < MAX_VERTICES ? place : -1;
 }

@@ -28,7 +28,10 @@ async function portable(name: string, bytes: Bytes): Promise<Picture> {
 }
 
 /** A picture that cannot be had is left out, as it is on the screen, where it gave its warning. */
-export function exportMeshesOf({ meshes, looks }: Drape, signal: AbortSignal): Promise<ExportMesh[]> {
+export function exportMeshesOf(
+  { meshes, looks }: Drape,
+  signal: AbortSignal,
+): Promise<ExportMesh[]> {
   const without = () => undefined;
   const ofFile = once(({ name, bytes }: Picture) => portable(name, bytes).catch(without));
   const ofPage = once((url: string) =>

@@ -8,7 +8,7 @@ import { transferAttributes, CORNER_WEIGHTS, pickAttributes } from '../../mesh/a
 import { findMates, findReversed, triangleOf } from '../../mesh/half-edges.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { Warn } from '../../scene/errors.ts';
-import { ease } from './ease.ts';
+import { depenetrate } from './depenetrate.ts';
 import { findSeams, type Stitch } from './seams.ts';
 import { sew, type Corner } from './sew.ts';
 import { smoothingOf } from './smoothing.ts';
@@ -85,19 +85,19 @@ function sewn(mesh: Mesh, welded: Welded, stitches: readonly Stitch[]): Mesh {
 }
 
 /** Those that are left get a warning of their own when the scene starts. */
-function tellOfCrossings(asRead: number, result: Surface, warn: Warn): void {
+function warnOfCrossings(asRead: number, result: Surface, warn: Warn): void {
   const left = asRead && countIntersections(result);
   if (left >= asRead) return;
   const message =
-    `The mesh crosses itself (${asRead} crossings). Sewing its seams and easing its layers ` +
+    `The mesh crosses itself (${asRead} crossings). Sewing its seams and moving its layers ` +
     `apart has left ${left || 'none'}.`;
   warn({ code: 'intersections', message });
 }
 
 /**
- * Welds, sews and eases a mesh, drops the triangles that cannot be simulated, and turns each sheet's to face
- * one way. Vertices keep their numbers, which pins use. It stays clear of the `obstacles` that it was
- * clear of.
+ * Welds, sews and depenetrates a mesh, drops the triangles that cannot be simulated, and turns each
+ * sheet's to face one way. Vertices keep their numbers, which pins use. It stays clear of the
+ * `obstacles` that it was clear of.
  */
 export function cleanUp(
   file: Mesh,
@@ -112,8 +112,8 @@ export function cleanUp(
   if (indices.length === 0) return file;
   const before = { ...file, indices: asRead.indices.map((i) => asRead.firsts[i]) };
   const clear = obstacles.filter((obstacle) => countCrossingsBetween(before, obstacle) === 0);
-  if (ease(welded, clear) || mesh !== file)
-    tellOfCrossings(countIntersections(before), welded, warn);
+  if (depenetrate(welded, clear) || mesh !== file)
+    warnOfCrossings(countIntersections(before), welded, warn);
 
   const normals = mesh.normals && gather(mesh.normals, corners);
   const order = indices.map((_, c) => c);

@@ -12,22 +12,18 @@ import {
   type Vector,
 } from '../../geometry/vector.ts';
 import { next, previous, triangleOf } from '../../mesh/half-edges.ts';
-import { Groups } from './groups.ts';
-
-/** A gap may be this much of the local triangle's size, and this much of the whole mesh's. */
-const TOUCHING = { triangle: 0.1, mesh: 5e-4 };
-/** A seam that mostly touches may gape by this much in places. */
-const GAPING = { triangle: 0.35, mesh: 4e-3 };
-/** Or by this share of that, where it is pressed flat and its two sheets lie face to face. */
-const PRESSED = 0.35;
-/** The shares of a seam's length that must touch, and that must plainly join two sheets. */
-const LEAST = { touches: 0.5, joins: 0.1 };
-/** Of the whole mesh: a gap that is only the rounding of a file's numbers. */
-const ROUNDING = 2e-6;
-/** The cosine above which two edges, or two sheets, run the same way. */
-const ALONG = 0.8;
-/** One gap is plainly narrower than another at this share of it. */
-const NARROWER = 0.25;
+import { DisjointSets } from './disjoint-sets.ts';
+import {
+  GAPING,
+  MIN_JOINING_SHARE,
+  MIN_TOUCHING_SHARE,
+  NARROWER_SHARE,
+  PARALLEL_COSINE,
+  PRESSED_SHARE,
+  ROUNDING,
+  TOUCHING,
+  type RelativeLength,
+} from './tuning.ts';
 
 /** An edge that has one triangle. */
 export interface Border {
@@ -59,7 +55,7 @@ function borderAt({ positions, indices }: Surface, c: number, meshSize: number):
   const along = scaled(subtract(end, start), 1 / length);
   const toWing = subtract(wing, start);
   const size = Math.max(length, distance(start, wing), distance(end, wing));
-  const most = ({ triangle, mesh }: typeof GAPING) => Math.min(triangle * size, mesh * meshSize);
+  const most = ({ edge, mesh }: RelativeLength) => Math.min(edge * size, mesh * meshSize);
   return {
     halfEdge: c,
     ends: [indices[c], indices[next(c)]],
@@ -73,19 +69,19 @@ function borderAt({ positions, indices }: Surface, c: number, meshSize: number):
 }
 
 /** How far along a border a point is. */
-const stationOf = ({ start, along }: Border, point: Vector): number =>
+const offsetOf = ({ start, along }: Border, point: Vector): number =>
   dot(subtract(point, start), along);
 
-const pointOf = ({ start, along }: Border, station: number) => addScaled(start, along, station);
+const pointOf = ({ start, along }: Border, offset: number) => addScaled(start, along, offset);
 
 function stitchOf(a: Border, b: Border, rounding: number): Stitch | undefined {
-  if (!(Math.abs(dot(a.along, b.along)) > ALONG)) return undefined;
-  const stations = [0, b.length].map((station) => stationOf(a, pointOf(b, station)));
-  const from = Math.max(Math.min(...stations), 0);
-  const to = Math.min(Math.max(...stations), a.length);
+  if (!(Math.abs(dot(a.along, b.along)) > PARALLEL_COSINE)) return undefined;
+  const offsets = [0, b.length].map((offset) => offsetOf(a, pointOf(b, offset)));
+  const from = Math.max(Math.min(...offsets), 0);
+  const to = Math.min(Math.max(...offsets), a.length);
   const gaps = [from, to]
-    .map((station) => pointOf(a, station))
-    .map((point) => distance(point, pointOf(b, stationOf(b, point))));
+    .map((offset) => pointOf(a, offset))
+    .map((point) => distance(point, pointOf(b, offsetOf(b, point))));
   const gap = Math.max(...gaps);
   // Ends that only pass one another, as at a corner, are no seam.
   if (to - from <= rounding || to - from < Math.min(gap, a.length / 2, b.length / 2))
@@ -93,7 +89,7 @@ function stitchOf(a: Border, b: Border, rounding: number): Stitch | undefined {
   // 1 where one sheet continues the other, and 0 where they lie face to face, as layers do.
   const opening = Math.max(1 - dot(a.inward, b.inward), 0) / 2;
   const [gaping, touching] = [Math.min(a.gaping, b.gaping), Math.min(a.touching, b.touching)];
-  if (!(gap <= rounding + gaping * Math.max(Math.sqrt(opening), PRESSED))) return undefined;
+  if (!(gap <= rounding + gaping * Math.max(Math.sqrt(opening), PRESSED_SHARE))) return undefined;
   return {
     sides: [a, b],
     length: to - from,
@@ -119,30 +115,30 @@ function withinLayers(stitches: readonly Stitch[], rounding: number): Stitch[] {
   const hasBetter = (stitch: Stitch, own: Border) =>
     bySide.get(own)?.some((rival) => {
       const [offered, taken] = [across(stitch, own), across(rival, own)];
-      const isStacked = dot(offered.inward, taken.inward) > ALONG;
+      const isStacked = dot(offered.inward, taken.inward) > PARALLEL_COSINE;
       const isSameBorder = offered.ends.some((i) => taken.ends.includes(i));
-      return isStacked && !isSameBorder && rival.gap + rounding < NARROWER * stitch.gap;
+      return isStacked && !isSameBorder && rival.gap + rounding < NARROWER_SHARE * stitch.gap;
     });
   return stitches.filter((stitch) => !stitch.sides.every((own) => hasBetter(stitch, own)));
 }
 
 /** Stitches that follow one another on both sides are one run, which is a seam or is not. */
 function inSeams(stitches: readonly Stitch[]): Stitch[] {
-  const runs = new Groups(stitches.length);
+  const runs = new DisjointSets(stitches.length);
   const firstAt = new Map<string, number>();
   stitches.forEach(({ sides: [a, b] }, n) => {
     for (const i of a.ends) {
       for (const k of b.ends) {
         const key = `${Math.min(i, k)} ${Math.max(i, k)}`;
-        runs.join(n, firstAt.get(key) ?? n);
+        runs.union(n, firstAt.get(key) ?? n);
         firstAt.set(key, n);
       }
     }
   });
   const totalOf = (counts: (stitch: Stitch) => boolean) => {
     const lengths = new Float64Array(stitches.length);
-    stitches.forEach((stitch, n) => (lengths[runs.of(n)] += counts(stitch) ? stitch.length : 0));
-    return (n: number) => lengths[runs.of(n)];
+    stitches.forEach((stitch, n) => (lengths[runs.find(n)] += counts(stitch) ? stitch.length : 0));
+    return (n: number) => lengths[runs.find(n)];
   };
   const [whole, touching, joining] = [
     totalOf(() => true),
@@ -152,8 +148,8 @@ function inSeams(stitches: readonly Stitch[]): Stitch[] {
   return stitches.filter(
     ({ sides }, n) =>
       whole(n) > sides[0].gaping &&
-      touching(n) > LEAST.touches * whole(n) &&
-      joining(n) > LEAST.joins * whole(n),
+      touching(n) > MIN_TOUCHING_SHARE * whole(n) &&
+      joining(n) > MIN_JOINING_SHARE * whole(n),
   );
 }
 

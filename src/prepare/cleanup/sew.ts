@@ -12,7 +12,7 @@ import {
 } from '../../geometry/vector.ts';
 import { CORNER_WEIGHTS } from '../../mesh/attributes.ts';
 import { triangleOf } from '../../mesh/half-edges.ts';
-import { Groups } from './groups.ts';
+import { DisjointSets } from './disjoint-sets.ts';
 import { stitchesOf, type Border, type Stitch } from './seams.ts';
 
 /** A corner of a new triangle: its vertex, and where it lies in the old triangle. */
@@ -22,8 +22,8 @@ export interface Corner {
   weights: Vector;
 }
 
-/** Moves each knot of vertices to its mean. Nearest come first, and no knot is wider than a seam may gape. */
-function knotVertices(positions: Float64Array, stitches: readonly Stitch[]): Groups {
+/** Moves each cluster of vertices to its mean. Nearest come first, and no cluster is wider than a seam may gape. */
+function clusterVertices(positions: Float64Array, stitches: readonly Stitch[]): DisjointSets {
   const apart = (i: number, k: number) => distance(pointAt(positions, i), pointAt(positions, k));
   // Two borders that are sewn to a third may have vertices at one place too.
   const pairs = [...stitchesOf(stitches)]
@@ -35,24 +35,24 @@ function knotVertices(positions: Float64Array, stitches: readonly Stitch[]): Gro
     })
     .filter(({ gap, most }) => gap <= most)
     .sort((a, b) => a.gap - b.gap);
-  const knots = new Groups(positions.length / 3);
+  const clusters = new DisjointSets(positions.length / 3);
   const members = new Map<number, number[]>();
   for (const { i, k, most } of pairs) {
-    const [first, second] = [i, k].map((j) => members.get(knots.of(j)) ?? [j]);
+    const [first, second] = [i, k].map((j) => members.get(clusters.find(j)) ?? [j]);
     if (first.includes(k) || first.some((a) => second.some((b) => apart(a, b) > most))) continue;
-    for (const j of [i, k]) members.delete(knots.of(j));
-    knots.join(i, k);
-    members.set(knots.of(i), [...first, ...second]);
+    for (const j of [i, k]) members.delete(clusters.find(j));
+    clusters.union(i, k);
+    members.set(clusters.find(i), [...first, ...second]);
   }
-  for (const knot of members.values()) {
-    const points = knot.map((i) => pointAt(positions, i));
+  for (const cluster of members.values()) {
+    const points = cluster.map((i) => pointAt(positions, i));
     const mean = scaled(
       points.reduce((sum, point) => addScaled(sum, point, 1)),
-      1 / knot.length,
+      1 / cluster.length,
     );
-    for (const i of knot) positions.set(mean, 3 * i);
+    for (const i of cluster) positions.set(mean, 3 * i);
   }
-  return knots;
+  return clusters;
 }
 
 /** The vertices along each sewn border, from its start to its end. */
@@ -61,11 +61,11 @@ class Chains {
 
   constructor(
     private readonly positions: Float64Array,
-    private readonly knots: Groups,
+    private readonly clusters: DisjointSets,
   ) {}
 
   of(border: Border): number[] {
-    const chain = this.byBorder.get(border) ?? border.ends.map((i) => this.knots.of(i));
+    const chain = this.byBorder.get(border) ?? border.ends.map((i) => this.clusters.find(i));
     this.byBorder.set(border, chain);
     return chain;
   }
@@ -108,14 +108,14 @@ function divide(corners: readonly Corner[], rims: readonly Corner[][]): Corner[]
 }
 
 /**
- * Moves the vertices of the seams in `positions`, where those of a knot then weld. Returns the
+ * Moves the vertices of the seams in `positions`, where those of a cluster then weld. Returns the
  * corners of the triangles that replace each one that is divided.
  */
 export function sew(
   { positions, indices }: Surface<Float64Array>,
   stitches: readonly Stitch[],
 ): Map<number, Corner[]> {
-  const chains = new Chains(positions, knotVertices(positions, stitches));
+  const chains = new Chains(positions, clusterVertices(positions, stitches));
   // Where three or more borders meet, as at the top of a pleat, each must get the vertices of all.
   for (let changed = true; changed;) {
     changed = false;

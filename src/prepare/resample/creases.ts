@@ -6,18 +6,14 @@ import { next, triangleOf } from '../../mesh/half-edges.ts';
 import { traceCurves, type Curve } from './curve.ts';
 import { nearestIn, Projector } from './projector.ts';
 import type { Source } from './source.ts';
-
-/** The cosine between the faces of a crease is under this. */
-const SHARP = Math.cos((44 * Math.PI) / 180);
-/** A crease that turns by more than this counts as two. */
-const KINK = (50 * Math.PI) / 180;
-/** In edge lengths: the shortest crease, and the shortest straight one, which is no wrinkle. */
-const SHORTEST = 5;
-const SHORTEST_STRAIGHT = 2;
-/** In edge lengths: how near to another feature a crease may run. */
-const CLEARANCE = 0.6;
-/** The clearance grows at this slope from an end where the crease joins a feature. */
-const OPENING = 0.4;
+import {
+  CREASE_BREAK_ANGLE,
+  CREASE_CLEARANCE,
+  CREASE_CLEARANCE_SLOPE,
+  CREASE_COSINE,
+  MIN_CREASE_LENGTH,
+  MIN_STRAIGHT_CREASE_LENGTH,
+} from './tuning.ts';
 
 function sharpEdges(source: Source, borders: ReadonlySet<number>): number[] {
   const { indices, mates } = source;
@@ -28,14 +24,15 @@ function sharpEdges(source: Source, borders: ReadonlySet<number>): number[] {
   const normalAt = (c: number) => pointAt(normals, triangleOf(c));
   const sharp: number[] = [];
   mates.forEach((mate, c) => {
-    if (c < mate && mates[mate] === c && dot(normalAt(c), normalAt(mate)) < SHARP) sharp.push(c);
+    if (c < mate && mates[mate] === c && dot(normalAt(c), normalAt(mate)) < CREASE_COSINE)
+      sharp.push(c);
   });
   return sharp.filter((c) => !borders.has(c) && !borders.has(mates[c]));
 }
 
 function isLong(curve: Curve, edge: number): boolean {
   const isStraight = distance(curve.at(0), curve.at(curve.length)) > 0.999 * curve.length;
-  return curve.length >= (isStraight ? SHORTEST_STRAIGHT : SHORTEST) * edge;
+  return curve.length >= (isStraight ? MIN_STRAIGHT_CREASE_LENGTH : MIN_CREASE_LENGTH) * edge;
 }
 
 /** The edges to keep as creases, beside the `borders` that are kept in any case. */
@@ -47,7 +44,9 @@ export function findCreases(source: Source, borders: readonly number[], edge: nu
   const joints = new Set(borders.flatMap(endsOf));
   const stops = new Set(joints);
   for (const curve of traceCurves(source, sharp, (i) => stops.has(i))) {
-    curve.vertices.forEach((i, n) => curve.turnAt(n, edge / 2) > KINK && stops.add(i));
+    curve.vertices.forEach(
+      (i, n) => curve.turnAt(n, edge / 2) > CREASE_BREAK_ANGLE && stops.add(i),
+    );
   }
   const longAmong = (edges: number[]) =>
     traceCurves(source, edges, (i) => stops.has(i)).filter((curve) => isLong(curve, edge));
@@ -59,15 +58,15 @@ export function findCreases(source: Source, borders: readonly number[], edge: nu
   const lines = { positions, indices: Uint32Array.from(corners) };
   const tree = new TriangleTree(lines);
   const projector = new Projector(source, source.twins);
-  const isCrowded = (curve: Curve, station: number): boolean => {
-    const half = curve.edges[curve.edgeAt(station)];
+  const isCrowded = (curve: Curve, offset: number): boolean => {
+    const half = curve.edges[curve.edgeAt(offset)];
     const sides = [half, source.mates[half]].map(triangleOf);
-    const point = curve.at(station);
+    const point = curve.at(offset);
     const clearance = Math.min(
-      CLEARANCE * edge,
-      joints.has(curve.vertices[0]) ? OPENING * station : Infinity,
+      CREASE_CLEARANCE * edge,
+      joints.has(curve.vertices[0]) ? CREASE_CLEARANCE_SLOPE * offset : Infinity,
       joints.has(curve.vertices[curve.edges.length])
-        ? OPENING * (curve.length - station)
+        ? CREASE_CLEARANCE_SLOPE * (curve.length - offset)
         : Infinity,
     );
     let crowded = false;
@@ -82,11 +81,9 @@ export function findCreases(source: Source, borders: readonly number[], edge: nu
     return crowded;
   };
   const hasRoom = (curve: Curve, n: number): boolean => {
-    const [from, to] = [curve.stations[n], curve.stations[n + 1]];
+    const [from, to] = [curve.offsets[n], curve.offsets[n + 1]];
     const inset = Math.min((to - from) / 10, edge);
-    return ![from + inset, (from + to) / 2, to - inset].some((station) =>
-      isCrowded(curve, station),
-    );
+    return ![from + inset, (from + to) / 2, to - inset].some((offset) => isCrowded(curve, offset));
   };
   return candidates.flatMap((curve) => {
     const runs = longAmong(curve.edges.filter((_, n) => hasRoom(curve, n)));

@@ -12,8 +12,8 @@ import {
 import { next } from '../../mesh/half-edges.ts';
 
 export class Curve {
-  /** The length of the curve up to each of its vertices. */
-  readonly stations: number[] = [0];
+  /** The offset of each vertex, which is its arc length from the start. */
+  readonly offsets: number[] = [0];
   readonly length: number;
   readonly isLoop: boolean;
 
@@ -24,9 +24,9 @@ export class Curve {
     readonly edges: readonly number[],
   ) {
     edges.forEach((_, n) => {
-      this.stations.push(this.stations[n] + distance(this.point(n), this.point(n + 1)));
+      this.offsets.push(this.offsets[n] + distance(this.point(n), this.point(n + 1)));
     });
-    this.length = this.stations[edges.length];
+    this.length = this.offsets[edges.length];
     this.isLoop = vertices[0] === vertices[edges.length];
   }
 
@@ -34,33 +34,33 @@ export class Curve {
     return pointAt(this.positions, this.vertices[n]);
   }
 
-  /** The number of the edge that holds a station. */
-  edgeAt(station: number): number {
+  /** The number of the edge that contains an offset. */
+  edgeAt(offset: number): number {
     let [low, high] = [0, this.edges.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if (this.stations[middle] <= station) low = middle;
+      if (this.offsets[middle] <= offset) low = middle;
       else high = middle - 1;
     }
     return low;
   }
 
-  /** A station beyond an end wraps round a loop, and otherwise stands for that end. */
-  at(station: number): Vector {
-    const { length, stations } = this;
+  /** An offset beyond an end wraps round a loop, and otherwise stands for that end. */
+  at(offset: number): Vector {
+    const { length, offsets } = this;
     const within = this.isLoop
-      ? station - length * Math.floor(station / length)
-      : Math.min(Math.max(station, 0), length);
+      ? offset - length * Math.floor(offset / length)
+      : Math.min(Math.max(offset, 0), length);
     const n = this.edgeAt(within);
-    const share = (within - stations[n]) / (stations[n + 1] - stations[n]) || 0;
+    const share = (within - offsets[n]) / (offsets[n + 1] - offsets[n]) || 0;
     return addScaled(this.point(n), subtract(this.point(n + 1), this.point(n)), share);
   }
 
   /** The angle by which it turns at vertex `n`, seen from `reach` away on either side. */
   turnAt(n: number, reach: number): number {
-    const [station, here] = [this.stations[n], this.point(n)];
-    const before = normalize(subtract(here, this.at(station - reach)));
-    const after = normalize(subtract(this.at(station + reach), here));
+    const [offset, here] = [this.offsets[n], this.point(n)];
+    const before = normalize(subtract(here, this.at(offset - reach)));
+    const after = normalize(subtract(this.at(offset + reach), here));
     return Math.acos(Math.max(dot(before, after), -1)) || 0;
   }
 }

@@ -6,18 +6,14 @@ import { findCreases } from './creases.ts';
 import { traceCurves, type Curve } from './curve.ts';
 import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
-
-/** Texture coordinates that differ by less are the same. */
-const UV_TOLERANCE = 1e-6;
-/** So many seams are a layout, however few faces it has. */
-const FEW_SEAMS = 500;
-/** A curve has a corner where it turns by more than this. */
-const CORNER_TURN = (35 * Math.PI) / 180;
-/** Or by more than this, with so many edge lengths of straight line on either side. */
-const KINK_TURN = Math.PI / 180;
-const KINK_SPACING = 3;
-/** Corners that could be left out are at least this many edge lengths apart. */
-const CORNER_SPACING = 0.6;
+import {
+  CORNER_ANGLE,
+  CORNER_SPACING,
+  KINK_ANGLE,
+  KINK_SPACING,
+  SEAMS_ALWAYS_KEPT,
+  UV_TOLERANCE,
+} from './tuning.ts';
 
 export interface Features {
   /** Each has two different ends, which are fixed. */
@@ -30,7 +26,7 @@ export interface Features {
   wedges: Int32Array;
 }
 
-export interface Wishes {
+export interface FeatureOptions {
   /** Whether UV seams are kept. */
   seams: boolean;
   /** Vertices that must stay. */
@@ -52,11 +48,11 @@ function isSeam({ uvs, mates }: Source, c: number): boolean {
   return gap(c, next(mates[c])) > UV_TOLERANCE || gap(next(c), mates[c]) > UV_TOLERANCE;
 }
 
-/** Whether the UVs are in crumbs of a face or two, whose seams would leave nothing to resample. */
-export function hasCrumbledUvs(source: Source): boolean {
+/** Whether the UV islands are of a face or two, so that their seams leave nothing to resample. */
+export function hasFragmentedUvs(source: Source): boolean {
   const inner = source.mates.filter((mate, c) => c < mate && !isBorder(source, c));
   const seams = inner.filter((c) => isSeam(source, c)).length;
-  return seams > Math.max(inner.length / 2, FEW_SEAMS);
+  return seams > Math.max(inner.length / 2, SEAMS_ALWAYS_KEPT);
 }
 
 export function halfEdgesAround(mates: Int32Array, first: number): number[] {
@@ -97,24 +93,24 @@ function fixJunctions(source: Source, edges: number[], wedges: Int32Array): Uint
 
 /** A turn has to show both at the vertex and from half an edge away, which a ragged rim's do not. */
 function fixCorners(curve: Curve, fixed: Uint8Array, extremes: readonly number[], edge: number) {
-  const { vertices, stations, length } = curve;
+  const { vertices, offsets, length } = curve;
   const candidates = vertices
     .map((i, n) => {
       const turn = Math.min(curve.turnAt(n, 1e-3 * edge), curve.turnAt(n, edge / 2));
       const isKink =
-        turn > KINK_TURN && Math.abs(curve.turnAt(n, KINK_SPACING * edge) / turn - 1) < 1e-3;
-      return { n, turn: Math.max(turn, isKink || extremes.includes(i) ? CORNER_TURN : 0) };
+        turn > KINK_ANGLE && Math.abs(curve.turnAt(n, KINK_SPACING * edge) / turn - 1) < 1e-3;
+      return { n, turn: Math.max(turn, isKink || extremes.includes(i) ? CORNER_ANGLE : 0) };
     })
-    .filter(({ turn }) => turn >= CORNER_TURN)
+    .filter(({ turn }) => turn >= CORNER_ANGLE)
     .sort((a, b) => b.turn - a.turn);
-  const taken = stations.filter((_, n) => fixed[vertices[n]]);
+  const taken = offsets.filter((_, n) => fixed[vertices[n]]);
   for (const { n } of candidates) {
-    const isNear = (station: number) => {
-      const apart = Math.abs(station - stations[n]);
+    const isNear = (offset: number) => {
+      const apart = Math.abs(offset - offsets[n]);
       return Math.min(apart, curve.isLoop ? length - apart : Infinity) < CORNER_SPACING * edge;
     };
     if (taken.some(isNear)) continue;
-    taken.push(stations[n]);
+    taken.push(offsets[n]);
     fixed[vertices[n]] = 1;
   }
 }
@@ -137,10 +133,10 @@ function fixTips(
     );
     defects[i] -= twins[c] < 0 || room < edge ? NaN : Math.acos(cosineAt(positions, i, a, b));
   });
-  defects.forEach((defect, i) => (fixed[i] |= Number(defect > CORNER_TURN)));
+  defects.forEach((defect, i) => (fixed[i] |= Number(defect > CORNER_ANGLE)));
 }
 
-export function findFeatures(source: Source, edge: number, wishes: Wishes): Features {
+export function findFeatures(source: Source, edge: number, options: FeatureOptions): Features {
   const { mates } = source;
   const twins = mates.slice();
   const edges: number[] = [];
@@ -149,19 +145,19 @@ export function findFeatures(source: Source, edge: number, wishes: Wishes): Feat
     for (const half of halfEdgesAround(mates, c)) twins[half] = -1;
   };
   for (let c = 0; c < mates.length; c++) {
-    if (twins[c] >= 0 && (isBorder(source, c) || (wishes.seams && isSeam(source, c)))) keep(c);
+    if (twins[c] >= 0 && (isBorder(source, c) || (options.seams && isSeam(source, c)))) keep(c);
   }
   findCreases(source, edges, edge).forEach(keep);
-  const frozen = [...wishes.frozen].flatMap((t) => [3 * t, 3 * t + 1, 3 * t + 2]);
+  const frozen = [...options.frozen].flatMap((t) => [3 * t, 3 * t + 1, 3 * t + 2]);
   for (const c of frozen) if (twins[c] >= 0) keep(c);
 
   const wedges = findWedges(twins);
   const fixed = fixJunctions(source, edges, wedges);
   fixTips(source, twins, fixed, edge);
-  for (const i of wishes.pinned) fixed[i] = 1;
+  for (const i of options.pinned) fixed[i] = 1;
   for (const c of frozen) fixed[source.indices[c]] = 1;
   const trace = () => traceCurves(source, edges, (i) => fixed[i] === 1);
-  for (const curve of trace()) fixCorners(curve, fixed, wishes.extremes, edge);
+  for (const curve of trace()) fixCorners(curve, fixed, options.extremes, edge);
   // A place on a curve is a length from its start, which the end of a loop would leave ambiguous.
   for (const loop of trace().filter((curve) => curve.isLoop)) {
     fixed[loop.vertices[0]] = fixed[loop.vertices[Math.max(loop.edgeAt(loop.length / 2), 1)]] = 1;

@@ -31,14 +31,14 @@ export interface Listeners {
   warn?: Warn;
 }
 
-interface Thing {
+interface PlacedSurface {
   surface: Surface;
   radius: number;
   placement: Placement;
 }
 
 /** Cloth meets the smooth core of a round collider, which is a segment with a radius. */
-function colliderThing({ shape: { surface, core }, ...placement }: PlacedShape): Thing {
+function colliderSurface({ shape: { surface, core }, ...placement }: PlacedShape): PlacedSurface {
   if (!core) return { surface, radius: 0, placement };
   const positions = [...scaled(core.end, -1), ...core.end];
   return {
@@ -48,12 +48,15 @@ function colliderThing({ shape: { surface, core }, ...placement }: PlacedShape):
   };
 }
 
-function pieceThing({ mesh, transform }: Request): Thing {
+function pieceSurface({ mesh, transform }: Request): PlacedSurface {
   const positions = mapPoints(mesh.positions, (point) => multiply(point, transform.scale));
   return { surface: { positions, indices: mesh.indices }, radius: 0, placement: transform };
 }
 
-function bodyIn(frame: Placement, { surface, radius, placement }: Thing): CollisionMesh {
+function collisionMeshIn(
+  frame: Placement,
+  { surface, radius, placement }: PlacedSurface,
+): CollisionMesh {
   const [from, to] = [placement, frame].map(({ rotation, position }) => {
     return { rotation: quaternionOf(rotation), position };
   });
@@ -81,7 +84,7 @@ function cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn
   );
   const obstacles = colliders
     .filter(({ shape }) => !shape.core)
-    .map((collider) => bodyIn(transform, colliderThing(collider)).surface)
+    .map((collider) => collisionMeshIn(transform, colliderSurface(collider)).surface)
     .map((surface) => ({
       ...surface,
       positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
@@ -106,11 +109,11 @@ function* resampleInTurn(
   for (const [n, p] of due.entries()) {
     yield n / due.length;
     const piece = pieces[p];
-    const ownBox = usedBox(pieceThing(piece).surface);
+    const ownBox = usedBox(pieceSurface(piece).surface);
     const margin = leastGap + distance(ownBox.low, ownBox.high) / 2;
     const neighbours = pieces.filter((_, k) => k !== p && overlap(boxes[k], boxes[p], margin));
-    const obstacles = [...neighbours.map(pieceThing), ...colliders.map(colliderThing)]
-      .map((thing) => bodyIn(piece.transform, thing))
+    const obstacles = [...neighbours.map(pieceSurface), ...colliders.map(colliderSurface)]
+      .map((placed) => collisionMeshIn(piece.transform, placed))
       .filter(({ surface, radius }) => overlap(usedBox(surface), ownBox, margin + radius));
     const work = resample(piece, { obstacles, leastGap }, warn);
     pieces[p] = { ...piece, mesh: yield* within(n / due.length, (n + 1) / due.length, work) };

@@ -16,30 +16,33 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
-import { centreOf, type Precedent } from './precedent.ts';
+import { centreOf, type SourceContacts } from './source-contacts.ts';
 import { nearestIn, type Projector } from './projector.ts';
 import type { Result } from './result.ts';
+import {
+  MAX_DRIFT,
+  MAX_PUSH,
+  MAX_PUSH_ROUNDS,
+  PUSH_GROWTH,
+  PUSH_PATIENCE,
+  TESTS_PER_PUSH,
+} from './tuning.ts';
 
-const MOST_ROUNDS = 40;
-/** Pushing stops after so many rounds that do not lower the count of contacts. */
-const PATIENCE = 10;
-/** How far pushes may take a vertex in all, over its shortest edge. */
-const MOST_DRIFT = 0.35;
-/** In gaps: the longest push, and by how much each that is tried exceeds the last. */
-const LONGEST_PUSH = 32;
-const PUSH_GROWTH = 1.5;
-/** A push takes about as long as so many tests of a pair. */
-const TESTS_PER_PUSH = 50;
 /** So many triangles are searched between two pauses, or so many contacts pushed. */
 const SEARCH_BATCH = 1024;
 const PUSH_BATCH = 128;
 
-/** The way from the other party of a contact to its triangle, as they lie in the source. */
-function wayOut(result: Result, onSource: Projector, contact: Contact, reach: number): Vector {
+/** The direction from the other side of a contact to its triangle, as they lie in the source. */
+function separatingDirection(
+  result: Result,
+  onSource: Projector,
+  contact: Contact,
+  reach: number,
+): Vector {
   const { triangle, body, other } = contact;
   const under = (t: number, point: Vector): Vector => {
     const ends = [0, 1, 2].map((k) => {
-      onSource.walk(result.homes[3 * t + k], ...point);
+      onSource.walk(result.sourceFaces[3 * t + k], ...point);
       return pointAt(onSource.point, 0);
     });
     return ends.reduce((a, b) => (distance(b, point) < distance(a, point) ? b : a));
@@ -68,11 +71,11 @@ function depthOf(result: Result, { triangle, body, other }: Contact, way: Vector
   const [a, b, c] = cornersOf(result, triangle);
   const theirs = cornersOf(body.surface, other);
   const shared = body.surface === result ? sharedCorners(result, triangle, other) : undefined;
-  for (let by = 0; by < LONGEST_PUSH * gap; by = Math.max(PUSH_GROWTH * by, gap / 2)) {
+  for (let by = 0; by < MAX_PUSH * gap; by = Math.max(PUSH_GROWTH * by, gap / 2)) {
     const moved = [addScaled(a, way, by), addScaled(b, way, by), addScaled(c, way, by)] as const;
     if (classifyPair(moved, theirs, 1.2 * gap + body.radius, shared) === 'apart') return by;
   }
-  return LONGEST_PUSH * gap;
+  return MAX_PUSH * gap;
 }
 
 function shortestEdges({ positions, indices }: Surface, edge: number): Float64Array {
@@ -91,11 +94,11 @@ function shortestEdges({ positions, indices }: Surface, edge: number): Float64Ar
  */
 export function* separate(
   result: Result,
-  precedent: Precedent,
+  sourceContacts: SourceContacts,
   edge: number,
 ): Generator<number, Contact[]> {
   const { positions, indices } = result;
-  const { budget, obstacles, gap } = precedent;
+  const { budget, obstacles, gap } = sourceContacts;
   const own = new CollisionMesh(result);
   function* addedAmong(due: Uint8Array, drift: number): Generator<number, Contact[]> {
     const added: Contact[] = [];
@@ -103,7 +106,7 @@ export function* separate(
       if (!due[t]) continue;
       const skips = (other: number) => other < t && due[other] === 1;
       for (const contact of contactsOf(own, t, { budget, obstacles, gap, drift, skips })) {
-        if (!budget.isSpent && !precedent.excuses(result, contact)) added.push(contact);
+        if (!budget.isSpent && !sourceContacts.hasCounterpart(result, contact)) added.push(contact);
       }
       if (searched++ % SEARCH_BATCH === 0) yield drift ? 1 : t / due.length;
     }
@@ -116,23 +119,23 @@ export function* separate(
   const units = shortestEdges(result, edge);
   let drift = 0;
   let best = { count: Infinity, round: 0 };
-  for (let round = 0; round < MOST_ROUNDS && added.length > 0 && !budget.isSpent; round++) {
+  for (let round = 0; round < MAX_PUSH_ROUNDS && added.length > 0 && !budget.isSpent; round++) {
     if (added.length < best.count) best = { count: added.length, round };
-    else if (round >= best.round + PATIENCE) break;
+    else if (round >= best.round + PUSH_PATIENCE) break;
     const pushed = new Uint8Array(units.length);
     const push = (t: number, way: Vector, by: number) => {
       for (const i of pointAt(indices, t)) {
         pushed[i] = 1;
         const to = addScaled(pointAt(positions, i), way, by);
         const moved = distance(to, pointAt(start, i));
-        if (result.pinned[i] || !(moved <= MOST_DRIFT * units[i])) continue;
+        if (result.pinned[i] || !(moved <= MAX_DRIFT * units[i])) continue;
         positions.set(to, 3 * i);
         drift = Math.max(drift, moved);
       }
     };
     for (const [n, contact] of added.entries()) {
       if (n % PUSH_BATCH === 0) yield 1;
-      const way = normalize(wayOut(result, precedent.projector, contact, edge));
+      const way = normalize(separatingDirection(result, sourceContacts.projector, contact, edge));
       const depth = depthOf(result, contact, way, gap);
       budget.spend(TESTS_PER_PUSH);
       push(contact.triangle, way, contact.body === own ? depth / 2 : depth);
@@ -143,5 +146,7 @@ export function* separate(
     );
     added = yield* addedAmong(due, drift);
   }
-  return added.filter((contact) => !budget.isSpent && !precedent.excuses(result, contact, true));
+  return added.filter(
+    (contact) => !budget.isSpent && !sourceContacts.hasCounterpart(result, contact, true),
+  );
 }

@@ -7,27 +7,23 @@ import type { PieceInput } from '../../mesh/piece.ts';
 import { cornerVertex, ownPositions } from '../../mesh/selection.ts';
 import type { Warn } from '../../scene/errors.ts';
 import type { Selector } from '../../scene/scene.ts';
-import { Draft } from './draft.ts';
-import { findFeatures, hasCrumbledUvs, type Wishes } from './features.ts';
-import { Precedent } from './precedent.ts';
+import { EditableMesh } from './editable-mesh.ts';
+import { findFeatures, hasFragmentedUvs, type FeatureOptions } from './features.ts';
+import { SourceContacts } from './source-contacts.ts';
 import { remesh } from './remesh.ts';
 import { separate } from './repair.ts';
 import { edgeLengthFor } from './resolution.ts';
 import { resultOf, type Result } from './result.ts';
 import { sourceOf, type Source } from './source.ts';
-
-/** A result with less of the source's area has lost its pleats, and is made again with half the edge. */
-const LEAST_AREA = 0.6;
-const MOST_HALVINGS = 4;
-/** That stops once it has so many triangles more than the source. */
-const FEW_TRIANGLES = 10_000;
-/** In edge lengths: how much of the source is frozen around a contact, at each further attempt. */
-const FREEZE_MARGINS = [0.25, 0.5, 0.5, 1, 1, 2];
-/** How many pairs may be tested in all. A clean mesh needs 10 for each triangle. */
-const LEAST_TESTS = 1e6;
-const TESTS_PER_TRIANGLE = 400;
-/** The gap that is kept, in edge lengths: a little over the gap floor. */
-const GAP = 2.5e-3;
+import {
+  BASE_TESTS,
+  FREEZE_MARGINS,
+  GAP,
+  MAX_EXTRA_TRIANGLES,
+  MAX_HALVINGS,
+  MIN_AREA_SHARE,
+  TESTS_PER_TRIANGLE,
+} from './tuning.ts';
 
 export interface Request extends PieceInput {
   edgeLength: number | 'auto' | 'source';
@@ -72,22 +68,26 @@ function verticesToKeep({ mesh, selectors = [] }: Request, { renumbered, positio
   return { pinned: pinned.filter((i) => i >= 0), extremes };
 }
 
-function* attemptAt(source: Source, edge: number, wishes: Wishes): Generator<number, Result> {
-  const draft = new Draft(source, findFeatures(source, edge, wishes), edge);
-  yield* remesh(draft);
-  return resultOf(draft, wishes);
+function* attemptAt(
+  source: Source,
+  edge: number,
+  options: FeatureOptions,
+): Generator<number, Result> {
+  const mesh = new EditableMesh(source, findFeatures(source, edge, options), edge);
+  yield* remesh(mesh);
+  return resultOf(mesh, options);
 }
 
 function budgetFor(result: Result, bodies: readonly Surface[]): PairBudget {
   const triangles = [result, ...bodies].reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  return new PairBudget(LEAST_TESTS + TESTS_PER_TRIANGLE * triangles);
+  return new PairBudget(BASE_TESTS + TESTS_PER_TRIANGLE * triangles);
 }
 
 /** An even mesh that adds no contact, if one can be found. */
 function* search(
   source: Source,
   asked: number,
-  wishes: Wishes,
+  options: FeatureOptions,
   { obstacles, leastGap }: Surroundings,
 ): Generator<number, Result | undefined> {
   // Nobody knows how many stages there will be, so each takes a share of the progress that is left.
@@ -96,25 +96,32 @@ function* search(
     within(done, (done += share * (1 - done)), work);
 
   let edge = asked;
-  let result = yield* stage(0.65, attemptAt(source, edge, wishes));
-  const leastArea = LEAST_AREA * surfaceArea(source);
-  for (let n = 0; n < MOST_HALVINGS && surfaceArea(result) < leastArea; n++) {
-    if (result.indices.length > source.indices.length + 3 * FEW_TRIANGLES) break;
-    result = yield* stage(0.3, attemptAt(source, (edge /= 2), wishes));
+  let result = yield* stage(0.65, attemptAt(source, edge, options));
+  const leastArea = MIN_AREA_SHARE * surfaceArea(source);
+  for (let n = 0; n < MAX_HALVINGS && surfaceArea(result) < leastArea; n++) {
+    if (result.indices.length > source.indices.length + 3 * MAX_EXTRA_TRIANGLES) break;
+    result = yield* stage(0.3, attemptAt(source, (edge /= 2), options));
   }
 
   const budget = budgetFor(result, [source, ...obstacles.map(({ surface }) => surface)]);
-  const precedent = new Precedent(source, obstacles, Math.max(GAP * edge, leastGap), budget);
+  const sourceContacts = new SourceContacts(
+    source,
+    obstacles,
+    Math.max(GAP * edge, leastGap),
+    budget,
+  );
   for (let n = 0; ; n++) {
-    const added = yield* stage(0.6, separate(result, precedent, edge));
+    const added = yield* stage(0.6, separate(result, sourceContacts, edge));
     if (budget.isSpent) return undefined;
     if (added.length === 0) return result;
     if (n === FREEZE_MARGINS.length) return undefined;
     for (const { triangle } of added) {
       const corners = cornersOf(result, triangle);
-      precedent.source.tree.near(corners, FREEZE_MARGINS[n] * edge, (t) => wishes.frozen.add(t));
+      sourceContacts.source.tree.near(corners, FREEZE_MARGINS[n] * edge, (t) =>
+        options.frozen.add(t),
+      );
     }
-    result = yield* stage(0.3, attemptAt(source, edge, wishes));
+    result = yield* stage(0.3, attemptAt(source, edge, options));
   }
 }
 
@@ -131,12 +138,12 @@ export function* resample(
   if (edge === undefined) return mesh;
   yield 0;
 
-  const wishes = {
+  const options = {
     ...verticesToKeep(request, source),
-    seams: textured || mesh.palette?.some(hasMaps) || !hasCrumbledUvs(source),
+    seams: textured || mesh.palette?.some(hasMaps) || !hasFragmentedUvs(source),
     frozen: new Set<number>(),
   };
-  const result = yield* search(source, edge, wishes, surroundings);
+  const result = yield* search(source, edge, options, surroundings);
   if (!result) {
     const message = 'A piece keeps its own triangles, since resampling could add an intersection.';
     warn({ code: 'attribute', message });

@@ -2,18 +2,16 @@
 import { boxAround, surfaceArea, type Surface } from '../../geometry/surface.ts';
 import { distance, pointAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
-import { MOST_VERTICES } from '../../mesh/sheet.ts';
+import { MAX_VERTICES } from '../../mesh/sheet.ts';
 import { ClothError } from '../../scene/errors.ts';
 import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
-
-/** `auto` gives about this many triangles at least, which can drape, and at most. */
-const FEWEST_TRIANGLES = 2000;
-const MOST_TRIANGLES = 200_000;
-/** A mesh that `auto` leaves alone has no angle under 25°. */
-const NARROW = Math.cos((25 * Math.PI) / 180);
-/** And at most this share of its half-edges is short enough to need guards. */
-const MOST_SHORT = 0.02;
+import {
+  AUTO_MAX_TRIANGLES,
+  AUTO_MIN_TRIANGLES,
+  EVEN_MESH_COSINE,
+  EVEN_MESH_SHORT_SHARE,
+} from './tuning.ts';
 
 /** The area of a triangle with sides of 1. */
 const EQUILATERAL = Math.sqrt(3) / 4;
@@ -25,7 +23,9 @@ function lengthOf({ positions, indices }: Surface, c: number): number {
 function isEven(source: Source): boolean {
   const { positions, indices } = source;
   if (
-    indices.some((i, c) => cosineAt(positions, i, indices[next(c)], indices[previous(c)]) > NARROW)
+    indices.some(
+      (i, c) => cosineAt(positions, i, indices[next(c)], indices[previous(c)]) > EVEN_MESH_COSINE,
+    )
   ) {
     return false;
   }
@@ -36,7 +36,7 @@ function isEven(source: Source): boolean {
   const short = indices.filter(
     (i, c) => 2 * lengthOf(source, c) < Math.hypot(longest[i], longest[indices[next(c)]]),
   );
-  return short.length <= MOST_SHORT * indices.length;
+  return short.length <= EVEN_MESH_SHORT_SHARE * indices.length;
 }
 
 /** In metres, or `undefined` if the source is good as it is. Throws if it would be absurdly fine. */
@@ -44,7 +44,7 @@ export function edgeLengthFor(source: Source, asked: number | 'auto'): number | 
   const area = surfaceArea(source);
   const count = source.indices.length / 3;
   if (asked === 'auto') {
-    const wanted = Math.min(Math.max(count, FEWEST_TRIANGLES), MOST_TRIANGLES);
+    const wanted = Math.min(Math.max(count, AUTO_MIN_TRIANGLES), AUTO_MAX_TRIANGLES);
     return wanted === count && isEven(source) ? undefined : Math.sqrt(area / wanted / EQUILATERAL);
   }
   const rim = source.mates.reduce(
@@ -52,7 +52,7 @@ export function edgeLengthFor(source: Source, asked: number | 'auto'): number | 
     0,
   );
   const vertices = Math.round(area / (2 * EQUILATERAL * asked ** 2) + rim / asked / 2);
-  if (vertices > MOST_VERTICES) {
+  if (vertices > MAX_VERTICES) {
     throw new ClothError(
       'too-large',
       `${Number(area.toPrecision(3))} m² of cloth with ${asked} m edges would have ${vertices} ` +

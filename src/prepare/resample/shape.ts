@@ -1,14 +1,8 @@
-/** The shapes of a draft's triangles, without allocation. */
+/** The shapes of a mesh's triangles, without allocation. */
 import { pointAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
-import type { Draft } from './draft.ts';
-
-/** An edit may turn a triangle until the cosine to its old normal is this. */
-export const MOST_TURN = 0.3;
-/** It may not make one flatter than this, unless that was flatter before. */
-const FLATTEST = 0.15;
-/** A triangle of less quality faces no way in particular, so its largest neighbour stands in. */
-const FACELESS = 1e-3;
+import type { EditableMesh } from './editable-mesh.ts';
+import { DEGENERATE_QUALITY, MIN_NORMAL_COSINE, MIN_QUALITY } from './tuning.ts';
 
 /** The unit normal, and a quality that is 1 when equilateral and 0 when flat. */
 export class Facet {
@@ -47,10 +41,10 @@ export class Facet {
 
 const [before, after] = [new Facet(), new Facet()];
 
-function setToLargest(facet: Facet, draft: Draft, i: number): void {
-  const { positions: p, indices, laterCorners } = draft;
+function setToLargest(facet: Facet, mesh: EditableMesh, i: number): void {
+  const { positions: p, indices, laterCorners } = mesh;
   const setTo = (c: number) => facet.set(p, i, p, indices[next(c)], indices[previous(c)]);
-  let [largest, most] = [draft.firstCorners[i], 0];
+  let [largest, most] = [mesh.firstCorners[i], 0];
   for (let c = largest; c >= 0; c = laterCorners[c]) {
     if (setTo(c).area > most) [largest, most] = [c, facet.area];
   }
@@ -58,31 +52,31 @@ function setToLargest(facet: Facet, draft: Draft, i: number): void {
 }
 
 /** Whether vertex `i` can go to `point` without folding a triangle, but for those with `except`. */
-export function canMove(draft: Draft, i: number, point: Float64Array, except = -1): boolean {
-  const { positions, indices, laterCorners } = draft;
-  let worstBefore = FLATTEST;
-  let worstAfter = FLATTEST;
-  for (let c = draft.firstCorners[i]; c >= 0; c = laterCorners[c]) {
+export function canMove(mesh: EditableMesh, i: number, point: Float64Array, except = -1): boolean {
+  const { positions, indices, laterCorners } = mesh;
+  let worstBefore = MIN_QUALITY;
+  let worstAfter = MIN_QUALITY;
+  for (let c = mesh.firstCorners[i]; c >= 0; c = laterCorners[c]) {
     const a = indices[next(c)];
     const b = indices[previous(c)];
     worstBefore = Math.min(worstBefore, before.set(positions, i, positions, a, b).quality);
     if (a === except || b === except) continue;
     worstAfter = Math.min(worstAfter, after.set(point, 0, positions, a, b).quality);
-    if (before.quality < FACELESS) setToLargest(before, draft, i);
-    if (!(before.cosine(after) > MOST_TURN)) return false;
+    if (before.quality < DEGENERATE_QUALITY) setToLargest(before, mesh, i);
+    if (!(before.cosine(after) > MIN_NORMAL_COSINE)) return false;
   }
   return worstAfter >= worstBefore;
 }
 
 /** How many triangles of vertex `i` would face against the source under all their corners. */
-function countInverted(draft: Draft, i: number, own: Float64Array, at: number): number {
-  const { positions, indices, laterCorners, homes, wedges, source } = draft;
+function countInverted(mesh: EditableMesh, i: number, own: Float64Array, at: number): number {
+  const { positions, indices, laterCorners, sourceFaces, wedges, source } = mesh;
   const opposes = (c: number) => {
-    const [a, b, d] = pointAt(source.indices, homes[wedges[c]]);
+    const [a, b, d] = pointAt(source.indices, sourceFaces[wedges[c]]);
     return before.set(source.positions, a, source.positions, b, d).cosine(after) < 0;
   };
   let count = 0;
-  for (let c = draft.firstCorners[i]; c >= 0; c = laterCorners[c]) {
+  for (let c = mesh.firstCorners[i]; c >= 0; c = laterCorners[c]) {
     after.set(own, at, positions, indices[next(c)], indices[previous(c)]);
     if (opposes(c) && opposes(next(c)) && opposes(previous(c))) count++;
   }
@@ -90,9 +84,9 @@ function countInverted(draft: Draft, i: number, own: Float64Array, at: number): 
 }
 
 /** Whether vertex `i` is in a fold that the source lacks, and going to `point` makes it no worse. */
-export function unfolds(draft: Draft, i: number, point: Float64Array): boolean {
-  const inverted = countInverted(draft, i, draft.positions, i);
-  return inverted > 0 && countInverted(draft, i, point, 0) <= inverted;
+export function unfolds(mesh: EditableMesh, i: number, point: Float64Array): boolean {
+  const inverted = countInverted(mesh, i, mesh.positions, i);
+  return inverted > 0 && countInverted(mesh, i, point, 0) <= inverted;
 }
 
 /** The cosine of the angle at `a` in the triangle with `b` and `c`. */

@@ -14,7 +14,15 @@ import {
 import { buildTopology } from '../../mesh/topology.ts';
 import { shortenCrossing } from './contour.ts';
 import { separateTriangles } from './separation.ts';
-import { FIRST_STEP, MAX_SEPARATION_STEP, PATIENCE, ROUNDS_BEFORE_SMOOTHING, SEPARATION, TESTS_PER_TRIANGLE, type StepRule } from './tuning.ts';
+import {
+  FIRST_STEP,
+  MAX_SEPARATION_STEP,
+  PATIENCE,
+  ROUNDS_BEFORE_SMOOTHING,
+  SEPARATION,
+  TESTS_PER_TRIANGLE,
+  type StepRule,
+} from './tuning.ts';
 
 const NONE: Vector = [0, 0, 0];
 

@@ -4,7 +4,7 @@ import { halfEdgesAround, type Features } from './features.ts';
 import { Projector } from './projector.ts';
 import type { Source } from './source.ts';
 
-/** What holds a vertex, where that is not the number of a curve. */
+/** The constraints on a vertex, other than the number of a curve that it slides on. */
 export const FREE = -1;
 export const FIXED = -2;
 
@@ -31,7 +31,7 @@ function gathered<T extends Column>(array: T, order: readonly number[], width = 
  * The mesh that is being edited. Each vertex lists its corners, which unlike a half-edge structure
  * allows any number of faces on an edge. It starts as the source, with the same numbers.
  */
-export class Draft {
+export class EditableMesh {
   /** How many slots are in use. Those of deleted vertices and triangles stay empty. */
   vertexSlots: number;
   cornerSlots: number;
@@ -41,9 +41,9 @@ export class Draft {
   /** The edge length that is wanted at each vertex. */
   sizes: Float64Array;
   /** `FREE`, `FIXED`, or the curve on which the vertex slides. */
-  holds: Int32Array;
+  constraints: Int32Array;
   /** How far along that curve it is. */
-  stations: Float64Array;
+  offsets: Float64Array;
   /** The number that a fixed vertex has in the source. */
   origins: Int32Array;
   /** The vertex's first corner, or -1, and how many it has. */
@@ -58,7 +58,7 @@ export class Draft {
   curveOf: Int32Array;
   wedges: Int32Array;
   /** For each wedge, the source's triangle in which its vertex lies. */
-  homes: Int32Array;
+  sourceFaces: Int32Array;
 
   readonly curves: readonly Curve[];
   readonly projector: Projector;
@@ -72,42 +72,42 @@ export class Draft {
     this.cornerSlots = this.wedgeSlots = twins.length;
     this.positions = source.positions.slice();
     this.sizes = new Float64Array(fixed.length).fill(edge);
-    this.holds = new Int32Array(fixed).map((is) => (is ? FIXED : FREE));
-    this.stations = new Float64Array(fixed.length);
-    this.origins = this.holds.map((_, i) => i);
+    this.constraints = new Int32Array(fixed).map((is) => (is ? FIXED : FREE));
+    this.offsets = new Float64Array(fixed.length);
+    this.origins = this.constraints.map((_, i) => i);
     this.firstCorners = new Int32Array(fixed.length).fill(-1);
     this.degrees = new Int32Array(fixed.length);
     this.indices = new Int32Array(twins.length).fill(-1);
     this.laterCorners = new Int32Array(twins.length);
     this.curveOf = new Int32Array(twins.length).fill(-1);
     this.wedges = wedges.slice();
-    this.homes = wedges.map((_, c) => triangleOf(c));
+    this.sourceFaces = wedges.map((_, c) => triangleOf(c));
     this.curves = curves;
     this.projector = new Projector(source, twins);
     source.indices.forEach((i, c) => this.setCorner(c, i, wedges[c]));
-    curves.forEach(({ vertices, edges, stations }, curve) => {
+    curves.forEach(({ vertices, edges, offsets }, curve) => {
       edges.forEach((first, n) => {
         for (const c of halfEdgesAround(source.mates, first)) this.curveOf[c] = curve;
         if (n === 0) return;
-        this.holds[vertices[n]] = curve;
-        this.stations[vertices[n]] = stations[n];
+        this.constraints[vertices[n]] = curve;
+        this.offsets[vertices[n]] = offsets[n];
       });
     });
   }
 
   /** Adding may replace the arrays with larger ones. */
-  addVertex(hold: number, size: number): number {
-    if (this.vertexSlots === this.holds.length) {
+  addVertex(constraint: number, size: number): number {
+    if (this.vertexSlots === this.constraints.length) {
       this.positions = grown(this.positions);
       this.sizes = grown(this.sizes);
-      this.holds = grown(this.holds);
-      this.stations = grown(this.stations);
+      this.constraints = grown(this.constraints);
+      this.offsets = grown(this.offsets);
       this.origins = grown(this.origins);
       this.firstCorners = grown(this.firstCorners);
       this.degrees = grown(this.degrees);
     }
     const i = this.vertexSlots++;
-    this.holds[i] = hold;
+    this.constraints[i] = constraint;
     this.sizes[i] = size;
     this.firstCorners[i] = -1;
     return i;
@@ -127,9 +127,9 @@ export class Draft {
     return first;
   }
 
-  addWedge(home: number): number {
-    if (this.wedgeSlots === this.homes.length) this.homes = grown(this.homes);
-    this.homes[this.wedgeSlots] = home;
+  addWedge(sourceFace: number): number {
+    if (this.wedgeSlots === this.sourceFaces.length) this.sourceFaces = grown(this.sourceFaces);
+    this.sourceFaces[this.wedgeSlots] = sourceFace;
     return this.wedgeSlots++;
   }
 
@@ -156,8 +156,8 @@ export class Draft {
     }
     this.positions = gathered(this.positions, order, 3);
     this.sizes = gathered(this.sizes, order);
-    this.holds = gathered(this.holds, order);
-    this.stations = gathered(this.stations, order);
+    this.constraints = gathered(this.constraints, order);
+    this.offsets = gathered(this.offsets, order);
     this.origins = gathered(this.origins, order);
     this.firstCorners = new Int32Array(order.length).fill(-1);
     this.degrees = new Int32Array(order.length);
@@ -172,7 +172,7 @@ export class Draft {
         wedgeNumbers[wedges[old]] = wedgeOrder.push(wedges[old]) - 1;
       this.setCorner(c, numbers[indices[old]], wedgeNumbers[wedges[old]]);
     });
-    this.homes = gathered(this.homes, wedgeOrder);
+    this.sourceFaces = gathered(this.sourceFaces, wedgeOrder);
     this.vertexSlots = order.length;
     this.cornerSlots = corners.length;
     this.wedgeSlots = wedgeOrder.length;
@@ -231,7 +231,7 @@ export class Draft {
   }
 
   /** True for one half-edge of each edge, and for all of one that follows a curve. */
-  leads(c: number): boolean {
+  representsEdge(c: number): boolean {
     const { indices } = this;
     return indices[c] >= 0 && (indices[c] < indices[next(c)] || this.curveOf[c] >= 0);
   }
@@ -245,22 +245,22 @@ export class Draft {
   }
 
   /** The distance over the length that is wanted there. */
-  span(a: number, b: number): number {
+  relativeLength(a: number, b: number): number {
     return (2 * this.distance(a, b)) / (this.sizes[a] + this.sizes[b]);
   }
 
   /** Where a vertex is on a curve that it slides on, or ends. */
-  stationOf(i: number, curve: number): number {
-    if (this.holds[i] === curve) return this.stations[i];
+  offsetOf(i: number, curve: number): number {
+    if (this.constraints[i] === curve) return this.offsets[i];
     return this.curves[curve].vertices[0] === this.origins[i] ? 0 : this.curves[curve].length;
   }
 
-  /** The home of a wedge that slides along a curve. It visits each vertex, and so keeps its side. */
-  follow(home: number, curve: Curve, from: number, to: number): number {
+  /** The face under a wedge that slides along a curve. It visits each vertex, to keep its side. */
+  follow(sourceFace: number, curve: Curve, from: number, to: number): number {
     const last = curve.edgeAt(to);
     for (let n = curve.edgeAt(from); n !== last; n += Math.sign(last - n)) {
-      home = this.projector.walk(home, ...curve.point(n < last ? n + 1 : n));
+      sourceFace = this.projector.walk(sourceFace, ...curve.point(n < last ? n + 1 : n));
     }
-    return this.projector.walk(home, ...curve.at(to));
+    return this.projector.walk(sourceFace, ...curve.at(to));
   }
 }

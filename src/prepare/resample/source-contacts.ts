@@ -1,5 +1,11 @@
 /** Tells the contacts that resampling has added from those that the source had. */
-import { CollisionMesh, contactsOf, classifyPair, type PairBudget, type Contact } from '../../geometry/contacts.ts';
+import {
+  CollisionMesh,
+  contactsOf,
+  classifyPair,
+  type PairBudget,
+  type Contact,
+} from '../../geometry/contacts.ts';
 import { cornersOf, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import { nearestIn, Projector } from './projector.ts';
@@ -11,8 +17,8 @@ export function centreOf(surface: Surface, t: number): Vector {
   return scaled(addScaled(addScaled(a, b, 1), c, 1), 1 / 3);
 }
 
-/** What a result is held against. It serves every attempt at one piece. */
-export class Precedent {
+/** The contacts of the source, found as they are needed. They serve every attempt at one piece. */
+export class SourceContacts {
   readonly source: CollisionMesh;
   /** It crosses seams and creases. */
   readonly projector: Projector;
@@ -32,17 +38,22 @@ export class Precedent {
    * Whether the source has as bad a contact between the same layers, a triangle away at most. With
    * `anyLayers`, it may be two away, between any: in a crumpled spot, no walk can tell the layers.
    */
-  excuses(result: Result, { triangle, body, other, crosses }: Contact, anyLayers = false): boolean {
+  hasCounterpart(
+    result: Result,
+    { triangle, body, other, crosses }: Contact,
+    anyLayers = false,
+  ): boolean {
     const corners = cornersOf(result, triangle);
     const size = Math.max(...corners.map((p, k) => distance(p, corners[(k + 1) % 3])));
     const reach = anyLayers ? 2 * size : size;
     const isNear = ({ surface, radius }: CollisionMesh, t: number) =>
-      this.budget.spend() && classifyPair(corners, cornersOf(surface, t), reach + radius) !== 'apart';
+      this.budget.spend() &&
+      classifyPair(corners, cornersOf(surface, t), reach + radius) !== 'apart';
     const isUnder = (old: number, t: number) => {
       if (anyLayers) return true;
       const point = nearestIn(this.source.surface, old, centreOf(result, t));
-      return pointAt(result.homes, t).some((home) =>
-        this.projector.reaches(home, point, 1e-6 * reach),
+      return pointAt(result.sourceFaces, t).some((sourceFace) =>
+        this.projector.reaches(sourceFace, point, 1e-6 * reach),
       );
     };
     const isOwn = body.surface === result;
@@ -51,17 +62,17 @@ export class Precedent {
       (old.crosses || !crosses) &&
       isNear(old.body, old.other) &&
       (!isOwn || isUnder(old.other, other));
-    let excused = false;
+    let found = false;
     this.source.tree.near(corners, reach, (t) => {
-      if (excused) return;
+      if (found) return;
       const contacts = this.#contacts.get(t) ?? contactsOf(this.source, t, this);
       this.#contacts.set(t, contacts);
-      excused =
+      found =
         contacts.length > 0 &&
         isNear(this.source, t) &&
         isUnder(t, triangle) &&
         contacts.some(isLike);
     });
-    return excused;
+    return found;
   }
 }

@@ -5,52 +5,43 @@ import { addScaled, distance, pointAt } from '../../geometry/vector.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
-import { Groups } from './groups.ts';
+import { DisjointSets } from './disjoint-sets.ts';
+import { FREE_RINGS, GAP, MAX_DISPLACEMENT, MAX_ROUNDS, MAX_TRIANGLES } from './tuning.ts';
 
-/** Vertices up to so many edges from a fault may move. */
-const RINGS = 2;
-/** How far, over the median edge and over the mesh's size. */
-const REACH = { edge: 1.5, mesh: 0.01 };
-/** The gap that is made, in the same terms. Resampling and the simulation need less. */
-const GAP = { edge: 5e-3, mesh: 5e-5 };
-const ROUNDS = 150;
-/** A denser mesh is resampled to far longer edges, and its faults say little about theirs. */
-const MOST_TRIANGLES = 400_000;
-
-/** The vertices around the faults, in groups that can be freed one at a time. */
+/** The vertices around the contacts, in groups that can be freed one at a time. */
 function spotsAround({ positions, indices }: Surface, contacts: readonly Contact[]): Set<number>[] {
-  const groups = new Groups(positions.length / 3);
+  const groups = new DisjointSets(positions.length / 3);
   const isFree = new Uint8Array(positions.length / 3);
   const free = (vertices: readonly number[]) => {
     for (const i of vertices) {
       isFree[i] = 1;
-      groups.join(i, vertices[0]);
+      groups.union(i, vertices[0]);
     }
   };
   for (const { triangle, other } of contacts) {
     const own = [triangle, other].filter((t) => t < indices.length / 3);
     free(own.flatMap((t) => pointAt(indices, t)));
   }
-  for (let ring = 0; ring < RINGS; ring++) {
+  for (let ring = 0; ring < FREE_RINGS; ring++) {
     const inner = isFree.slice();
     indices.forEach((i, c) => inner[i] && free(pointAt(indices, Math.floor(c / 3))));
   }
   const spots = new Map<number, Set<number>>();
   isFree.forEach((is, i) => {
-    if (is) spots.set(groups.of(i), (spots.get(groups.of(i)) ?? new Set<number>()).add(i));
+    if (is) spots.set(groups.find(i), (spots.get(groups.find(i)) ?? new Set<number>()).add(i));
   });
   return [...spots.values()];
 }
 
 /** Moves the vertices of `cloth`. A spot that would still cross stays as it is. Returns whether any moved. */
-export function ease(cloth: Surface<Float64Array>, obstacles: readonly Surface[]): boolean {
-  if (cloth.indices.length > 3 * MOST_TRIANGLES) return false;
+export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Surface[]): boolean {
+  if (cloth.indices.length > 3 * MAX_TRIANGLES) return false;
   const { low, high } = boxAround(cloth.positions);
   const edge = medianEdgeLength(
     cloth.positions,
     cloth.indices.filter((_, c) => c % 3 < 2),
   );
-  const [gap, maxDisplacement] = [GAP, REACH].map((most) =>
+  const [gap, maxDisplacement] = [GAP, MAX_DISPLACEMENT].map((most) =>
     Math.min(most.edge * edge, most.mesh * distance(low, high)),
   );
   const surface = joinSurfaces([cloth, ...obstacles]);
@@ -64,12 +55,13 @@ export function ease(cloth: Surface<Float64Array>, obstacles: readonly Surface[]
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
     const near = new Set<number>();
-    for (const i of spot) mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => near.add(t));
+    for (const i of spot)
+      mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => near.add(t));
     const patch = Uint32Array.from([...near].flatMap((t) => pointAt(indices, t)));
     for (const rule of [GENTLE, FIRM]) {
       const { moves, crosses } = untangle(
         { positions, indices: patch },
-        { ...rule, gap, maxDisplacement, rounds: ROUNDS, isFree: (i) => spot.has(i) },
+        { ...rule, gap, maxDisplacement, rounds: MAX_ROUNDS, isFree: (i) => spot.has(i) },
       );
       if (crosses) continue;
       for (const [i, by] of moves) positions.set(addScaled(pointAt(positions, i), by, 1), 3 * i);
