@@ -3,6 +3,11 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+const IN_BROWSER = ['test/element/**', 'test/**/*.browser.test.js', 'test/support/element.js'];
+const webgpu = Object.fromEntries(
+  Object.entries(globals.browser).filter(([name]) => name.startsWith('GPU')),
+);
+
 export default defineConfig(
   // The app has the types of an installed package, so its own test checks it.
   { ignores: ['dist', 'build', 'src/generated', 'test/e2e/app'] },
@@ -16,8 +21,16 @@ export default defineConfig(
   { files: ['demo/**/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['test/**/*.js'],
-    languageOptions: { globals: { ...globals.browser, ...globals.mocha } },
+    languageOptions: {
+      globals: { ...globals['shared-node-browser'], ...webgpu, ...globals.mocha },
+    },
   },
+  {
+    files: ['test/**/*.js'],
+    ignores: IN_BROWSER,
+    languageOptions: { globals: globals.nodeBuiltin },
+  },
+  { files: IN_BROWSER, languageOptions: { globals: globals.browser } },
   {
     // Below the element, nothing touches the DOM, so that the engine also runs in Node.
     files: ['src/**/*.ts'],

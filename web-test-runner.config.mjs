@@ -1,21 +1,10 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { playwrightLauncher } from '@web/test-runner-playwright';
-import { transform } from 'esbuild';
 import { launchOptions } from './scripts/browser.mjs';
-import { generateShaders } from './scripts/link-shaders.mjs';
+import './scripts/build.mjs';
 import { writeTestPages } from './scripts/test-pages.mjs';
 
 const MINUTES = 60_000;
-
-/** Serves the tests' own WGSL, which may import the project's, as the module `/probes.js`. */
-const probes = {
-  name: 'probes',
-  async serve({ path }) {
-    if (path !== '/probes.js') return undefined;
-    const folders = ['shaders/', 'test/shaders/'].map((folder) => new URL(folder, import.meta.url));
-    return (await transform(await generateShaders(...folders), { loader: 'ts' })).code;
-  },
-};
 
 /** Lets a test see what the compositor shows, which a canvas in a worker does not reveal. */
 const screenshots = {
@@ -65,7 +54,7 @@ export default {
   hostname: '127.0.0.1',
   nodeResolve: true,
   browsers: [pool(2)],
-  plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' }), probes, screenshots],
+  plugins: [esbuildPlugin({ ts: true, tsconfig: 'tsconfig.json' }), screenshots],
   testFramework: { config: { timeout: 3 * MINUTES } },
   testsFinishTimeout: 15 * MINUTES,
 };

@@ -1,4 +1,4 @@
-/** WebGPU in Node, on the machine's GPU or else on the software driver that Chromium ships. */
+/** WebGPU in Node, on the machine's GPU or else on a software driver. */
 import { spawnSync } from 'node:child_process';
 import { create, globals } from 'webgpu';
 import { requestDevice } from '../build/engine.js';
@@ -7,16 +7,21 @@ Object.assign(globalThis, globals);
 /** Dawn crashes the process if this is collected. */
 export const gpu = create([]);
 
-/** The Vulkan loader reads its settings when the process starts, so this runs the command again. */
-async function rerunInSoftware() {
-  const { softwareDriver } = await import('../scripts/browser.mjs');
+/**
+ * Returns if WebGPU has an adapter. If not, it runs the command again on a software driver and
+ * exits, since the path to the Vulkan loader is read when a process starts.
+ */
+export async function ensureAdapter() {
+  if (await gpu.requestAdapter()) return;
+  const { softwareDriver } = await import('../scripts/vulkan.mjs');
   const driver = softwareDriver();
   if (!driver || process.env.RERUN_IN_SOFTWARE) {
     console.error('WebGPU found no adapter. Install a Vulkan driver, or Chromium for its own.');
     process.exit(1);
   }
   const env = { ...process.env, ...driver, RERUN_IN_SOFTWARE: '1' };
-  const { status } = spawnSync(process.execPath, process.argv.slice(1), { env, stdio: 'inherit' });
+  const command = [...process.execArgv, ...process.argv.slice(1)];
+  const { status } = spawnSync(process.execPath, command, { env, stdio: 'inherit' });
   process.exit(status ?? 1);
 }
 
@@ -25,7 +30,7 @@ export const adapterName = ({ adapterInfo: { device, description } }) =>
 
 /** Opens a device, and prints which one it is. */
 export async function openDevice(options) {
-  if (!(await gpu.requestAdapter())) await rerunInSoftware();
+  await ensureAdapter();
   const device = await requestDevice(gpu, { timestamps: true, ...options });
   console.log(`Adapter: ${adapterName(device)}\n`);
   return device;

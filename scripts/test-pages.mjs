@@ -10,9 +10,8 @@ const FOLDER = 'build/test-pages';
 const PAGES = {
   // It watches the worker fetch its optional scripts, so no other test may come first.
   files: /^element\/files\.test\.js$/,
-  element: /^element\/|\/element\.test\.js$/,
-  collision: /^collision\//,
-  engine: /./,
+  pictures: /\.browser\.test\.js$/,
+  element: /^element\//,
 };
 
 /** Writes a module for each page that imports its test files. Returns their paths. */

@@ -1,7 +1,7 @@
 /** Compiles every shader with naga, which is Firefox's compiler. Deno's WebGPU has it too. */
 import { spawnSync } from 'node:child_process';
-import { softwareDriver } from '../browser.mjs';
 import '../install-browser.mjs';
+import { softwareDriver } from '../vulkan.mjs';
 
 // It is 100 MB, so it is fetched when it is needed, and is no dependency of the package's build.
 const command = 'npx --yes deno@2.8.0 run --no-config --unstable-webgpu scripts/naga/compile.mjs';

@@ -1,31 +1,15 @@
 import { expect } from 'chai';
-import { exportDrape } from '../../src/formats/export.ts';
-import { readMeshes } from '../../src/formats/read.ts';
 import { defaultColorOf, PLAIN } from '../../src/mesh/material.ts';
-import { blobUrl, bytesOf, quarters, rounded, validationErrors } from './files.js';
+import { blobUrl, quarters, rounded } from './files.js';
+import { FOLD, materialOf, roundTripThrough } from './round-trip.js';
 
-/** Two triangles that meet at a right angle, with a UV seam along the fold. */
-const FOLD = {
-  positions: Float64Array.from([0, 0, 0, 1 / 3, 0, 0, 0, 1e-7, 1, 0, 1, 0].map(Math.fround)),
-  indices: Uint32Array.of(0, 1, 3, 1, 0, 2),
-  uvs: Float32Array.of(0, 0, 0.5, 0, 0, 0.75, 1, 1, 0.5, 1, 0.5, 0.25),
-};
 const CLAMPED = ['clamp-to-edge', 'clamp-to-edge'];
 
 const pointsOf = ({ positions, indices }) =>
   [...indices].flatMap((i) => [0, 1, 2].map((k) => Math.fround(positions[3 * i + k])));
-const materialOf = ({ palette, materials }, t = 0) => palette[materials[t]];
 
 for (const format of ['glb', 'obj']) {
-  /** What is read from the export of `meshes`, piece by piece. */
-  async function roundTrip(meshes, pieces = []) {
-    const blob = await exportDrape(meshes, { pieces }, format);
-    if (format === 'glb') expect(await validationErrors(await bytesOf(blob))).to.deep.equal([]);
-    const url = URL.createObjectURL(blob);
-    const wanted = meshes.map((_, p) => ({ url, names: [`piece-${p + 1}`] }));
-    const warn = ({ message }) => expect.fail(message);
-    return readMeshes(wanted, { signal: new AbortController().signal, warn });
-  }
+  const roundTrip = roundTripThrough(format);
 
   describe(`an export to ${format}`, () => {
     let picture;
@@ -116,14 +100,6 @@ for (const format of ['glb', 'obj']) {
         [color, 'image/png'],
         [[0.5, 0.5, 0.5], 'image/jpeg'],
       ]);
-    });
-
-    it('turns a WebP picture into a PNG, and is valid with no UVs or with factors out of range', async () => {
-      const palette = [{ ...PLAIN, name: 'a #b\nf 1 1 1', color: [2, -1, 0], emissive: [3, 0, 0] }];
-      const texture = blobUrl(await quarters('image/webp'));
-      const [back] = await roundTrip([{ ...FOLD, uvs: undefined, palette }], [{ texture }]);
-      expect(materialOf(back).maps.color.picture.mimeType).to.equal('image/png');
-      expect(back.indices).to.have.length(6);
     });
   });
 }

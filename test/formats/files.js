@@ -1,6 +1,7 @@
 /** Small files for the tests, and a way to read them with no server. */
 import { readGltf } from '../../src/formats/gltf/read.ts';
 import { ClothError } from '../../src/scene/errors.ts';
+import { dracoModule, gltfValidator, readAsset } from '#host';
 
 export const utf8 = (text) => new TextEncoder().encode(text);
 export const base64 = (bytes) => btoa(String.fromCharCode(...bytes));
@@ -10,15 +11,9 @@ export const rounded = (values) => Array.from(values, (value) => Math.round(1e5 
 
 export const SQUARE = [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0];
 
-/** Red at the top left, green at the top right, blue at the bottom left, and yellow. */
-export async function quarters(type = 'image/png') {
-  const context = new OffscreenCanvas(16, 16).getContext('2d');
-  ['#f00', '#0f0', '#00f', '#ff0'].forEach((color, n) => {
-    context.fillStyle = color;
-    context.fillRect(8 * (n % 2), 8 * (n >> 1), 8, 8);
-  });
-  return bytesOf(await context.canvas.convertToBlob({ type }));
-}
+/** A picture that is red at the top left, green at the top right, blue at the bottom left, and yellow. */
+export const quarters = (type = 'image/png') =>
+  readAsset(new URL(`pictures/quarters.${type.replace('image/', '')}`, import.meta.url));
 
 const COMPONENTS = new Map([
   [Int8Array, 5120],
@@ -110,19 +105,6 @@ export function printedSquare(picture, side = 1, material = {}) {
   });
 }
 
-/** Runs a library's classic script, and gives its variable `name`. */
-async function classic(path, name) {
-  const source = await (await fetch(`/node_modules/${path}`)).text();
-  return new Function('exports', `${source};return ${name}`)({});
-}
-
-/** `kind` is 'Encoder' or 'Decoder'. */
-export async function dracoModule(kind) {
-  const script = `draco3dgltf/draco_${kind.toLowerCase()}_gltf_nodejs.js`;
-  const create = await classic(script, `Draco${kind}Module`);
-  return create({ locateFile: (file) => `/node_modules/draco3dgltf/${file}` });
-}
-
 /** The GLB file `bytes`, compressed by `method`, which is 'draco' or 'meshopt'. */
 export async function compressed(bytes, method, options = {}) {
   const { WebIO } = await import('@gltf-transform/core');
@@ -168,12 +150,9 @@ export async function readBeside(bytes, { beside = {}, choices = [{ names: [] }]
   return { ...meshes[0], meshes, warnings, asked };
 }
 
-let validator;
-
 /** The errors that the Khronos validator finds in a GLB file. */
 export async function validationErrors(bytes) {
-  validator ??= await classic('gltf-validator/gltf_validator.dart.js', 'exports');
-  const { issues } = await validator.validateBytes(bytes, {});
+  const { issues } = await (await gltfValidator()).validateBytes(bytes, {});
   return issues.messages.filter(({ severity }) => severity === 0);
 }
 

@@ -51,14 +51,17 @@ const read = async (url, warn, signal = new AbortController().signal, report) =>
   (await readMeshes([{ url, names: [] }], { signal, warn }, report))[0];
 
 describe('loading files', () => {
-  const { fetch } = window;
+  const { fetch } = globalThis;
   let fetched;
-  /** Answers in the browser's place. `answer` gives a response, or nothing for the real one. */
+  /** Answers in the network's place. `answer` gives a response, or nothing for the real one. */
   const intercept = (answer = () => {}) => {
     fetched = [];
-    window.fetch = async (url, options) => (fetched.push(url), answer(url) ?? fetch(url, options));
+    globalThis.fetch = async (url, options) => (
+      fetched.push(url),
+      answer(url) ?? fetch(url, options)
+    );
   };
-  afterEach(() => (window.fetch = fetch));
+  afterEach(() => (globalThis.fetch = fetch));
 
   it('fetches a file once for its garments and its body, and guesses one unit for all', async () => {
     const url = blobUrl(objOf({ belt: 6, dress: 120, body: 400 }));

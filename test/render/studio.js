@@ -10,7 +10,14 @@ import { Drawable } from '../../src/render/drawable.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { DEFAULT_SETTINGS, IDENTITY } from '../../src/scene/scene.ts';
-import { device } from '../support/gpu.js';
+import { device } from '../support/device.js';
+
+export const [RED, GREEN, BLUE, GREY] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+  [0.3, 0.3, 0.3],
+];
 
 const SIDE = 64;
 /** The picture shows this many metres on either side of the origin. */
@@ -25,17 +32,6 @@ export const square = (material, edge = 0.5) => ({
   ...makeSheet([1, 1], edge),
   palette: material && [{ ...PLAIN, ...material }],
 });
-
-/** A map whose picture has these rows of CSS colours. */
-export async function mapOf(rows, rest) {
-  const context = new OffscreenCanvas(rows[0].length, rows.length).getContext('2d');
-  rows.forEach((row, y) =>
-    row.forEach((fillStyle, x) => Object.assign(context, { fillStyle }).fillRect(x, y, 1, 1)),
-  );
-  const bytes = new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
-  const picture = { name: 'test.png', mimeType: 'image/png', bytes };
-  return { picture, wrap: ['repeat', 'repeat'], ...rest };
-}
 
 async function photograph(drawable, { eye = [0, 0, 50], floor, renderer = shared }) {
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
@@ -100,4 +96,10 @@ export function hueOf([r, g, b, a]) {
   const strong = [r, g, b].map((value) => Number(value > 0.72 * most)).join('');
   const names = { 100: 'red', '010': 'green', '001': 'blue', 110: 'yellow', 101: 'purple' };
   return { ...names, '011': 'teal' }[strong] ?? 'grey';
+}
+
+/** The largest difference between two pixels, or two lists of pixels. */
+export function furthest(a, b) {
+  const others = b.flat();
+  return Math.max(...a.flat().map((value, n) => Math.abs(value - others[n])));
 }

@@ -1,7 +1,8 @@
 import { expect } from 'chai';
+import { mountHeadless } from '../../bench/stress/headless.mjs';
 import { runStress } from '../../bench/stress/run.mjs';
 import { STRESS } from '../../demo/stress.js';
-import '../support/element.js';
+import { device } from '../support/device.js';
 
 const SMALL = {
   twist: { edge: 0.1, speed: 400, seconds: 0.6 },
@@ -16,10 +17,9 @@ describe('a small stress scene', () => {
   for (const [name, size] of Object.entries(SMALL)) {
     it(`${name} reaches its goal, and never intersects`, async () => {
       const scene = STRESS[name](size);
-      document.body.insertAdjacentHTML('beforeend', scene.markup);
-      const cloth = document.body.lastElementChild;
-      Object.assign(cloth, { paused: true, style: 'width: 32px' });
+      const cloth = await mountHeadless(device, scene.markup);
       const { intersections, reached, achieved } = await runStress(name, scene, cloth);
+      cloth.simulation.destroy();
       expect(intersections).to.equal(0);
       expect(reached, achieved).to.equal(true);
     });

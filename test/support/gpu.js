@@ -1,15 +1,15 @@
-import { probeFunctionsShader, probeScriptShader } from '/probes.js';
+import { probeFunctionsShader, probeScriptShader } from '../../build/probes.ts';
 import { Simulation } from '../../src/engine/simulation.ts';
-import { requestDevice } from '../../src/gpu/device.ts';
 import { compile } from '../../src/gpu/kernel.ts';
 import { Memory, readBuffer } from '../../src/gpu/memory.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
+import { device } from './device.js';
 import { clothOf } from './meshes.js';
 
-export const device = await requestDevice(navigator.gpu);
+export { device };
 
 /** For one piece, which is cotton but for `fabric`, and is held still at the selectors `pins`. */
 export const settingsWith = ({ fabric, thickness = 'auto', pins = [], ...rest } = {}) => ({

@@ -1,14 +1,10 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
-import { MotionLayout } from '../../src/generated/shaders.ts';
 import { countIntersections, segmentMeetsTriangle } from '../../src/geometry/intersections.ts';
 import { cornersOf } from '../../src/geometry/surface.ts';
-import { addScaled, pointAt, scaled } from '../../src/geometry/vector.ts';
-import { Recorder } from '../../src/gpu/recorder.ts';
+import { pointAt } from '../../src/geometry/vector.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import { device, readStructs, run, simulate, vectorOf } from '../support/gpu.js';
-import { heightOf, shaken, sheet } from '../support/meshes.js';
+import { shaken, sheet } from '../support/meshes.js';
 
 const TRIANGLE = [
   [0, 0, 0],
@@ -71,37 +67,5 @@ describe('the judge', () => {
       expect(countIntersections(surface)).to.equal(count);
     });
     fc.assert(property, { seed: 1, numRuns: 10 });
-  });
-
-  it('finds the crossings that appear when collision is left out', async () => {
-    const strip = sheet(0.06, 0.4, 0.02, { rotation: [3, 0, 0] });
-    const steps = 45;
-    const simulation = await simulate(strip);
-    const { gpuCloth, settings } = simulation;
-
-    // The same solver, with each of its targets taken as it is.
-    const solver = await implicitSolver()(gpuCloth);
-    let most = 0;
-    for (let n = 0; n < steps; n++) {
-      const recorder = new Recorder(device);
-      solver.step(recorder, settings, n === 0);
-      recorder.submit();
-      const motions = await readStructs(MotionLayout, gpuCloth.buffers.motions);
-      const positions = Array.from({ length: gpuCloth.slots.vertices }, (_, i) => {
-        const move = vectorOf(motions, i, 'displacement');
-        const position = addScaled(vectorOf(motions, i, 'position'), move, 1);
-        motions.set(i, { position, velocity: scaled(move, 1 / settings.timestep) });
-        return position;
-      }).flat();
-      device.queue.writeBuffer(gpuCloth.buffers.motions, 0, motions.bytes);
-      most = Math.max(most, countIntersections({ positions, indices: strip.indices }));
-    }
-    expect(most).to.be.above(20);
-
-    simulation.reset();
-    const end = await run(simulation, steps, (state) =>
-      expect(countIntersections(state)).to.equal(0),
-    );
-    expect(heightOf(end.positions)).to.be.below(0.2);
   });
 });
