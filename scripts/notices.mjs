@@ -3,6 +3,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 
 /** What `src` and `workers` import, and the two decoders. What these depend on is added. */
 export const BUNDLED = [
+  '@exodus/bytes',
   '@gltf-transform/core',
   '@gltf-transform/extensions',
   'comlink',
