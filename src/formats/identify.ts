@@ -15,7 +15,7 @@ const OTHER_FORMATS: readonly [RegExp, string][] = [
   [/^(#usda|PXR-USDC)/, `a USD file. ${EXPORT}`],
   [/^BLENDER/, `a Blender file. ${EXPORT}`],
   // eslint-disable-next-line no-control-regex -- These are the marks of ZIP and gzip.
-  [/^(PK\x03\x04|\x1f[‹\x8b])/, 'a ZIP or gzip archive. Unpack it'],
+  [/^(PK\x03\x04|\x1f‹)/, 'a ZIP or gzip archive. Unpack it'],
 ];
 
 const headOf = (bytes: Uint8Array) => decodeText(bytes.subarray(0, 4096));

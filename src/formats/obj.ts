@@ -19,12 +19,17 @@ export interface ObjMesh {
 const MANY_CORNERS = 32;
 
 export function* scanObj(bytes: Uint8Array): Generator<number, ObjFile> {
-  const file = yield* new ObjFile().scan(decodeText(bytes));
+  const text = decodeText(bytes);
+  const file = yield* new ObjFile().scan(text);
   if (file.faces.length > 0) return file;
   if (file.positions.length > 0) {
     throw new ClothError('empty', 'The OBJ file has vertices but no faces.');
   }
   if (file.statements === 0) throw new ClothError('empty', 'The file is empty.');
+  if (/"asset"\s*:/.test(text)) {
+    const message = 'This looks like glTF with other text before its JSON. Remove that text.';
+    throw new ClothError('format', message);
+  }
   throw new ClothError('format', 'This is not an OBJ or glTF file: it has no vertices or faces.');
 }
 

@@ -1,3 +1,8 @@
+/**
+ * Bytes to text. The encoding is told by rule and not by a detector such as chardet or jschardet: a
+ * mesh has too few words for statistics, and they misread UTF-16 with no mark, or accented names.
+ */
+
 /** Known by a byte order mark, or by the zeros around a first character that is ASCII. */
 function wideEncodingOf([a, b, c, d]: Uint8Array): string | undefined {
   if ((a === 0xff && b === 0xfe) || (a && b === 0)) return c || d ? 'utf-16le' : 'utf-32le';
@@ -27,6 +32,7 @@ export function decodeText(bytes: Uint8Array): string {
   try {
     return new TextDecoder(wide, { fatal: !wide }).decode(bytes);
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes).replace(/^ï»¿/, '');
+    // Without `stream`, Node 20 decodes this as Latin-1, which lacks œ, € and curly quotes.
+    return new TextDecoder('windows-1252').decode(bytes, { stream: true }).replace(/^ï»¿/, '');
   }
 }

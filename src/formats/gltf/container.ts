@@ -25,6 +25,9 @@ export const fault = (problem: string) => new ClothError('format', `The glTF fil
 
 /** What an index in the file refers to. */
 export function entry<T>(list: readonly T[] | undefined, index: number, what: string): T {
+  if (typeof index === 'string') {
+    throw fault(`refers to ${what} ${quote(index)}, which is text and not a number`);
+  }
   const found = Number.isInteger(index) ? list?.[index] : undefined;
   if (found === undefined || found === null) {
     throw fault(`refers to ${what} ${index}, but has ${list?.length ?? 0}`);

@@ -99,7 +99,7 @@ async function bindingOf(source: Source, pictureOf: PictureOf): Promise<Material
   const color = glossy?.getDiffuseFactor() ?? source.getBaseColorFactor();
   const gloss = glossy?.getSpecularGlossinessTexture() ? 0 : glossy?.getGlossinessFactor();
   const material: Material = {
-    name: String(source.getName()),
+    name: String(source.getName() ?? ''),
     color: pointAt(color, 0),
     alpha: color[3] ?? 1,
     alphaMode: ALPHA_MODES.find((mode) => mode === source.getAlphaMode()) ?? 'OPAQUE',

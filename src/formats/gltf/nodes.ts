@@ -15,6 +15,13 @@ export function compose(
   return mat4d.setTranslation(mat4d.scale(turn, Array.from(scale)), Array.from(translation));
 }
 
+/** All NaN if a value is no number. JSON writes NaN as null, which arithmetic would take for 0. */
+function localMatrixOf({ matrix, translation, rotation, scale }: GLTF.INode): Matrix {
+  const values = matrix ?? [translation, rotation, scale].flatMap((each) => each ?? []);
+  if (values.some((value) => value === null || isNaN(value))) return new Float64Array(16).fill(NaN);
+  return matrix ? Float64Array.from(matrix) : compose(translation, rotation, scale);
+}
+
 export class NodeTree {
   readonly nodes: readonly GLTF.INode[];
   /** A file's matrices are used as they are, since one with shear does not survive decomposing. */
@@ -37,8 +44,7 @@ export class NodeTree {
     });
     this.#roots = [...nodes.keys()].filter((n) => !parents.has(n));
     for (const n of this.#under(this.#roots, () => true)) {
-      const { matrix, translation, rotation, scale } = this.nodes[n];
-      const local = matrix ? Float64Array.from(matrix) : compose(translation, rotation, scale);
+      const local = localMatrixOf(this.nodes[n]);
       const parent = parents.get(n);
       this.worlds[n] = parent === undefined ? local : mat4d.multiply(this.worlds[parent], local);
     }

@@ -3,7 +3,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { ClothError } from '../../scene/errors.ts';
 import { limit, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import { quote, type Choice } from '../reading.ts';
-import { entry, extensionOf, whole } from './container.ts';
+import { entry, extensionOf, fault, whole } from './container.ts';
 import type { Matrix, NodeTree } from './nodes.ts';
 
 export const MODES = { triangles: 4, strip: 5, fan: 6 } as const;
@@ -77,6 +77,11 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): P
   );
   return mesh.primitives.filter(hasTriangles).map((primitive) => {
     const { attributes, targets = [] } = primitive;
+    const ownSkin = attributes.JOINTS_0 === undefined ? undefined : skin;
+    if (!ownSkin && tree.worlds[n].some(Number.isNaN)) {
+      const name = node.name ? quote(node.name) : n;
+      throw fault(`has a value that is not a number in the transform of node ${name} or a parent`);
+    }
     return {
       label: `mesh ${mesh.name ? quote(mesh.name) : node.mesh}`,
       primitive,
@@ -86,7 +91,7 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): P
         const weight = (node.weights ?? mesh.weights)?.[t];
         return weight ? { weight, attributes: only(target, wanted) } : [];
       }),
-      skin: attributes.JOINTS_0 === undefined ? undefined : skin,
+      skin: ownSkin,
       instances: instancing && only(instancing.attributes, /^(TRANSLATION|ROTATION|SCALE)$/),
     };
   });

@@ -21,6 +21,9 @@ export interface MaterialRequest {
 type Found = { url: string; bytes: Bytes };
 export type Fetch = (reference: string, base: string) => Promise<Found>;
 
+/** What exporters write after `usemtl` for faces that have no material. */
+const NO_MATERIAL = ['', '(null)', 'None'];
+
 const withoutComment = (name: string) => name.replace(/\s*#.*/, '');
 
 /** One line may list several files, and a name may hold spaces. */
@@ -94,12 +97,13 @@ export async function readMaterials(
     } catch (cause) {
       const message = `The MTL file ${quote(path)} is left out. ${messageOf(cause)}`;
       warn({ code: 'missing-file', message });
-      return [];
+      return undefined;
     }
   };
   const paths = [...new Set(libraries.flatMap(pathsIn))];
+  const read = await Promise.all(paths.map(readLibrary));
   // The first library to have a name gives it its meaning.
-  const all = (await Promise.all(paths.map(readLibrary))).reverse().flat();
+  const all = read.toReversed().flatMap((materials) => materials ?? []);
   const exactly = new Map(all.map((each) => [each.name, each]));
   const loosely = new Map(all.map((each) => [withoutComment(each.name), each]));
   const found = names.map(async (name) => {
@@ -108,5 +112,13 @@ export async function readMaterials(
       ? [[name, await materialOf(name, statements, picture)] as const]
       : [];
   });
-  return new Map((await Promise.all(found)).flat());
+  const materials = new Map((await Promise.all(found)).flat());
+  const missing = names.filter((name) => !materials.has(name) && !NO_MATERIAL.includes(name));
+  // A library that could not be read has had its warning.
+  if (missing.length > 0 && !read.includes(undefined)) {
+    const others = missing.length > 1 ? ` and ${missing.length - 1} more` : '';
+    const message = `The materials that no MTL file defines are left out: ${quote(missing[0])}${others}.`;
+    warn({ code: 'missing-file', message });
+  }
+  return materials;
 }
