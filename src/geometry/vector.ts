@@ -27,3 +27,18 @@ export const distance = (a: Vector, b: Vector): number => length(subtract(a, b))
 /** The normal of a triangle, of twice its area. */
 export const areaNormal = (a: Vector, b: Vector, c: Vector): Vector =>
   cross(subtract(b, a), subtract(c, a));
+
+/** The cosine of the angle at vertex `a` in the triangle with `b` and `c`, without allocation. */
+export function cosineAt(p: Float64Array, a: number, b: number, c: number): number {
+  let uu = 0;
+  let uv = 0;
+  let vv = 0;
+  for (let k = 0; k < 3; k++) {
+    const u = p[3 * b + k] - p[3 * a + k];
+    const v = p[3 * c + k] - p[3 * a + k];
+    uu += u * u;
+    uv += u * v;
+    vv += v * v;
+  }
+  return uv / Math.sqrt(uu * vv);
+}

@@ -1,10 +1,9 @@
 /** What resampling keeps: curves that stay chains of edges, and vertices that stay where they are. */
 import { pointToSegment } from '../../geometry/proximity.ts';
-import { pointAt } from '../../geometry/vector.ts';
+import { cosineAt, pointAt } from '../../geometry/vector.ts';
 import { next, previous, triangleOf } from '../../mesh/half-edges.ts';
 import { findCreases } from './creases.ts';
 import { traceCurves, type Curve } from './curve.ts';
-import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
 import {
   CORNER_ANGLE,

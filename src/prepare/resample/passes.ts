@@ -1,8 +1,9 @@
 /** Each pass visits every edge of a mesh once. */
+import { cosineAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
 import { FREE, type EditableMesh } from './editable-mesh.ts';
 import { collapse, flip, split } from './edits.ts';
-import { cosineAt, Facet } from './shape.ts';
+import { Facet } from './shape.ts';
 import {
   BALANCE_NOISE,
   COLLAPSE_LENGTH,
@@ -11,7 +12,6 @@ import {
   MAX_LENGTH_AFTER_COLLAPSE,
   MIN_BALANCE_PRIORITY,
   MIN_DEGREE_GAIN,
-  SPLIT_LENGTH,
 } from './tuning.ts';
 
 /** Halves the edges that are over `limit`, and returns how many. */

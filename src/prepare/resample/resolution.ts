@@ -1,10 +1,9 @@
 /** Which edge length a piece gets. */
 import { boxAround, surfaceArea, type Surface } from '../../geometry/surface.ts';
-import { distance, pointAt } from '../../geometry/vector.ts';
+import { cosineAt, distance, pointAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
 import { MAX_VERTICES } from '../../mesh/sheet.ts';
 import { ClothError } from '../../scene/errors.ts';
-import { cosineAt } from './shape.ts';
 import type { Source } from './source.ts';
 import {
   AUTO_MAX_TRIANGLES,

@@ -88,18 +88,3 @@ export function unfolds(mesh: EditableMesh, i: number, point: Float64Array): boo
   const inverted = countInverted(mesh, i, mesh.positions, i);
   return inverted > 0 && countInverted(mesh, i, point, 0) <= inverted;
 }
-
-/** The cosine of the angle at `a` in the triangle with `b` and `c`. */
-export function cosineAt(p: Float64Array, a: number, b: number, c: number): number {
-  let uu = 0;
-  let uv = 0;
-  let vv = 0;
-  for (let k = 0; k < 3; k++) {
-    const u = p[3 * b + k] - p[3 * a + k];
-    const v = p[3 * c + k] - p[3 * a + k];
-    uu += u * u;
-    uv += u * v;
-    vv += v * v;
-  }
-  return uv / Math.sqrt(uu * vv);
-}

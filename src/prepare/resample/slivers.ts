@@ -1,9 +1,9 @@
+import { cosineAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
 import type { EditableMesh } from './editable-mesh.ts';
 import { flip } from './edits.ts';
 import { collapseEither } from './passes.ts';
 import { improve } from './relax.ts';
-import { cosineAt } from './shape.ts';
 import {
   FLIP_QUALITY,
   MAX_LENGTH_AFTER_MENDING,
