@@ -82,6 +82,17 @@ describe('a faulty glTF file', () => {
       /"-1" as the count of accessor 0/,
     ],
     [changed((json) => (json.nodes[0].mesh = 4)), 'format', /mesh 4, but has 1/],
+    [changed((json) => (json.nodes[0].mesh = '0')), 'format', /mesh "0", which is text/],
+    [
+      changed((json) => (json.nodes[0].translation = [null, 0, 0])),
+      'format',
+      /not a number in the transform of node "skirt"/,
+    ],
+    [
+      changed((json) => json.nodes.push({ children: [0], rotation: [0, 'N/A', 0, 1] })),
+      'format',
+      /transform of node "skirt" or a parent/,
+    ],
     [changed((json) => (json.nodes[0].children = [0])), 'format', /cycle/],
     [
       changed((json) => json.nodes.push({ children: [0] }, { children: [0] })),
@@ -149,6 +160,16 @@ describe('a faulty glTF file', () => {
     ]);
   });
 
+  it('loads if the faulty transform is of a node that is not taken', async () => {
+    const { positions } = await read(changed((json) => json.nodes.push({ scale: [null, 1, 1] })));
+    expect([...positions]).to.deep.equal(SQUARE);
+  });
+
+  it('takes a null name for none', async () => {
+    const file = new Gltf().square({ material: 0 }).with({ materials: [{ name: null }] });
+    expect((await read(file)).palette[1].name).to.equal('');
+  });
+
   async function isSoundOrRefused(file) {
     try {
       const { positions, indices, uvs = [] } = await read(file);
@@ -161,9 +182,9 @@ describe('a faulty glTF file', () => {
 
   it('gives a valid mesh or a ClothError, whichever of its values is replaced', async () => {
     const png = await quarters();
-    const placesIn = (holder) =>
-      Object.entries(holder).flatMap(([key, value]) => [
-        [holder, key],
+    const placesIn = (parent) =>
+      Object.entries(parent).flatMap(([key, value]) => [
+        [parent, key],
         ...(value instanceof Object ? placesIn(value) : []),
       ]);
     const value = fc.constantFrom(
@@ -188,8 +209,8 @@ describe('a faulty glTF file', () => {
       const file = printedSquare(png);
       const places = placesIn(file.json);
       for (const [n, value] of edits) {
-        const [holder, key] = places[n % places.length];
-        holder[key] = structuredClone(value);
+        const [parent, key] = places[n % places.length];
+        parent[key] = structuredClone(value);
       }
       return isSoundOrRefused(file);
     });

@@ -105,6 +105,19 @@ describe('the MTL reader', () => {
     expect(asked).to.deep.equal(Object.keys(files));
   });
 
+  it('warns of the materials that no library defines', async () => {
+    const warningsOf = async (text, names) => (await read({ 'm.mtl': text }, { names })).warnings;
+    const leftOut = (what) => [
+      {
+        code: 'missing-file',
+        message: `The materials that no MTL file defines are left out: ${what}.`,
+      },
+    ];
+    expect(await warningsOf('', ['silk', 'wool'])).to.deep.equal(leftOut('"silk" and 1 more'));
+    expect(await warningsOf('newmtl silk', ['silk', 'wool'])).to.deep.equal(leftOut('"wool"'));
+    expect(await warningsOf('newmtl silk', ['silk', '(null)', 'None', ''])).to.deep.equal([]);
+  });
+
   it('warns once of each file that is missing or is something else', async () => {
     const files = {
       'm.mtl': 'newmtl m\nKd 1 0 0\nmap_Kd x.png\nnorm x.png',

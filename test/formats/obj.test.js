@@ -170,6 +170,19 @@ describe('what the OBJ reader takes besides triangles', () => {
     }
   });
 
+  it('finds a name with the letters that Windows-1252 adds to Latin-1', () => {
+    const file = latin1(`${VERTICES}o hem\nf 1 2 3\no \x93\x9cillet\x94 \x80\nf 2 3 4`);
+    expect([...parseObj(file, ['“œillet” €']).indices]).to.deep.equal([1, 2, 3]);
+  });
+
+  it('tells glTF that has other text before it', () => {
+    for (const before of ['// Exported\n', '```json\n']) {
+      expect(() => parse(`${before}{"asset": {}}`)).to.throw(
+        'glTF with other text before its JSON',
+      );
+    }
+  });
+
   it('takes objects and groups by name, and lists the names when one is missing', () => {
     const file = utf8(
       `${VERTICES}o Left arm\ng cuff trim\nf 1 2 3\ng lining\nf 2 3 4\no body\nf 1 3 4`,

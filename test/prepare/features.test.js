@@ -78,7 +78,7 @@ describe('resampling keeps', () => {
     }
   });
 
-  it('the seams of UVs that are in crumbs only if they place a texture', async () => {
+  it('the seams of fragmented UVs only if they place a texture', async () => {
     const map = ([x, y], { centre }) => [
       x + Math.floor(20 * centre[0]),
       y + Math.floor(20 * centre[1]),

@@ -14,17 +14,17 @@ const dented = (depth) =>
     return [x, y, 1e-3 - (1e-3 + depth) * Math.exp(-(x * x + y * y) / 0.03 ** 2)];
   });
 
-function eased(file, obstacles) {
+function depenetrated(file, obstacles) {
   const warnings = [];
   const mesh = cleanUp(file, (warning) => warnings.push(warning), obstacles);
   return { mesh, warnings, farthest: Math.max(...movesBetween(file.positions, mesh.positions)) };
 }
 
-describe('easing at load', () => {
+describe('depenetration at load', () => {
   it('frees a shallow crossing with small moves, and gives its count', () => {
     const file = joined(flat, dented(1e-3));
     const count = countIntersections(file);
-    const { mesh, warnings, farthest } = eased(file);
+    const { mesh, warnings, farthest } = depenetrated(file);
     expect(count).to.be.above(40);
     expect(countIntersections(mesh)).to.equal(0);
     expect(findTouches(mesh, 2e-5)).to.deep.equal([]);
@@ -35,11 +35,11 @@ describe('easing at load', () => {
 
   it('leaves a deep crossing exactly as it is', () => {
     const file = joined(flat, sheet(0.2, 0.2, 0.011, { rotation: [80, 0, 0] }));
-    expect(eased(file)).to.deep.include({ warnings: [], farthest: 0 });
+    expect(depenetrated(file)).to.deep.include({ warnings: [], farthest: 0 });
   });
 
   it('parts layers that only touch, without a warning', () => {
-    const { mesh, warnings, farthest } = eased(
+    const { mesh, warnings, farthest } = depenetrated(
       joined(
         flat,
         deformed(dented(1e-3), ([x, y, z]) => [x, y, Math.max(z, 1e-7)]),
@@ -51,7 +51,10 @@ describe('easing at load', () => {
   });
 
   it('does not move a clean mesh', () => {
-    expect(eased(joined(flat, dented(-5e-4)))).to.deep.include({ warnings: [], farthest: 0 });
+    expect(depenetrated(joined(flat, dented(-5e-4)))).to.deep.include({
+      warnings: [],
+      farthest: 0,
+    });
   });
 
   it('keeps a seam out of the body that it lies on', () => {
@@ -67,8 +70,8 @@ describe('easing at load', () => {
     );
     const file = joined(around(0.1, 8, 9, -1, -5e-4), around(0.1, 8, 13, 5e-4, 1));
     expect(countCrossingsBetween(file, ridge)).to.equal(0);
-    expect(countCrossingsBetween(eased(file).mesh, ridge)).to.be.above(0);
-    expect(countCrossingsBetween(eased(file, [ridge]).mesh, ridge)).to.equal(0);
+    expect(countCrossingsBetween(depenetrated(file).mesh, ridge)).to.be.above(0);
+    expect(countCrossingsBetween(depenetrated(file, [ridge]).mesh, ridge)).to.equal(0);
   });
 });
 
