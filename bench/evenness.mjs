@@ -3,7 +3,7 @@ import * as engine from '../build/engine.js';
 
 const { buildTopology, cornersOf, pointToTriangle, TriangleTree } = engine;
 
-/** As in `shaders/collision/state.wgsl`. */
+/** As in `shaders/contact/state.wgsl`. */
 const LENGTH_MARGIN = 1.001;
 /** A boundary has a sharp corner where the triangles at a vertex span less than this many degrees. */
 const SHARP_CORNER = 30;

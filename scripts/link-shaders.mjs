@@ -7,6 +7,7 @@
 import { readFile, readdir } from 'node:fs/promises';
 import { link, RecordResolver } from 'wesl';
 import { ResourceType, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { allowedFor, LAYERS } from './layers.mjs';
 import { createShortener } from './shorten-wgsl.mjs';
 
 async function readSources(shaderFolder) {
@@ -16,6 +17,16 @@ async function readSources(shaderFolder) {
     .sort();
   const texts = await Promise.all(files.map((f) => readFile(new URL(f, shaderFolder), 'utf8')));
   return Object.fromEntries(files.map((file, i) => [file, texts[i]]));
+}
+
+/** Shaders keep the same layers as the TypeScript, where dependency-cruiser holds them. */
+function checkLayers(file, text) {
+  const [folder] = file.split('/');
+  for (const [, imported] of text.matchAll(/^import package::(\w+)/gm)) {
+    if (LAYERS.flat().includes(folder) && !allowedFor(folder).includes(imported)) {
+      throw new Error(`${file} imports from ${imported}, which is not in a layer under its own.`);
+    }
+  }
 }
 
 const stripComments = (code) =>
@@ -109,6 +120,7 @@ export async function generateShaders(...folders) {
     exports.set(name, line);
   };
   for (const [file, text] of Object.entries(sources)) {
+    checkLayers(file, text);
     for (const [, name, value] of text.matchAll(/^const (\w+) = ([\d.e-]+)u?;/gm)) {
       add(name, Number(value));
     }

@@ -1,4 +1,4 @@
-import type { SafeState } from '../src/contact/tangles.ts';
+import type { SafeState } from '../src/safety/tangles.ts';
 import type { Simulation } from '../src/engine/simulation.ts';
 import { toLocal } from '../src/geometry/pose.ts';
 import { castRay } from '../src/geometry/ray.ts';

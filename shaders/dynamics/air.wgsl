@@ -1,7 +1,7 @@
 // Wind, and what the air does to cloth that moves through it.
 
-import package::gpu::numeric::{IDENTITY, direction, noise, outer};
-import package::mesh::cloth::{motions, vertices, world};
+import package::geometry::numeric::{IDENTITY, direction, noise, outer};
+import package::state::cloth::{motions, vertices, world};
 import package::dynamics::state::Load;
 
 /** The normal force coefficient of a flat plate. */

@@ -1,9 +1,9 @@
 // Builds each vertex's row of the Newton system, from what its hinges have found and what else acts on it.
 
+import package::geometry::numeric::{direction, toSymmetric, unpackAxis};
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::{direction, toSymmetric, unpackAxis};
-import package::mesh::cloth::{NONE, isPinned, isVertex, massOf, stencils, vertices, world};
-import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches, weightIn};
+import package::state::cloth::{NONE, isPinned, isVertex, massOf, stencils, vertices, world};
+import package::state::contacts::{NO_CONTACT, contacts, nextContact, touches, weightIn};
 import package::dynamics::air::airLoad;
 import package::dynamics::contact::contactHessian;
 import package::dynamics::elements::{bends, isLimp, pulls};

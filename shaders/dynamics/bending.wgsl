@@ -1,6 +1,6 @@
-// The angle of a hinge about its rest shape. `mesh/hinges.wgsl` turns angles into an energy.
+// The angle of a hinge about its rest shape. `state/hinges.wgsl` turns angles into an energy.
 
-import package::gpu::numeric::{PI, TINY, direction, lengthSquared};
+import package::geometry::numeric::{PI, TINY, direction, lengthSquared};
 
 struct Bend {
   /** The slopes of θ at the left and the right wing, times a scale. */

@@ -1,21 +1,13 @@
 // Cloth resting on cloth: a spring along each contact's normal, and Coulomb friction across it.
 
+import package::geometry::numeric::{IDENTITY, TINY, capped, largest, outer, tangential};
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::{IDENTITY, TINY, capped, isFinite, largest, outer, tangential};
-import package::mesh::cloth::{fabricOf, frictionBetween, inverseMassOf, motions, world};
-import package::mesh::contacts::{NO_CONTACT, THIN_STRENGTH, contacts, countCorners, nextContact, touches};
+import package::state::cloth::{fabricOf, frictionBetween, inverseMassOf, motions, world};
+import package::state::contacts::{NO_CONTACT, THIN_STRENGTH, contacts, countCorners, nextContact, touches};
+import package::safety::margins::isFinite;
 import package::dynamics::state::{expectedFall, expectedGain, histories, isFirstIteration, isLastIteration, vectors};
-import package::dynamics::surroundings::{GRIP_STIFFNESS, slipGrowth};
-
-/** The spring's full stiffness, over the pair's m/h². */
-const CONTACT_STIFFNESS = 200.0;
-/** It stiffens evenly over this much of the reach, so that light contacts do not flicker. */
-const CONTACT_RAMP = 0.1;
-/**
- * A spring that suits the cloth's weight gives way to its tension. So it stiffens with its load, by up
- * to this many times the stretch stiffness. Springs that were always that stiff would chatter.
- */
-const FIRMEST = 4.0;
+import package::dynamics::surroundings::slipGrowth;
+import package::dynamics::tuning::{CONTACT_RAMP, CONTACT_STIFFNESS, FIRMEST, STICK_STIFFNESS};
 
 /** The push at a given depth, and its derivative, for a spring of full stiffness 1. */
 fn springAt(depth: f32, ramp: f32) -> vec2f {
@@ -28,7 +20,7 @@ fn contactHessian(normal: vec3f, stiffness: vec2f) -> mat3x3f {
 }
 
 /** A contact's forces at the end of the last time step, under the number that it had then. */
-struct Grip {
+struct ContactForce {
   friction: vec3f,
   push: f32,
   key: u32,
@@ -36,16 +28,16 @@ struct Grip {
   next: u32,
 }
 
-@group(0) @binding(61) var<storage, read_write> grips: array<Grip>;
+@group(0) @binding(61) var<storage, read_write> lastForces: array<ContactForce>;
 
 /** Contacts are listed anew for each time step, and their forces have to outlast that. A new one has none. */
-fn recall(c: u32) -> Grip {
-  for (var g = histories[contacts[c].corners.x].firstGrip; g != NO_CONTACT; g = grips[g].next) {
-    if grips[g].key == contacts[c].key {
-      return grips[g];
+fn recall(c: u32) -> ContactForce {
+  for (var g = histories[contacts[c].corners.x].firstForce; g != NO_CONTACT; g = lastForces[g].next) {
+    if lastForces[g].key == contacts[c].key {
+      return lastForces[g];
     }
   }
-  return Grip();
+  return ContactForce();
 }
 
 /** Sums over a contact's corners, by their weights. */
@@ -107,12 +99,12 @@ fn measureContact(c: u32) {
   // it is the lesser of those at the two ends of the step.
   let pressed = min(stiffness * springAt(min(depth, now), ramp).x, meeting.load);
   let limit = frictionBetween(corners.x, corners.w) * select(push, pressed, isFirstIteration() && push == 0.0);
-  let grip = GRIP_STIFFNESS * inertia;
+  let stick = STICK_STIFFNESS * inertia;
   let slip = tangential(meeting.moved, contact.normal);
-  let holding = tangential(last.friction, contact.normal) - grip * slip;
-  let held = min(1.0, limit / max(length(holding - grip * slipGrowth(slip, meeting.gain)), TINY));
+  let holding = tangential(last.friction, contact.normal) - stick * slip;
+  let held = min(1.0, limit / max(length(holding - stick * slipGrowth(slip, meeting.gain)), TINY));
   contacts[c].force = (spring.x + spring.y * (now - expected)) * contact.normal + held * holding;
-  contacts[c].stiffness = vec2f(spring.y, grip * held);
+  contacts[c].stiffness = vec2f(spring.y, stick * held);
 }
 
 /** Each contact is the work of its first corner. */
@@ -130,7 +122,7 @@ fn measureContacts(@builtin(global_invocation_id) id: vec3u) {
 }
 
 /** Keeps the forces that the solve found, which balance the cloth's weight. The springs' own at the next iterate do not. */
-fn pressContact(c: u32) -> Grip {
+fn pressContact(c: u32) -> ContactForce {
   let corners = contacts[c].corners;
   let normal = contacts[c].normal;
   var further = vec3f();
@@ -141,7 +133,7 @@ fn pressContact(c: u32) -> Grip {
   let push = max(dot(normal, force), 0.0);
   contacts[c].push = push;
   let friction = capped(tangential(force, normal), frictionBetween(corners.x, corners.w) * push);
-  return Grip(friction, push, contacts[c].key, NO_CONTACT);
+  return ContactForce(friction, push, contacts[c].key, NO_CONTACT);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -150,20 +142,20 @@ fn pressContacts(@builtin(global_invocation_id) id: vec3u) {
   if i >= world.vertexCount {
     return;
   }
-  var firstGrip = NO_CONTACT;
+  var firstForce = NO_CONTACT;
   if touches[i].first != NO_CONTACT {
     for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
       if contacts[c].corners.x != i {
         continue;
       }
-      let grip = pressContact(c);
-      if isLastIteration() && grip.push > 0.0 && isFinite(grip.friction + grip.push) {
-        grips[c] = Grip(grip.friction, grip.push, grip.key, firstGrip);
-        firstGrip = c;
+      let kept = pressContact(c);
+      if isLastIteration() && kept.push > 0.0 && isFinite(kept.friction + kept.push) {
+        lastForces[c] = ContactForce(kept.friction, kept.push, kept.key, firstForce);
+        firstForce = c;
       }
     }
   }
   if isLastIteration() {
-    histories[i].firstGrip = firstGrip;
+    histories[i].firstForce = firstForce;
   }
 }

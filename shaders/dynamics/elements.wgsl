@@ -1,24 +1,14 @@
 // The cloth's own forces and their blocks of H. Each hinge works out what acts along its edge, from
 // the triangles on its two sides, so nothing is scattered.
 
+import package::geometry::numeric::{IDENTITY, TINY, lengthSquared, outer, packAxis};
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::{IDENTITY, TINY, lengthSquared, outer, packAxis};
-import package::mesh::cloth::{NONE, Triangle, fabrics, hinges, triangles, world};
+import package::state::cloth::{NONE, Triangle, fabrics, hinges, triangles, world};
 import package::dynamics::bending::{Bend, evaluateBend, footOf};
 import package::dynamics::matrix::{blocks, makeBlocks};
 import package::dynamics::membrane::{Ends, evaluateLimit, evaluateMembrane};
 import package::dynamics::state::{isFirstIteration, spansOf};
-
-/**
- * In H, a hinge also ties its ends together, by this share of its stiffness. Rounding tilts a stiff
- * hinge's forces into the cloth's plane, where cloth with no stretch stiffness would not resist them.
- */
-const SIDEWAYS = 1e-5;
-/**
- * A hinge is limp if it has less than this share of the m/h² of each of its triangles. Its tie, at its full
- * stiffness, then stands in for its blocks, and a sweep has half as many neighbours to visit.
- */
-const LIMP = 0.2;
+import package::dynamics::tuning::{LIMP, SIDEWAYS};
 
 /** What a hinge gives its ends. */
 struct Pull {

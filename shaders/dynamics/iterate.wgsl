@@ -4,14 +4,14 @@
 // rebuilds its neighbours' new P r from their old vectors, and the new r·Pr is predicted from sums
 // of the last sweep, then recomputed for the next. So a sweep takes the step that the last one found.
 
-import package::gpu::dispatch::turn;
-import package::gpu::numeric::TINY;
-import package::mesh::cloth::{NONE, motions, stencils, world};
-import package::mesh::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
+import package::geometry::numeric::TINY;
+import package::gpu::dispatch::argument;
+import package::state::cloth::{NONE, motions, stencils, world};
+import package::state::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
 import package::dynamics::contact::contactHessian;
 import package::dynamics::matrix::{Row, endBlock, inverseOf, rows, tieOf, wingFactors};
-import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange};
-import package::dynamics::patches::{isAdder, patches, results, sumPatch, systemCount};
+import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange, isAdder, patches};
+import package::dynamics::patches::{results, sumPatch, systemCount};
 import package::dynamics::state::{searchOf, vectors, vectorsOf};
 
 /**
@@ -20,7 +20,7 @@ import package::dynamics::state::{searchOf, vectors, vectorsOf};
  */
 fn coefficients(sums: vec4f, enough: f32) -> vec3f {
   if abs(sums.x) <= TINY || sums.y <= TINY {
-    return vec3f(0, 0, f32(turn == 0u));
+    return vec3f(0, 0, f32(argument == 0u));
   }
   let alpha = sums.x / sums.y;
   let predicted = sums.x - 2.0 * alpha * sums.z + alpha * alpha * sums.w;
@@ -30,9 +30,9 @@ fn coefficients(sums: vec4f, enough: f32) -> vec3f {
 /** Every workgroup adds up the sums of all in the same order, so all come to the same coefficients. */
 fn coefficientsFor(thread: u32, system: u32, number: u32, patchCount: u32) -> vec3f {
   var partial = vec4f();
-  if turn > 0u && isAdder(thread) {
+  if argument > 0u && isAdder(thread) {
     for (var other = thread % RUN; other < patchCount; other += RUN) {
-      partial += patches.list[other].parts[thread / RUN].sums[turn % 2u];
+      partial += patches.list[other].parts[thread / RUN].sums[argument % 2u];
     }
   }
   let sums = sumPatch(thread, mat2x4f(partial, vec4f()));
@@ -45,7 +45,7 @@ fn coefficientsFor(thread: u32, system: u32, number: u32, patchCount: u32) -> ve
 
 /** The new P r at vertex `k`. */
 fn preconditionedAt(k: u32, alpha: f32) -> vec3f {
-  let slot = (turn % 2u) * world.vertexCount + k;
+  let slot = (argument % 2u) * world.vertexCount + k;
   return exchange[slot].residual - alpha * exchange[slot].product;
 }
 
@@ -102,7 +102,7 @@ fn countSweep() {
   patches.sweeps += u32(isBusy);
 }
 
-/** `turn` is 0 for the first sweep, and then alternates between 1 and 2. */
+/** `argument` is 0 for the first sweep, and then alternates between 1 and 2. */
 @compute @workgroup_size(PATCH)
 fn sweep(
   @builtin(local_invocation_index) thread: u32,
@@ -138,7 +138,7 @@ fn sweep(
   }
 
   let coarse = applyCoarse(thread, group.x, system, product, summed);
-  let half = 1u - turn % 2u;
+  let half = 1u - argument % 2u;
   if goesOn {
     next.product += coarse.correction;
     exchange[half * world.vertexCount + i] = next;
@@ -148,7 +148,7 @@ fn sweep(
   }
 }
 
-/** The step that the last sweep found. `turn` is that of the sweep that would come next. */
+/** The step that the last sweep found. `argument` is that of the sweep that would come next. */
 fn lastStep(thread: u32, member: u32, number: u32, patchCount: u32) -> f32 {
   return coefficientsFor(thread, select(0u, member % SYSTEMS, member != NONE), number, patchCount).x;
 }

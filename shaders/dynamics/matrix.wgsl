@@ -3,11 +3,11 @@
 //
 //   (H p)ᵢ = Eᵢ pᵢ + Σₖ Hᵢₖ (pₖ − pᵢ) + the other corners of its contacts.
 //
-// E is what ties a vertex to the world: inertia, air, the floor, supports and contacts. Every Hᵢₖ
+// E is what ties a vertex to the world: inertia, air, the floor, collider contacts and contacts. Every Hᵢₖ
 // joins the two ends or the two wings of a hinge, and is stored once for both of its rows.
 
-import package::gpu::numeric::{Symmetric, toMatrix, toSymmetric};
-import package::mesh::cloth::Across;
+import package::geometry::numeric::{Symmetric, toMatrix, toSymmetric};
+import package::state::cloth::Across;
 
 /** A hinge's two blocks. */
 struct Blocks {

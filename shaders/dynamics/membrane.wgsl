@@ -4,10 +4,11 @@
 //
 // where the first two terms count for less when the thread is compressed.
 
-import package::gpu::numeric::{IDENTITY, TINY, direction, lengthSquared, outer};
-import package::mesh::cloth::Fabric;
+import package::geometry::numeric::{IDENTITY, TINY, direction, lengthSquared, outer};
+import package::state::cloth::Fabric;
 import package::dynamics::contact::springAt;
 import package::dynamics::state::Load;
+import package::dynamics::tuning::{COMPRESSION, LEAST_ACROSS, LIMIT_RAMP};
 
 /** A side of a triangle: the derivatives of (u, v) with respect to the vertices at its two ends. */
 struct Ends {
@@ -22,15 +23,6 @@ struct Membrane {
   /** The block of H in the start's row and the end's column. */
   across: mat3x3f,
 }
-
-/**
- * The share of its stiffness that a thread has in compression. Real cloth buckles there, in folds
- * finer than the mesh. Triangles that cannot give lock against one another and stand like paper.
- */
-const COMPRESSION = 0.1;
-
-/** A thread resists turning by at least this share of its stiffness, which is more than the rounding of its blocks. */
-const LEAST_ACROSS = 2e-7;
 
 /** The stress of both threads over their stiffness and their length. */
 fn strainsOf(threads: mat2x3f) -> vec2f {
@@ -62,8 +54,6 @@ fn evaluateMembrane(threads: mat2x3f, taut: mat2x3f, stiffness: vec3f, side: End
   return Membrane(tension, across);
 }
 
-/** An edge stiffens over this last share of the strain that its stretch limit allows. */
-const LIMIT_RAMP = 0.25;
 /** The width of cloth that an edge of an even mesh stands for, over its length. */
 const EDGE_WIDTH = 0.58;
 

@@ -1,8 +1,8 @@
 // Conjugate gradients give each workgroup a patch of vertices, in runs, which are compact stretches
 // of `order`. This has what a patch stores, and the sums over its runs and over all of it.
 
-import package::gpu::numeric::{Symmetric, toMatrix};
-import package::mesh::cloth::world;
+import package::geometry::numeric::{Symmetric, toMatrix};
+import package::state::cloth::world;
 
 /** Vertices in a run, and runs in a patch. */
 const RUN = 16u;

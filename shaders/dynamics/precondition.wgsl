@@ -7,22 +7,17 @@
 // the last time step, a. The first makes falling exact. With the second, the broadest motions, which
 // converge last, go on converging from one time step to the next.
 
-import package::gpu::dispatch::turn;
-import package::gpu::numeric::{Symmetric, TINY, inverseOfPositive, outer, toMatrix, toSymmetric};
-import package::mesh::cloth::{NONE, stencils, world};
-import package::mesh::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
-import package::mesh::order::order;
+import package::geometry::numeric::{Symmetric, TINY, inverseOfPositive, outer, toMatrix, toSymmetric};
+import package::gpu::dispatch::argument;
+import package::state::cloth::{NONE, stencils, world};
+import package::state::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
+import package::state::order::order;
 import package::dynamics::contact::contactHessian;
 import package::dynamics::matrix::{endBlock, inverseOf, rows, tieOf, wingFactors};
-import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange};
-import package::dynamics::patches::{isAdder, patches, sumPatch, sumRuns};
+import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange, isAdder, patches};
+import package::dynamics::patches::{sumPatch, sumRuns};
 import package::dynamics::state::{searchOf, vectors, vectorsOf};
-
-/** A patch that moves as one tears at its rim, and so seems stiffer than the smooth motion that it stands for. */
-const PATCH_WEIGHT = 1.5;
-
-/** m/s². A solve stops once its residual stands for less acceleration than this, over its allowed sweeps. */
-const TOLERANCE = 0.01;
+import package::dynamics::tuning::{PATCH_WEIGHT, TOLERANCE};
 
 /** What a row adds up to. */
 struct Survey {
@@ -135,7 +130,7 @@ fn bestShares(sums: mat2x4f) -> vec2f {
   return vec2f(sums[1].x * perFall - overlap * share, share);
 }
 
-/** `turn` is how many sweeps are allowed. */
+/** `argument` is how many sweeps are allowed. */
 @compute @workgroup_size(PATCH)
 fn start(
   @builtin(local_invocation_index) thread: u32,
@@ -150,7 +145,7 @@ fn start(
   }
   let sums = sumPatch(thread, partial);
   if isAdder(thread) && thread % RUN == 0u {
-    let speed = TOLERANCE / f32(turn) * world.timestep;
+    let speed = TOLERANCE / f32(argument) * world.timestep;
     patches.list[group.x].parts[thread / RUN].enough = sums[1].z * speed * speed;
   }
   let member = patches.list[group.x].members[thread];

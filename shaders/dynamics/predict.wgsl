@@ -1,18 +1,19 @@
 // Starts a time step: the first iterate, and the forces that last from the step before.
 
-import package::gpu::dispatch::{WORKGROUP, turn};
-import package::gpu::numeric::capped;
-import package::mesh::cloth::{MOST_AUTO_STEPS, isPinned, isVertex, motions, vertices, world};
-import package::mesh::contacts::NO_CONTACT;
-import package::mesh::pins::pinGoal;
+import package::geometry::numeric::capped;
+import package::gpu::dispatch::{WORKGROUP, argument};
+import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, vertices, world};
+import package::state::contacts::NO_CONTACT;
+import package::state::pins::pinGoal;
+import package::state::tuning::MOST_AUTO_STEPS;
 import package::dynamics::state::{History, fall, histories};
 import package::dynamics::surroundings::nextFloorPreload;
 
 /** A pin that was stopped presses on gently. Asking for all its move would drag the cloth ahead of it. */
 fn pinDisplacement(i: u32) -> vec3f {
-  let stride = vertices[i].stride;
-  let gentle = max(2.0 * world.timestep * length(motions[i].velocity), 0.5 * stride);
-  let most = select(MOST_AUTO_STEPS * stride, gentle, motions[i].stopped != 0u);
+  let step = maxDisplacementOf(i);
+  let gentle = max(2.0 * world.timestep * length(motions[i].velocity), 0.5 * step);
+  let most = select(MOST_AUTO_STEPS * step, gentle, motions[i].stopped != 0u);
   return capped(pinGoal(i) - motions[i].position, most);
 }
 
@@ -41,10 +42,10 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   histories[i].floorPreload = nextFloorPreload(i);
 }
 
-/** Forgets all forces. `turn` is 1 if the cloth is expected to fall. */
+/** Forgets all forces. `argument` is 1 if the cloth is expected to fall. */
 @compute @workgroup_size(WORKGROUP)
 fn restart(@builtin(global_invocation_id) id: vec3u) {
   if id.x < world.vertexCount {
-    histories[id.x] = History(f32(turn) * fall(), 0.0, vec3f(), 0.0, 0.0, NO_CONTACT, 1u);
+    histories[id.x] = History(f32(argument) * fall(), 0.0, vec3f(), 0.0, 0.0, NO_CONTACT, 1u);
   }
 }

@@ -1,16 +1,16 @@
 // One backward Euler step minimises, over the displacement d,
 //
 //   Σ m |d − h v|² / 2h²  −  Σ m g·d  +  membrane  +  bending  +  air  +  floor  +  contacts
-//   +  supports.
+//   +  collider contacts.
 //
-// A Newton iteration assembles H Δ = r (`elements`, `assemble`, `support`), solves it by conjugate
+// A Newton iteration assembles H Δ = r (`elements`, `assemble`, `collider_contact`), solves it by conjugate
 // gradients (`precondition`, `iterate`) and adds Δ to d (`update`).
 
-import package::gpu::dispatch::turn;
-import package::gpu::numeric::TINY;
-import package::mesh::cloth::{motions, world};
+import package::geometry::numeric::TINY;
+import package::gpu::dispatch::argument;
+import package::state::cloth::{motions, world};
 
-/** Outside conjugate gradients, `turn` has these bits in a time step's first and last Newton iteration. */
+/** Outside conjugate gradients, `argument` has these bits in a time step's first and last Newton iteration. */
 const FIRST_ITERATION = 1u;
 const LAST_ITERATION = 2u;
 
@@ -27,13 +27,13 @@ struct History {
   /** The floor's push in newtons, from the last solve. */
   floorForce: f32,
   /** The floor's friction in newtons. */
-  grip: vec3f,
+  frictionForce: vec3f,
   /** The part of `floorForce` that has lasted, which the floor gives without being pressed in. */
   floorPreload: f32,
   /** The most that one of its contacts has carried lately, in newtons. */
   load: f32,
-  /** Where the list of its contacts' friction starts in `grips`. */
-  firstGrip: u32,
+  /** Where the list of its contacts' friction starts in `lastForces`. */
+  firstForce: u32,
   /** 0 for a vertex that a split has just made. */
   isKnown: u32,
 }
@@ -54,11 +54,11 @@ struct Vectors {
 @group(0) @binding(63) var<storage, read_write> vectors: array<Vectors>;
 
 fn isFirstIteration() -> bool {
-  return (turn & FIRST_ITERATION) != 0u;
+  return (argument & FIRST_ITERATION) != 0u;
 }
 
 fn isLastIteration() -> bool {
-  return (turn & LAST_ITERATION) != 0u;
+  return (argument & LAST_ITERATION) != 0u;
 }
 
 fn vectorsOf(solution: vec3f, residual: vec3f, search: vec3f, product: vec3f) -> Vectors {

@@ -1,17 +1,9 @@
 // Forces on a single vertex: inertia, gravity and the floor.
 
-import package::gpu::numeric::{IDENTITY, TINY, capped, noise};
-import package::mesh::cloth::{fabricOf, floorFor, massOf, motions, world};
+import package::geometry::numeric::{IDENTITY, TINY, capped, noise};
+import package::state::cloth::{fabricOf, floorFor, massOf, motions, world};
 import package::dynamics::state::{Load, expectedFall, expectedGain, histories};
-
-/** The floor's stiffness over the vertex's m/h². Its own weight presses it in by g h² / 1000: a micrometre. */
-const FLOOR_STIFFNESS = 1000.0;
-/** The same for static friction, which is a spring that lets go at the Coulomb limit. */
-const GRIP_STIFFNESS = 10.0;
-/** The floor's preload grows by at most this many of the vertex's weights in a step, so a blow does not bounce. */
-const PRELOAD_GROWTH = 2.0;
-/** The floor's slope under a vertex, in radians at most. */
-const FLOOR_ROUGHNESS = 0.02;
+import package::dynamics::tuning::{FLOOR_ROUGHNESS, FLOOR_STIFFNESS, PRELOAD_GROWTH, STICK_STIFFNESS};
 
 fn inertiaOf(i: u32) -> f32 {
   return massOf(i) / (world.timestep * world.timestep);
@@ -60,7 +52,7 @@ fn slipGrowth(slip: vec3f, gain: vec3f) -> vec3f {
 
 /** The force that would hold the vertex in place on the floor, had it slid `further`. */
 fn holdingForce(i: u32, further: vec3f) -> vec3f {
-  return histories[i].grip - GRIP_STIFFNESS * inertiaOf(i) * (motions[i].displacement + further) * vec3f(1, 0, 1);
+  return histories[i].frictionForce - STICK_STIFFNESS * inertiaOf(i) * (motions[i].displacement + further) * vec3f(1, 0, 1);
 }
 
 fn floorFriction(i: u32) -> vec3f {
@@ -75,7 +67,7 @@ fn floorLoad(i: u32) -> Load {
   let normal = FLOOR_STIFFNESS * inertiaOf(i);
   let further = slipGrowth(motions[i].displacement * vec3f(1, 0, 1), expectedGain(i));
   let held = min(1.0, fabricOf(i).friction * pressed / max(length(holdingForce(i, further)), TINY));
-  let along = GRIP_STIFFNESS * inertiaOf(i) * held;
+  let along = STICK_STIFFNESS * inertiaOf(i) * held;
   // A perfectly upright sheet on a perfectly level floor would stand for ever. So a vertex that
   // carries more than itself stands on a slight slope.
   let carried = max(pressed - 2.0 * massOf(i) * length(world.gravity), 0.0);

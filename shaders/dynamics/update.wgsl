@@ -1,14 +1,12 @@
 // Takes a Newton iteration's step, and keeps the forces that it found for the next.
 
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::isFinite;
-import package::mesh::cloth::{isVertex, motions, world};
-import package::mesh::contacts::{NO_CONTACT, contacts, nextContact, touches};
+import package::state::cloth::{isVertex, motions, world};
+import package::state::contacts::{NO_CONTACT, contacts, nextContact, touches};
+import package::safety::margins::isFinite;
 import package::dynamics::state::{History, histories, isLastIteration, vectors};
 import package::dynamics::surroundings::{floorFriction, floorPush};
-
-/** The share of the latest step in a remembered load. */
-const LOAD_RATE = 0.5;
+import package::dynamics::tuning::LOAD_RATE;
 
 fn largestPush(i: u32) -> f32 {
   var push = 0.0;
@@ -35,7 +33,7 @@ fn update(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   histories[i].gained = motions[i].displacement - world.timestep * motions[i].velocity;
-  histories[i].grip = floorFriction(i);
+  histories[i].frictionForce = floorFriction(i);
   histories[i].isKnown = 1u;
   var load = 0.0;
   if touches[i].first != NO_CONTACT {

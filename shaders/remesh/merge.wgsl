@@ -1,22 +1,17 @@
 // Undoes a split once its edge is short again. The vertex first goes to the middle of that edge, in
 // the ordinary collision steps and under their certificate. There it can go without moving the surface.
 
+import package::geometry::numeric::TINY;
 import package::gpu::dispatch::WORKGROUP;
-import package::gpu::numeric::TINY;
-import package::mesh::cloth::{Triangle, isPinned, isVertex, motions, neighbourOf, positions};
-import package::mesh::cloth::{links, vertices, world};
-import package::mesh::edit::{facets, ledger, newTriangles, placeOf};
-import package::collision::state::{control, hasRoom, isDue, moves};
-import package::collision::trust::{confine, leastRadius};
-import package::remesh::lengths::{MERGE_OVER_SPLIT, splitLength};
+import package::state::cloth::{Triangle, isPinned, isVertex, links, motions, neighbourOf, positions, vertices, world};
+import package::state::edit::{facets, ledger, newTriangles, placeOf};
+import package::state::proposal::{candidates, isDue, merges};
+import package::contact::state::{control, moves};
+import package::contact::trust::{confine, leastRadius};
+import package::remesh::lengths::{FARTHEST_MERGE, MERGE_OVER_SPLIT, splitLength};
 
-/** A vertex farther off than this share of its least radius holds a fold, and would pop. */
-const FARTHEST_MERGE = 0.5;
-/** `merging` once the vertex is in place. */
-const LANDED = 2u;
-
-fn middleOf(ends: vec2u) -> vec3f {
-  return 0.5 * (positions[ends.x] + positions[ends.y]);
+fn isMerging(i: u32) -> bool {
+  return i >= world.loadedVertices && merges[i - world.loadedVertices] != 0u;
 }
 
 /**
@@ -41,32 +36,22 @@ fn nominate(@builtin(global_invocation_id) id: vec3u) {
   }
   let ends = vertices[m].parents;
   let rest = distance(vertices[ends.x].rest, vertices[ends.y].rest);
-  let short = distance(positions[ends.x], positions[ends.y]) < MERGE_OVER_SPLIT * splitLength(vertices[m].stride, rest);
-  let straight = distance(positions[m], middleOf(ends)) < FARTHEST_MERGE * leastRadius(m);
-  moves[m].merging = u32(short && straight && isNewest(m));
+  let short = distance(positions[ends.x], positions[ends.y]) < MERGE_OVER_SPLIT * splitLength(vertices[m].medianEdge, rest);
+  let straight = distance(positions[m], 0.5 * (positions[ends.x] + positions[ends.y])) < FARTHEST_MERGE * leastRadius(m);
+  merges[id.x] = u32(short && straight && isNewest(m));
 }
 
 /** After the soft phase. The proposal moves too, so that this is not taken for a contact's push. */
 @compute @workgroup_size(WORKGROUP)
 fn straighten(@builtin(global_invocation_id) id: vec3u) {
   let m = world.loadedVertices + id.x;
-  if !isVertex(m) || !isDue(0u) || moves[m].merging == 0u {
+  if !isVertex(m) || !isDue(0u) || !isMerging(m) {
     return;
   }
   let ends = vertices[m].parents;
-  let candidate = confine(m, 0.5 * (moves[ends.x].candidate + moves[ends.y].candidate));
-  moves[m].proposal += candidate - moves[m].candidate;
-  moves[m].candidate = candidate;
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn confirm(@builtin(global_invocation_id) id: vec3u) {
-  let m = world.loadedVertices + id.x;
-  if !isVertex(m) || moves[m].merging == 0u {
-    return;
-  }
-  let landed = all(positions[m] == middleOf(vertices[m].parents)) && hasRoom(m);
-  moves[m].merging = select(0u, LANDED, landed);
+  let candidate = confine(m, 0.5 * (candidates[ends.x].point + candidates[ends.y].point));
+  moves[m].proposal += candidate - candidates[m].point;
+  candidates[m].point = candidate;
 }
 
 /** Each end takes half the mass of a vertex that goes, with its momentum. */
@@ -79,7 +64,7 @@ fn absorb(@builtin(global_invocation_id) id: vec3u) {
   var gained = vec4f();
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let m = neighbourOf(i, n);
-    if moves[m].merging == LANDED && any(vertices[m].parents == vec2u(i)) {
+    if isMerging(m) && any(vertices[m].parents == vec2u(i)) {
       gained += 0.5 * vertices[m].mass * vec4f(motions[m].velocity - motions[i].velocity, 1);
     }
   }
@@ -111,7 +96,7 @@ fn rejoin(t: u32, spare: u32, m: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn merge(@builtin(global_invocation_id) id: vec3u) {
   let m = world.loadedVertices + id.x;
-  if !isVertex(m) || moves[m].merging != LANDED {
+  if !isVertex(m) || !isMerging(m) {
     return;
   }
   let own = world.loadedTriangles + 2u * id.x;
@@ -126,7 +111,7 @@ fn merge(@builtin(global_invocation_id) id: vec3u) {
     let first = newTriangles[own].corners;
     rejoin(t, select(own + 1u, own, first.x != first.y && any(first == vec3u(wing))), m);
   }
-  moves[m].merging = 0u;
+  merges[id.x] = 0u;
   atomicAdd(&control.counters.merges, 1u);
   atomicStore(&ledger.changed, 1u);
 }

@@ -2,34 +2,23 @@
 // longest such edge, so no two splits share a triangle. `docs/remeshing.md` says why that is safe.
 
 import package::gpu::dispatch::WORKGROUP;
-import package::mesh::cloth::{Motion, NONE, Triangle, isTriangle, links, motions, positions, triangles};
-import package::mesh::cloth::{vertices, world};
-import package::mesh::adjacency::DEEPEST_SPLIT;
-import package::mesh::edit::{endsOf, facets, ledger, newTriangles, newVertices, sideOf};
-import package::mesh::hinges::HALF_TURN;
-import package::collision::state::{TIGHT, control, hasRoom, moves};
-import package::remesh::lengths::splitLength;
+import package::state::adjacency::DEEPEST_SPLIT;
+import package::state::cloth::{Motion, NONE, Triangle, isTriangle, links, motions, positions, triangles, vertices, world};
+import package::state::edit::{endsOf, facets, ledger, newTriangles, newVertices, sideOf};
+import package::state::hinges::HALF_TURN;
+import package::state::proposal::{Split, splits};
+import package::safety::commit::isRoomy;
+import package::contact::state::{control, listed, listedTight};
+import package::remesh::lengths::{SHORTEST_SPLIT, splitLength};
+import package::remesh::merge::isMerging;
 
-/** An edge whose rest length is under this many strides stays whole. */
-const SHORTEST_SPLIT = 0.6;
-
-/** What a triangle does in this batch. */
-struct Choice {
-  /** The side that it would split, or NONE. */
-  side: u32,
-  /** If the split is agreed, and this is its first triangle: the second, or itself on a border. */
-  partner: u32,
-  /** The spare slot for its new vertex, or NONE. */
-  slot: u32,
-}
-
-@group(0) @binding(49) var<storage, read_write> choices: array<Choice>;
 /** The empty spare slots, in order. */
 @group(0) @binding(50) var<storage, read_write> vacancies: array<u32>;
 
+/** What `safety` will admit, but for the vertices that are to merge. */
 fn mayChange(i: u32) -> bool {
-  let exempt = vertices[i].tangled != 0u || vertices[i].buried != 0u;
-  return !exempt && moves[i].merging == 0u && hasRoom(i);
+  let isExempt = vertices[i].tangled != 0u || vertices[i].buried != 0u;
+  return !isExempt && !isMerging(i) && listed.isRejected == 0u && listedTight[i] == 0u;
 }
 
 fn longestSplittable(corners: vec3u) -> u32 {
@@ -43,22 +32,15 @@ fn longestSplittable(corners: vec3u) -> u32 {
     let b = max(ends.x, ends.y);
     let size = distance(positions[a], positions[b]);
     let rest = distance(vertices[a].rest, vertices[b].rest);
-    let divisible = rest > SHORTEST_SPLIT * vertices[a].stride && max(vertices[a].depth, vertices[b].depth) < DEEPEST_SPLIT;
+    let divisible = rest > SHORTEST_SPLIT * vertices[a].medianEdge && max(vertices[a].depth, vertices[b].depth) < DEEPEST_SPLIT;
     let longer = size > most || (size == most && a + b > mostRank);
-    if divisible && longer && size > splitLength(vertices[a].stride, rest) {
+    if divisible && longer && size > splitLength(vertices[a].medianEdge, rest) {
       best = k;
       most = size;
       mostRank = a + b;
     }
   }
   return best;
-}
-
-/** No guard keeps a triangle's corner from its own far side, so this measures that gap. */
-fn isRoomy(c: vec3u) -> bool {
-  let u = positions[c.y] - positions[c.x];
-  let v = positions[c.z] - positions[c.x];
-  return length(cross(u, v)) > TIGHT * world.gapFloor * max(max(length(u), length(v)), distance(u, v));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -75,11 +57,13 @@ fn choose(@builtin(global_invocation_id) id: vec3u) {
   if isTriangle(t) {
     let c = triangles[t].corners;
     side = longestSplittable(c);
-    if side != NONE && !(mayChange(c.x) && mayChange(c.y) && mayChange(c.z) && isRoomy(c)) {
+    if side != NONE && !(mayChange(c.x) && mayChange(c.y) && mayChange(c.z) && isRoomy(positions[c.y] - positions[c.x], positions[c.z] - positions[c.x])) {
       side = NONE;
     }
   }
-  choices[t] = Choice(side, NONE, NONE);
+  if world.vertexCount > world.loadedVertices {
+    splits[t] = Split(side, NONE, NONE);
+  }
   if side != NONE {
     atomicAdd(&control.counters.overLong, 1u);
   }
@@ -89,10 +73,10 @@ fn choose(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn agree(@builtin(global_invocation_id) id: vec3u) {
   let t = id.x;
-  if t >= world.triangleCount || choices[t].side == NONE {
+  if t >= world.triangleCount || splits[t].side == NONE {
     return;
   }
-  let ends = endsOf(triangles[t].corners, choices[t].side);
+  let ends = endsOf(triangles[t].corners, splits[t].side);
   var partner = t;
   for (var n = 0u; n < vertices[ends.x].fanCount; n++) {
     let other = links[vertices[ends.x].fan + n];
@@ -100,12 +84,12 @@ fn agree(@builtin(global_invocation_id) id: vec3u) {
     if other == t || all(corners != vec3u(ends.y)) {
       continue;
     }
-    if other < t || partner != t || choices[other].side != sideOf(corners, ends) {
+    if other < t || partner != t || splits[other].side != sideOf(corners, ends) {
       return;
     }
     partner = other;
   }
-  choices[t].partner = partner;
+  splits[t].partner = partner;
   atomicAdd(&ledger.agreed, 1u);
 }
 
@@ -124,7 +108,7 @@ fn allot(@builtin(local_invocation_index) thread: u32) {
   let slots = shareOf(thread, world.loadedVertices, world.vertexCount);
   var own = vec2u();
   for (var t = faces.x; t < faces.y; t++) {
-    own.x += u32(choices[t].partner != NONE);
+    own.x += u32(splits[t].partner != NONE);
   }
   for (var i = slots.x; i < slots.y; i++) {
     own.y += u32(vertices[i].fanCount == 0u);
@@ -147,13 +131,10 @@ fn allot(@builtin(local_invocation_index) thread: u32) {
   storageBarrier();
 
   for (var t = faces.x; t < faces.y && before.x < total.y; t++) {
-    if choices[t].partner != NONE {
-      choices[t].slot = vacancies[before.x];
+    if splits[t].partner != NONE {
+      splits[t].slot = vacancies[before.x];
       before.x++;
     }
-  }
-  if thread == 0u {
-    atomicAdd(&control.counters.splits, min(total.x, total.y));
   }
 }
 
@@ -174,7 +155,7 @@ fn halfOf(whole: Triangle, gone: u32, kept: u32, m: u32) -> Triangle {
 }
 
 fn bisect(t: u32, spare: u32, m: u32) {
-  let first = (choices[t].side + 1u) % 3u;
+  let first = (splits[t].side + 1u) % 3u;
   let second = (first + 1u) % 3u;
   let whole = newTriangles[t];
   newTriangles[t] = halfOf(whole, second, first, m);
@@ -194,15 +175,15 @@ fn bisect(t: u32, spare: u32, m: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn split(@builtin(global_invocation_id) id: vec3u) {
   let t = id.x;
-  if t >= world.triangleCount || choices[t].slot == NONE {
+  if t >= world.triangleCount || splits[t].slot == NONE {
     return;
   }
-  let m = choices[t].slot;
-  let partner = choices[t].partner;
-  let ends = endsOf(newTriangles[t].corners, choices[t].side);
+  let m = splits[t].slot;
+  let partner = splits[t].partner;
+  let ends = endsOf(newTriangles[t].corners, splits[t].side);
   let a = newVertices[ends.x];
   let b = newVertices[ends.y];
-  let wings = vec2u(newTriangles[t].corners[choices[t].side], newTriangles[partner].corners[choices[partner].side]);
+  let wings = vec2u(newTriangles[t].corners[splits[t].side], newTriangles[partner].corners[splits[partner].side]);
   let newest = max(max(a.generation, b.generation), max(newVertices[wings.x].generation, newVertices[wings.y].generation));
 
   var vertex = a; // The rebuild sets what depends on its neighbours.
@@ -213,7 +194,6 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
   vertex.generation = newest + 1u;
   vertex.depth = max(a.depth, b.depth) + 1u;
   newVertices[m] = vertex;
-  positions[m] = 0.5 * (positions[ends.x] + positions[ends.y]);
   motions[m] = Motion(
     0.5 * (motions[ends.x].position + motions[ends.y].position),
     0.5 * (motions[ends.x].velocity + motions[ends.y].velocity),
@@ -226,5 +206,6 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
   if partner != t {
     bisect(partner, spare + 1u, m);
   }
+  atomicAdd(&control.counters.splits, 1u);
   atomicStore(&ledger.changed, 1u);
 }

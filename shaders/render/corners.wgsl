@@ -1,13 +1,13 @@
 // Turns the safe state into the vertex buffer that is drawn.
 
-import package::gpu::dispatch::{WORKGROUP, turn};
-import package::gpu::numeric::direction;
-import package::mesh::cloth::{NONE, PIECES, isTriangle, isVertex, links, positions, triangles, vertices, world};
-import package::mesh::contacts::touches;
-import package::mesh::edit::{endsOf, facets};
-import package::mesh::supports::{SUPPORTS_PER_TRIANGLE, SUPPORTS_PER_VERTEX, firstSupportOfTriangle, supports};
+import package::geometry::numeric::direction;
+import package::gpu::dispatch::{WORKGROUP, argument};
+import package::state::cloth::{NONE, PIECES, isTriangle, isVertex, links, positions, triangles, vertices, world};
+import package::state::collider_contacts::{SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX, colliderContacts, firstSlotOfTriangle};
+import package::state::contacts::touches;
+import package::state::edit::{endsOf, facets};
 
-/** The kernels' `turn` is the view. */
+/** The kernels' `argument` is the view. */
 const VIEW_SHADED = 0u;
 const VIEW_WIREFRAME = 1u;
 const VIEW_STRAIN = 2u;
@@ -59,16 +59,16 @@ fn strainTint(i: u32) -> vec3f {
 fn isPushed(first: u32, count: u32) -> bool {
   var push = 0.0;
   for (var slot = first; slot < first + count && world.colliderCount > 0u; slot++) {
-    push += max(supports[slot].push, 0.0);
+    push += max(colliderContacts[slot].push, 0.0);
   }
   return push > 0.0;
 }
 
 fn contactTint(i: u32) -> vec3f {
   let onFloor = positions[i].y - world.floorHeight < world.gapFloor;
-  var carried = onFloor || isPushed(SUPPORTS_PER_VERTEX * i, SUPPORTS_PER_VERTEX);
+  var carried = onFloor || isPushed(SLOTS_PER_VERTEX * i, SLOTS_PER_VERTEX);
   for (var n = 0u; n < vertices[i].fanCount; n++) {
-    carried = carried || isPushed(firstSupportOfTriangle(links[vertices[i].fan + n]), SUPPORTS_PER_TRIANGLE);
+    carried = carried || isPushed(firstSlotOfTriangle(links[vertices[i].fan + n]), SLOTS_PER_TRIANGLE);
   }
   var tint = select(vec3f(0.8), vec3f(0.2, 0.5, 0.9), carried);
   tint = select(tint, vec3f(0.95, 0.83, 0.1), touches[i].count > 0u);
@@ -82,9 +82,9 @@ fn tintVertices(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   var tint = vec3f(1);
-  if turn == VIEW_STRAIN {
+  if argument == VIEW_STRAIN {
     tint = strainTint(id.x);
-  } else if turn == VIEW_CONTACTS {
+  } else if argument == VIEW_CONTACTS {
     tint = contactTint(id.x);
   }
   tints[id.x] = pack4x8unorm(vec4f(tint, 1));
@@ -143,7 +143,7 @@ fn placeCorners(@builtin(global_invocation_id) id: vec3u) {
         positions[i],
         pack4x8snorm(vec4f(direction(normal), 0)),
         facets[t].uvs[k],
-        select(tints[i], facets[t].colors[k], turn == VIEW_SHADED),
+        select(tints[i], facets[t].colors[k], argument == VIEW_SHADED),
         facets[t].piece + PIECES * facets[t].material,
       );
     }

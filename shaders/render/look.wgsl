@@ -1,6 +1,6 @@
 // What one draw looks like: a material of a piece, or a collider.
 
-import package::gpu::numeric::direction;
+import package::geometry::numeric::direction;
 import package::render::reflection::Coat;
 
 /** The batch that takes every triangle. */

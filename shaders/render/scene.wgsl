@@ -1,13 +1,12 @@
 // Draws the cloth and the colliders, into the depth maps and into the picture, and their shadow on the floor.
 
-import package::gpu::numeric::direction;
-import package::mesh::pose::{rotate, toWorld};
-import package::colliders::state::Placement;
+import package::geometry::numeric::direction;
+import package::geometry::pose::{Pose, rotate, toWorld};
 import package::render::light::{KEY_LIGHT, SKY_LIFT, SKY_LIGHTS, ditherAt, keyShare, lights, skyShare, skyTowards, view};
 import package::render::look::{EVERY_BATCH, coatAt, colorAt, glowAt, look, normalAt, opennessAt};
 import package::render::reflection::{fromLight, fromSky, toSrgb, toneMapped};
 
-@group(0) @binding(2) var<storage, read> safePlacements: array<Placement>;
+@group(0) @binding(2) var<storage, read> safePoses: array<Pose>;
 
 /** A `Corner` of `corners.wgsl`. */
 struct Fetched {
@@ -36,7 +35,7 @@ struct Flat {
 /** Every batch draws all the spare slots, and those of other batches shrink to a point. */
 fn positionOf(corner: Fetched) -> vec4f {
   if look.collider > 0u {
-    return vec4f(toWorld(safePlacements[look.collider - 1u].pose, corner.position), 1);
+    return vec4f(toWorld(safePoses[look.collider - 1u], corner.position), 1);
   }
   return vec4f(corner.position * f32(look.batch == EVERY_BATCH || look.batch == corner.batch), 1);
 }
@@ -59,7 +58,7 @@ fn placeSurface(corner: Fetched, @builtin(vertex_index) index: u32) -> Point {
   let position = positionOf(corner);
   var normal = corner.normal;
   if look.collider > 0u {
-    normal = rotate(safePlacements[look.collider - 1u].pose.rotation, normal);
+    normal = rotate(safePoses[look.collider - 1u].rotation, normal);
   }
   let weights = vec3f(vec3u(0, 1, 2) == vec3u(index % 3u));
   return Point(view.toScreen * position, position.xyz, normal, corner.uv, corner.color * corner.color, weights);

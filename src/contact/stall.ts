@@ -1,10 +1,6 @@
 import type { Warn } from '../scene/errors.ts';
+import { STALL } from './tuning.ts';
 import type { Counters } from './workspace.ts';
-
-/** A pin or collider that is stopped for this many steps in a row is not just passing a snag. */
-const STEPS_TO_WARN = 4;
-/** After this many free steps, a new stall is news again. */
-const STEPS_TO_RECOVER = 20;
 
 const MESSAGES = {
   stoppedPins: 'A pin cannot reach its place without passing through cloth or a collider.',
@@ -24,8 +20,8 @@ export class StallWatch {
     const cause = (['stoppedColliders', 'stoppedPins'] as const).find((name) => counters[name] > 0);
     this.#stalled = cause ? this.#stalled + steps : 0;
     this.#free = cause ? 0 : this.#free + steps;
-    if (this.#free >= STEPS_TO_RECOVER) this.#warned = false;
-    if (!cause || this.#warned || this.#stalled < STEPS_TO_WARN) return;
+    if (this.#free >= STALL.stepsToRecover) this.#warned = false;
+    if (!cause || this.#warned || this.#stalled < STALL.stepsToWarn) return;
     this.#warned = true;
     const message = `${MESSAGES[cause]} It waits as near as is safe, and goes on when the way is free.`;
     this.warn({ code: 'over-constrained', message });

@@ -14,10 +14,10 @@ export interface Effort {
 /** Cloth turns too far for one linearisation in much more than this `span` of seconds. */
 const NEWTON = { span: 0.01, most: 3 };
 /**
- * Cloth that goes more `strides` in a step coasts far into what it hits, and one linearisation there
+ * Cloth that goes more `travel` in a step coasts far into what it hits, and one linearisation there
  * tears at its edges. It gets two, each with this `share` of the sweeps.
  */
-const FAST = { strides: 8, share: 0.6 };
+const FAST = { travel: 8, share: 0.6 };
 export const SWEEPS = { least: 8, inPile: 18, most: 250 };
 /** Cloth counts as a pile from this many contacts a vertex. */
 const PILED = 0.2;
@@ -46,7 +46,7 @@ export function sweepsFor(fabric: Fabric, edge: number, timestep: number): numbe
 }
 
 function newtonIterationsFor({ pieces, timestep }: Settings, isBuried: boolean): number {
-  // The supports of buried cloth contradict one another, and each iteration lets go of some.
+  // The collider contacts of buried cloth contradict one another, and each iteration lets go of some.
   if (isBuried) return NEWTON.most;
   // Layers that rest face to face can slide. Only a second iteration sees that a jerk has broken their grip.
   const least = pieces.some(({ thickness }) => thickness !== 'auto') ? 2 : 1;
@@ -56,7 +56,7 @@ function newtonIterationsFor({ pieces, timestep }: Settings, isBuried: boolean):
 export function effortFor(
   cloth: Cloth,
   settings: Settings,
-  outlook: Outlook = { contacts: 0, strides: 0, isBuried: false },
+  outlook: Outlook = { contacts: 0, travel: 0, isBuried: false },
 ): Effort {
   const piled = Math.min(outlook.contacts / (cloth.positions.length / 3) / PILED, 1);
   const wanted = Math.max(
@@ -68,7 +68,7 @@ export function effortFor(
   );
   const sweeps = Math.min(Math.round(wanted), SWEEPS.most);
   const newtonIterations = newtonIterationsFor(settings, outlook.isBuried);
-  return newtonIterations === 1 && outlook.strides > FAST.strides
+  return newtonIterations === 1 && outlook.travel > FAST.travel
     ? { newtonIterations: 2, sweeps: Math.round(FAST.share * sweeps) }
     : { newtonIterations, sweeps };
 }

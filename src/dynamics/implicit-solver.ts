@@ -19,7 +19,7 @@ const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / gpu.PATCH);
 
 const sizesOf = (slots: Slots) => ({
   histories: slots.vertices * gpu.HistoryLayout.size,
-  grips: slots.contacts * gpu.GripLayout.size,
+  lastForces: slots.contacts * gpu.ContactForceLayout.size,
   bends: slots.hinges * gpu.BendLayout.size,
   pulls: slots.hinges * gpu.PullLayout.size,
   blocks: slots.hinges * gpu.BlocksLayout.size,
@@ -29,8 +29,8 @@ const sizesOf = (slots: Slots) => ({
   patches: gpu.PatchesLayout.fields.list.offset + patchCount(slots) * gpu.PatchLayout.size,
 });
 
-/** The `turn` of a sweep, which picks the halves that it reads and writes. */
-const turnOf = (sweep: number) => sweep && 2 - (sweep % 2);
+/** The `argument` of a sweep, which picks the halves that it reads and writes. */
+const argumentOf = (sweep: number) => sweep && 2 - (sweep % 2);
 
 /**
  * Backward Euler, by Newton's method and conjugate gradients. See `docs/dynamics.md`. A `fixed`
@@ -40,50 +40,51 @@ export const implicitSolver =
   (fixed?: Effort): SolverFactory =>
   async (gpuCloth) => {
     const { device } = gpuCloth.memory;
-    const [{ predict, elements, contact, assemble, precondition, iterate, update }, supporting] =
+    const [{ predict, elements, contact, assemble, precondition, iterate, update }, optional] =
       await Promise.all([
         compile(device, shaders),
-        gpuCloth.slots.supports
-          ? compile(device, { support: gpu.dynamicsSupportShader })
+        gpuCloth.slots.colliderContacts
+          ? compile(device, { colliderContact: gpu.dynamicsColliderContactShader })
           : undefined,
       ]);
-    const support = supporting?.support;
+    const colliderContact = optional?.colliderContact;
     const system = gpuCloth.attach(sizesOf);
 
     return {
       step(recorder, settings, start, outlook) {
         const { buffers } = system;
-        const { vertices, hinges, supports } = gpuCloth.slots;
+        const { vertices, hinges, colliderContacts } = gpuCloth.slots;
         const patches = patchCount(gpuCloth.slots);
         const { newtonIterations, sweeps } = fixed ?? effortFor(gpuCloth.cloth, settings, outlook);
         recorder.stage('dynamics');
         if (start) recorder.run(predict.restart, buffers, vertices, start === 'new' ? 1 : 0);
         recorder.run(predict.predict, buffers, vertices);
         for (let n = 1; n <= newtonIterations; n++) {
-          const turn =
+          const argument =
             (n === 1 ? gpu.FIRST_ITERATION : 0) | (n === newtonIterations ? gpu.LAST_ITERATION : 0);
           recorder.run(elements.measureHinges, buffers, hinges);
-          recorder.run(elements.assembleHinges, buffers, hinges, turn);
-          recorder.run(contact.measureContacts, buffers, vertices, turn);
+          recorder.run(elements.assembleHinges, buffers, hinges, argument);
+          recorder.run(contact.measureContacts, buffers, vertices, argument);
           recorder.run(assemble.gatherPulls, buffers, vertices);
-          recorder.run(assemble.assembleRows, buffers, vertices, turn);
-          if (support) {
-            recorder.run(support.supportRows, buffers, vertices, turn);
-            recorder.run(support.supportHinges, buffers, hinges, turn);
+          recorder.run(assemble.assembleRows, buffers, vertices, argument);
+          if (colliderContact) {
+            recorder.run(colliderContact.addToRows, buffers, vertices, argument);
+            recorder.run(colliderContact.addToHinges, buffers, hinges, argument);
           }
 
           recorder.runGroups(precondition.precondition, buffers, patches);
           recorder.runGroups(precondition.start, buffers, patches, sweeps);
           for (let k = 0; k < sweeps; k++) {
-            recorder.runGroups(iterate.sweep, buffers, patches, turnOf(k));
+            recorder.runGroups(iterate.sweep, buffers, patches, argumentOf(k));
           }
-          recorder.runGroups(iterate.aim, buffers, patches, turnOf(sweeps));
-          recorder.runGroups(iterate.sweep, buffers, patches, turnOf(0));
-          recorder.runGroups(iterate.conclude, buffers, patches, turnOf(1));
+          recorder.runGroups(iterate.aim, buffers, patches, argumentOf(sweeps));
+          recorder.runGroups(iterate.sweep, buffers, patches, argumentOf(0));
+          recorder.runGroups(iterate.conclude, buffers, patches, argumentOf(1));
 
-          if (support) recorder.run(support.updateSupports, buffers, supports, turn);
-          recorder.run(contact.pressContacts, buffers, vertices, turn);
-          recorder.run(update.update, buffers, vertices, turn);
+          if (colliderContact)
+            recorder.run(colliderContact.keepForces, buffers, colliderContacts, argument);
+          recorder.run(contact.pressContacts, buffers, vertices, argument);
+          recorder.run(update.update, buffers, vertices, argument);
         }
       },
 

@@ -5,8 +5,8 @@ import type { GpuCloth } from '../state/gpu-cloth.ts';
 /** What the CPU knows of the cloth's motion. It is a few steps old. */
 export interface Outlook {
   contacts: number;
-  /** How far it moves in a step against itself, or against what it may hit, in half edge lengths. */
-  strides: number;
+  /** How far it moves in a step against itself, or against what it may hit, in max displacements. */
+  travel: number;
   /** Whether some cloth has yet to be pushed out of a collider. */
   isBuried: boolean;
 }

@@ -1,9 +1,8 @@
 import { Budget } from '../contact/budget.ts';
-import { Colliders } from '../contact/colliders.ts';
-import { Collision, type CollisionOptions } from '../contact/collision.ts';
-import { Nudger } from '../contact/nudger.ts';
+import { ColliderContacts } from '../contact/collider-contacts.ts';
+import { Contact, type ContactOptions } from '../contact/contact.ts';
 import { StallWatch } from '../contact/stall.ts';
-import { Tangles, type SafeState } from '../contact/tangles.ts';
+import { Untangler } from '../contact/untangler.ts';
 import type { Counters } from '../contact/workspace.ts';
 import { implicitSolver } from '../dynamics/implicit-solver.ts';
 import type { Solver, SolverFactory } from '../dynamics/solver.ts';
@@ -17,17 +16,21 @@ import { countColliderCrossings } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { Remesher } from '../remesh/remesher.ts';
+import { Safety } from '../safety/safety.ts';
+import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Snapshot, Statistics } from '../scene/reports.ts';
 import { same, type Settings } from '../scene/scene.ts';
+import { Colliders } from '../state/colliders.ts';
 import { GpuCloth } from '../state/gpu-cloth.ts';
-import { strideOf } from '../state/rest-shape.ts';
+import { VertexOrder } from '../state/order.ts';
+import { maxDisplacementOf } from '../state/rest-shape.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
 import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
 import { StatisticsCollector } from './statistics.ts';
 import { boxOfCollider, World } from './world.ts';
 
-export interface SimulationOptions extends CollisionOptions {
+export interface SimulationOptions extends ContactOptions {
   /** One for each of the settings' colliders. */
   shapes?: readonly ColliderShape[];
   saved?: Saved;
@@ -37,27 +40,49 @@ export interface SimulationOptions extends CollisionOptions {
   mostSpare?: number;
 }
 
-/** Rings are moved after this many steps, or after each while cloth is being pulled out of itself. */
-const STEPS_BETWEEN_UNTANGLING = 10;
+/** What a time step is made of. */
+interface Stages {
+  colliderContacts?: ColliderContacts;
+  solver: Solver;
+  untangler: Untangler;
+  contact: Contact;
+  safety: Safety;
+  remesher: Remesher;
+}
+
+async function createStages(
+  cloth: GpuCloth,
+  colliders: Colliders,
+  { solver = implicitSolver(), ...options }: SimulationOptions,
+): Promise<Stages> {
+  const safety = await Safety.create(cloth, colliders);
+  const contact = await Contact.create(cloth, colliders, safety, options);
+  return {
+    colliderContacts: await ColliderContacts.create(cloth, colliders, contact.workspace),
+    solver: await solver(cloth),
+    untangler: await Untangler.create(cloth.memory, safety, contact.workspace),
+    contact,
+    safety,
+    remesher: await Remesher.create(cloth, safety, contact.workspace, options.mostSpare),
+  };
+}
 
 /** One scene on one device. It needs no DOM. */
 export class Simulation {
   /** Steps submitted since the start, and the simulated seconds that they cover. */
   step = 0;
   time = 0;
-  /** Where the cloth is exempt from the promise, because it came in crossing something. */
-  tangles!: Tangles;
   /** The box of each collider at the start. */
   obstacles: Box[] = [];
   /** Times the stages of each step. */
   profiler?: Profiler;
   readonly world: World;
 
+  readonly #order: VertexOrder;
   #budget = new Budget();
   #statistics = new StatisticsCollector();
   #stalls!: StallWatch;
   #startedAt = 0;
-  #untangledAt = 0;
   #latest?: Counters;
 
   static async create(
@@ -66,26 +91,18 @@ export class Simulation {
     settings: Settings,
     options: SimulationOptions = {},
   ): Promise<Simulation> {
-    const { shapes = [], solver = implicitSolver(), warn = () => {} } = options;
+    const { shapes = [], warn = () => {} } = options;
     const memory = new Memory(device);
     try {
       const gpuCloth = await GpuCloth.create(memory, cloth, shapes.length > 0);
-      const colliders = await Colliders.create(gpuCloth, shapes);
-      const collision = await Collision.create(gpuCloth, colliders, options);
-      const simulation = new Simulation(
-        gpuCloth,
-        colliders,
-        await solver(gpuCloth),
-        collision,
-        await Remesher.create(gpuCloth, collision, options.mostSpare),
-        await Nudger.create(memory, collision.workspace),
-        warn,
-      );
+      const colliders = new Colliders(gpuCloth, shapes);
+      const stages = await createStages(gpuCloth, colliders, options);
+      const simulation = new Simulation(gpuCloth, colliders, stages, warn);
       await checked(device, () => {
         simulation.configure(settings);
         simulation.reset(options.saved);
       });
-      if (!options.capacity) await collision.sizeLists();
+      if (!options.capacity) await stages.contact.sizeLists();
       return simulation;
     } catch (error) {
       memory.destroy();
@@ -96,13 +113,16 @@ export class Simulation {
   private constructor(
     readonly gpuCloth: GpuCloth,
     readonly colliders: Colliders,
-    private readonly solver: Solver,
-    readonly collision: Collision,
-    private readonly remesher: Remesher,
-    private readonly nudger: Nudger,
+    readonly stages: Stages,
     private readonly warn: Warn,
   ) {
     this.world = new World(gpuCloth, colliders.shapes.length, warn);
+    this.#order = new VertexOrder(gpuCloth);
+  }
+
+  /** Where the cloth is exempt from the promise, because it came in crossing something. */
+  get tangles(): Tangles {
+    return this.stages.safety.tangles;
   }
 
   get settings(): Settings {
@@ -113,7 +133,7 @@ export class Simulation {
   configure(settings: Settings): void {
     const forces = ({ gravity, wind, timestep }: Settings) => [gravity, wind, timestep];
     if (this.step > 0 && !same(forces(settings), forces(this.settings))) {
-      this.collision.workspace.expect(Infinity);
+      this.stages.contact.lists.expect(Infinity);
     }
     this.world.configure(settings, this.step > 0);
     this.colliders.configure(settings.colliders);
@@ -122,64 +142,76 @@ export class Simulation {
   /** Goes back to the start, or to what was `saved`. No `advance` may be under way. */
   reset(saved = NOTHING_SAVED): void {
     const { gpuCloth, colliders, world } = this;
+    const { safety, colliderContacts, untangler, remesher } = this.stages;
     const start = startFrom(saved, gpuCloth.cloth, colliders.goals);
-    this.step = this.#startedAt = this.#untangledAt = saved.step;
+    this.step = this.#startedAt = saved.step;
     this.time = saved.time;
     this.#budget = new Budget();
     this.#statistics = new StatisticsCollector();
     this.#latest = undefined;
     this.#stalls = new StallWatch(this.warn);
     this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, start.poses[c]));
-    this.tangles = new Tangles(
-      gpuCloth.cloth,
-      colliders.shapes,
-      world.gapFloor,
-      start,
-      start.suspects,
-    );
     world.restart(saved, this.obstacles);
-    colliders.restart(start.poses);
     gpuCloth.restart(start.records, start.positions, start.velocities);
-    this.#sendTangles(start);
-    this.collision.leaves.sort(start.records.vertices);
-    this.remesher.vertices = start.records.vertices.length;
-    this.remesher.triangles = start.indices.length / 3;
+    safety.load(start, start.suspects);
+    colliders.restart(start.poses);
+    colliderContacts?.restart(start.poses);
+    untangler.restart(start, this.#isHeld);
+    this.#order.sort(start.records.vertices);
+    remesher.vertices = start.records.vertices.length;
+    remesher.triangles = start.indices.length / 3;
   }
 
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */
   #submitStep(): number {
-    const { colliders, collision, world } = this;
-    const driven = Math.max(world.advance(), colliders.sendGoals());
-    const settings = world.current;
-    collision.thin = world.thicknesses.thin;
-    const strides = driven / strideOf(this.gpuCloth.cloth);
-    const allowance = this.#budget.allow(settings.collisionSteps, strides);
-    collision.workspace.expect(strides);
-    const remesher = settings.remesh ? this.remesher : undefined;
-    const start = this.step > this.#startedAt ? undefined : this.step > 0 ? 'resumed' : 'new';
-
-    if (this.profiler && this.#latest)
-      this.profiler.filled = collision.workspace.filled(this.#latest);
+    const { colliderContacts, solver, untangler, contact } = this.stages;
+    const { settings, allowance, start, outlook } = this.#readyStep();
+    const remesher = settings.remesh ? this.stages.remesher : undefined;
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
-    if (start === 'resumed') collision.recallContacts(recorder);
-    colliders.beginStep(recorder, collision.workspace.buffers);
-    this.solver.step(recorder, settings, start, {
-      contacts: this.#latest?.contacts ?? 0,
-      strides: this.#latest?.strides ?? 0,
-      isBuried: this.tangles.buried.some(({ size }) => size > 0),
-    });
-    collision.receive(recorder);
-    this.nudger.record(recorder);
-    remesher?.nominate(recorder);
-    collision.follow(recorder, settings, allowance, () => remesher?.straighten(recorder));
-    remesher?.edit(recorder);
-    collision.listContacts(recorder);
-    colliders.endStep(recorder, collision.workspace.buffers);
-    recorder.submit();
 
+    // Dynamics: where the cloth would go, given the contacts that are known.
+    if (start === 'resumed') contact.recallContacts(recorder);
+    colliderContacts?.find(recorder);
+    solver.step(recorder, settings, start, outlook);
+
+    // Collision steps: contact proposes short moves towards that target, and safety commits what it proves.
+    contact.receive(recorder);
+    untangler.nudge(recorder);
+    remesher?.nominate(recorder);
+    contact.follow(recorder, settings, allowance, () => remesher?.straighten(recorder));
+
+    // For the next time step: the mesh, the contacts, and how far each collider may try to go.
+    remesher?.edit(recorder);
+    contact.listContacts(recorder);
+    colliderContacts?.measureLag(recorder);
+
+    recorder.submit();
     this.step++;
     this.time += settings.timestep;
     return recorder.dispatches;
+  }
+
+  /** Sends the next time step's uniforms, and decides how much work it gets. */
+  #readyStep() {
+    const { world, profiler } = this;
+    const { contact } = this.stages;
+    const driven = Math.max(world.advance(), this.colliders.sendGoals());
+    const travel = driven / maxDisplacementOf(this.gpuCloth.cloth);
+    const settings = world.current;
+    contact.thin = world.thicknesses.thin;
+    contact.lists.expect(travel);
+    if (profiler && this.#latest) profiler.filled = contact.lists.filled(this.#latest);
+    const first: 'resumed' | 'new' = this.step > 0 ? 'resumed' : 'new';
+    return {
+      settings,
+      allowance: this.#budget.allow(settings.collisionSteps, travel),
+      start: this.step > this.#startedAt ? undefined : first,
+      outlook: {
+        contacts: this.#latest?.contacts ?? 0,
+        travel: this.#latest?.travel ?? 0,
+        isBuried: this.tangles.buried.some(({ size }) => size > 0),
+      },
+    };
   }
 
   /**
@@ -189,13 +221,13 @@ export class Simulation {
    */
   async advance(steps = 1): Promise<void> {
     let left = steps;
-    for (; left > 1 && this.tangles.yields; left--) await this.#advance(1);
+    for (; left > 1 && this.stages.untangler.isPulling; left--) await this.#advance(1);
     await this.#advance(left);
   }
 
   async #advance(steps: number): Promise<void> {
     const { device } = this.gpuCloth.memory;
-    const { workspace } = this.collision;
+    const { contact, solver, remesher, untangler } = this.stages;
     const submitted = performance.now();
     const seconds = steps * this.settings.timestep;
     let dispatches = 0;
@@ -203,8 +235,8 @@ export class Simulation {
       checked(device, () => {
         for (let n = 0; n < steps; n++) dispatches += this.#submitStep();
       }),
-      workspace.takeCounters(),
-      this.solver.takeSweeps?.(),
+      contact.workspace.takeCounters(),
+      solver.takeSweeps?.(),
     ]);
     const finished = performance.now();
     this.#statistics.add({
@@ -220,11 +252,11 @@ export class Simulation {
     this.#stalls.learn(counters, steps);
     this.#latest = counters;
     await checked(device, () => {
-      workspace.fit(counters, steps);
-      this.remesher.learn(counters);
+      contact.lists.fit(counters, steps);
+      remesher.learn(counters);
     });
-    await this.collision.leaves.follow(counters.splits);
-    await this.#followTangles();
+    await this.#order.follow(counters.splits);
+    await untangler.follow(steps, this.#isHeld);
   }
 
   /** The statistics of the steps since the last call. See `StatisticsCollector.take` for `since`. */
@@ -232,8 +264,8 @@ export class Simulation {
     return {
       step: this.step,
       time: this.time,
-      vertices: this.remesher.vertices,
-      triangles: this.remesher.triangles,
+      vertices: this.stages.remesher.vertices,
+      triangles: this.stages.remesher.triangles,
       gpuBytes: this.gpuCloth.memory.bytes,
       ...this.#statistics.take(since),
     };
@@ -253,10 +285,8 @@ export class Simulation {
     );
   }
 
-  async readSafeState(): Promise<SafeState> {
-    const reading = [this.gpuCloth.readSurface(), this.colliders.readPoses()] as const;
-    const [surface, poses] = await Promise.all(reading);
-    return { ...surface, poses };
+  readSafeState(): Promise<SafeState> {
+    return this.stages.safety.read();
   }
 
   /** What a simulation with other pieces or colliders needs to carry on from this one. */
@@ -280,20 +310,5 @@ export class Simulation {
     this.gpuCloth.memory.destroy();
   }
 
-  async #followTangles(): Promise<void> {
-    const wait = this.tangles.yields ? 1 : STEPS_BETWEEN_UNTANGLING;
-    if (!this.tangles.any || this.step < this.#untangledAt + wait) return;
-    this.#untangledAt = this.step;
-    const state = await this.readSafeState();
-    this.tangles.follow(state);
-    this.#sendTangles(state);
-  }
-
-  #sendTangles(state: SafeState): void {
-    const { tangles, world } = this;
-    this.gpuCloth.setExemptions(tangles.self.flags, tangles.buriedMasks);
-    this.colliders.burials = tangles.depths;
-    const isHeld = (i: number) => world.pins.owners[i] > 0;
-    this.nudger.offer(tangles.nudges(state, isHeld));
-  }
+  readonly #isHeld = (i: number): boolean => this.world.pins.owners[i] > 0;
 }

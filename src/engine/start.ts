@@ -1,5 +1,5 @@
 /** Where a simulation starts: at rest, or from what an earlier one of a like scene had reached. */
-import type { SafeState, Suspects } from '../contact/tangles.ts';
+import type { SafeState, Suspects } from '../safety/tangles.ts';
 import type { Pose } from '../geometry/pose.ts';
 import { pointAt } from '../geometry/vector.ts';
 import type { Cloth } from '../mesh/cloth.ts';

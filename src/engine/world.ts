@@ -6,8 +6,8 @@ import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from '../generated/shaders.ts';
 import { mapPoints, place, type Pose } from '../geometry/pose.ts';
 import { boxAround, usedBox, type Box } from '../geometry/surface.ts';
 import { distance, length } from '../geometry/vector.ts';
-import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { gapFloorOf } from '../safety/gap-floor.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Settings } from '../scene/scene.ts';
 import type { Drag } from '../state/drag.ts';
@@ -15,21 +15,8 @@ import type { GpuCloth } from '../state/gpu-cloth.ts';
 import { Pins } from '../state/pins.ts';
 import type { Saved } from './start.ts';
 
-/** The gap floor over the median edge length: 20 µm at 10 mm edges. */
-const GAP_FLOOR_OVER_EDGE = 2e-3;
 /** An `auto` floor is this far under the scene, over the cloth's size. */
 const FLOOR_CLEARANCE = 0.01;
-
-/** The gap floor is also above the rounding of world coordinates, so a snapshot keeps every gap. */
-export function gapFloorOf(cloth: Cloth): number {
-  const { low, high } = boxAround(cloth.positions);
-  const farthest = Math.max(length(low), length(high));
-  return Math.max(
-    GAP_FLOOR_OVER_EDGE * cloth.medianEdge,
-    2 ** -16 * farthest,
-    2 ** -21 * length(cloth.origin),
-  );
-}
 
 export const boxOfCollider = ({ surface }: ColliderShape, pose: Pose): Box =>
   usedBox({ ...surface, positions: mapPoints(surface.positions, (point) => place(pose, point)) });

@@ -1,4 +1,4 @@
-/** Rigid motion in double precision, as in `shaders/mesh/pose.wgsl`. */
+/** Rigid motion in double precision, as in `shaders/geometry/pose.wgsl`. */
 import { quatd, vec3d } from 'wgpu-matrix';
 import { addScaled, distance, pointAt, subtract, type Vector } from './vector.ts';
 

@@ -1,3 +1,5 @@
+import { bindingOf, type ReadOnlyBuffer } from './memory.ts';
+
 interface Binding {
   readonly name: string;
   readonly binding: number;
@@ -11,19 +13,26 @@ export interface Shader {
   readonly kernels: Readonly<Record<string, readonly Binding[]>>;
 }
 
-/** Buffers by their WGSL names. To change one, make a new object: bind groups are cached on it. */
-export type Buffers<Name extends string> = Readonly<Record<Exclude<Name, 'turn'>, GPUBuffer>>;
-
-export type Kernels<S extends Shader> = {
-  readonly [Entry in keyof S['kernels']]: Kernel<S['kernels'][Entry][number]['name']>;
+/** The buffers of some bindings, by their WGSL names. Those that a kernel writes cannot be read-only. */
+type BuffersFor<B extends Binding> = {
+  readonly [E in B as Exclude<E['name'], 'argument'>]: E['type'] extends 'storage'
+    ? GPUBuffer
+    : ReadOnlyBuffer;
 };
 
-/** How many values the `turn` uniform of `gpu/dispatch.wgsl` can take. */
-export const TURNS = 256;
-const TURN_STRIDE = 256;
+export type Kernels<S extends Shader> = {
+  readonly [Entry in keyof S['kernels']]: Kernel<BuffersFor<S['kernels'][Entry][number]>>;
+};
+
+/** To change one of them, make a new object: bind groups are cached on it. */
+export type Buffers = Readonly<Record<string, ReadOnlyBuffer>>;
+
+/** How many values the `argument` uniform of `gpu/dispatch.wgsl` can take, and the bytes between two. */
+const ARGUMENTS = 256;
+const ARGUMENT_STRIDE = 256;
 
 interface DeviceCache {
-  turns: GPUBuffer;
+  arguments: GPUBuffer;
   shaders: Map<Shader, Promise<unknown>>;
 }
 
@@ -32,49 +41,49 @@ const caches = new WeakMap<GPUDevice, DeviceCache>();
 function cacheOf(device: GPUDevice): DeviceCache {
   let cache = caches.get(device);
   if (!cache) {
-    const table = new Uint32Array((TURNS * TURN_STRIDE) / 4);
-    for (let turn = 0; turn < TURNS; turn++) table[(turn * TURN_STRIDE) / 4] = turn;
+    const table = new Uint32Array((ARGUMENTS * ARGUMENT_STRIDE) / 4);
+    for (let n = 0; n < ARGUMENTS; n++) table[(n * ARGUMENT_STRIDE) / 4] = n;
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
-    const turns = device.createBuffer({ label: 'turns', size: table.byteLength, usage });
-    device.queue.writeBuffer(turns, 0, table);
-    caches.set(device, (cache = { turns, shaders: new Map() }));
+    const buffer = device.createBuffer({ label: 'arguments', size: table.byteLength, usage });
+    device.queue.writeBuffer(buffer, 0, table);
+    caches.set(device, (cache = { arguments: buffer, shaders: new Map() }));
   }
   return cache;
 }
 
-/** One compute entry point. `Name` lists the buffers it binds, so a missing one is a type error. */
-export class Kernel<Name extends string> {
+/** One compute entry point. `Bound` lists the buffers it binds, so a missing one is a type error. */
+export class Kernel<in Bound extends Buffers> {
   readonly #groups = new WeakMap<object, GPUBindGroup>();
-  readonly #takesTurn: boolean;
+  readonly #takesArgument: boolean;
 
   constructor(
     private readonly device: GPUDevice,
     private readonly pipeline: GPUComputePipeline,
     private readonly bindings: readonly Binding[],
   ) {
-    this.#takesTurn = bindings.some(({ name }) => name === 'turn');
+    this.#takesArgument = bindings.some(({ name }) => name === 'argument');
   }
 
-  bind(pass: GPUComputePassEncoder, buffers: Buffers<Name>, turn: number): void {
+  bind(pass: GPUComputePassEncoder, buffers: Bound, argument: number): void {
     let group = this.#groups.get(buffers);
     if (!group) this.#groups.set(buffers, (group = this.#createGroup(buffers)));
     pass.setPipeline(this.pipeline);
-    pass.setBindGroup(0, group, this.#takesTurn ? [turn * TURN_STRIDE] : []);
+    pass.setBindGroup(0, group, this.#takesArgument ? [argument * ARGUMENT_STRIDE] : []);
   }
 
   /** The names and sizes of the buffers that it binds. */
-  sizesIn(buffers: Readonly<Record<string, GPUBuffer | undefined>>): [string, number][] {
+  sizesIn(buffers: Partial<Buffers>): [string, number][] {
     return this.bindings.map(({ name }) => [name, buffers[name]?.size ?? 0]);
   }
 
-  #createGroup(buffers: Readonly<Record<string, GPUBuffer>>): GPUBindGroup {
-    const turns = { buffer: cacheOf(this.device).turns, size: 4 };
+  #createGroup(buffers: Buffers): GPUBindGroup {
+    const argument = { buffer: cacheOf(this.device).arguments, size: 4 };
     return this.device.createBindGroup({
       label: this.pipeline.label,
       layout: this.pipeline.getBindGroupLayout(0),
       entries: this.bindings.map(({ name, binding }) => ({
         binding,
-        resource: name === 'turn' ? turns : { buffer: buffers[name] },
+        resource: name === 'argument' ? argument : bindingOf(buffers[name]),
       })),
     });
   }
@@ -87,7 +96,7 @@ async function compileKernels(device: GPUDevice, shader: Shader): Promise<unknow
     const entries = bindings.map(({ name, binding, type }) => ({
       binding,
       visibility: GPUShaderStage.COMPUTE,
-      buffer: { type, hasDynamicOffset: name === 'turn' },
+      buffer: { type, hasDynamicOffset: name === 'argument' },
     }));
     const bindGroupLayouts = [device.createBindGroupLayout({ label, entries })];
     const pipeline = await device.createComputePipelineAsync({

@@ -1,5 +1,12 @@
 import { ClothError } from '../scene/errors.ts';
 
+/** A buffer that can be read back, or bound to be read. Neither WebGPU nor a kernel that writes accepts this type. */
+export type ReadOnlyBuffer = Pick<GPUBuffer, 'label' | 'size'>;
+
+export const bindingOf = (buffer: ReadOnlyBuffer): GPUBindingResource => ({
+  buffer: buffer as GPUBuffer,
+});
+
 type Contents = number | ArrayBuffer | ArrayBufferView<ArrayBuffer>;
 
 /** WebGPU binds no empty array, so every buffer has room for one element of any of our structs. */
@@ -46,6 +53,13 @@ export class Memory {
     const encoder = this.device.createCommandEncoder({ label: `resizing ${old.label}` });
     encoder.copyBufferToBuffer(old, 0, buffer, 0, Math.min(old.size, buffer.size));
     this.device.queue.submit([encoder.finish()]);
+    this.free(old);
+    return buffer;
+  }
+
+  /** Replaces a storage buffer by an empty one of another size. */
+  replaced(old: GPUBuffer, size: number): GPUBuffer {
+    const buffer = this.storage(old.label, size);
     this.free(old);
     return buffer;
   }
@@ -98,7 +112,7 @@ export class Memory {
 /** What `buffer` holds once all work submitted so far is done. Later work does not affect it. */
 export async function readBuffer(
   device: GPUDevice,
-  buffer: GPUBuffer,
+  buffer: ReadOnlyBuffer,
   size = buffer.size,
 ): Promise<ArrayBuffer> {
   const staging = device.createBuffer({
@@ -107,7 +121,7 @@ export async function readBuffer(
     usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
   });
   const encoder = device.createCommandEncoder({ label: staging.label });
-  encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
+  encoder.copyBufferToBuffer(buffer as GPUBuffer, 0, staging, 0, size);
   device.queue.submit([encoder.finish()]);
   try {
     await staging.mapAsync(GPUMapMode.READ);

@@ -23,28 +23,28 @@ export class Recorder {
     this.#stage = name;
   }
 
-  /** Runs `kernel` with at least `threads` threads. It reads `turn` as a uniform. */
-  run<Name extends string>(
-    kernel: Kernel<Name>,
-    buffers: Buffers<NoInfer<Name>>,
+  /** Runs `kernel` with at least `threads` threads. It reads `argument` as a uniform. */
+  run<Bound extends Buffers>(
+    kernel: Kernel<Bound>,
+    buffers: NoInfer<Bound>,
     threads: number,
-    turn = 0,
+    argument = 0,
   ): void {
-    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), turn);
+    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), argument);
   }
 
   /** The same in so many workgroups, for a kernel whose workgroups are not of the usual size. */
-  runGroups<Name extends string>(
-    kernel: Kernel<Name>,
-    buffers: Buffers<NoInfer<Name>>,
+  runGroups<Bound extends Buffers>(
+    kernel: Kernel<Bound>,
+    buffers: NoInfer<Bound>,
     groups: number,
-    turn = 0,
+    argument = 0,
   ): void {
     this.#pass ??= this.#encoder.beginComputePass({
       label: this.#stage,
       timestampWrites: this.profiler?.time(this.#stage),
     });
-    kernel.bind(this.#pass, buffers, turn);
+    kernel.bind(this.#pass, buffers, argument);
     this.#pass.dispatchWorkgroups(groups);
     this.dispatches++;
     this.profiler?.count(this.#stage, kernel.sizesIn(buffers));

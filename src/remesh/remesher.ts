@@ -1,20 +1,22 @@
-import type { Collision } from '../contact/collision.ts';
-import type { Counters } from '../contact/workspace.ts';
-import { ChoiceLayout, remeshMergeShader, remeshSplitShader } from '../generated/shaders.ts';
+import type { Counters, Workspace } from '../contact/workspace.ts';
+import { remeshMergeShader, remeshSplitShader } from '../generated/shaders.ts';
+import { joined } from '../gpu/joined.ts';
 import { compile } from '../gpu/kernel.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import type { Attachment, GpuCloth } from '../state/gpu-cloth.ts';
+import type { Safety } from '../safety/safety.ts';
+import type { GpuCloth } from '../state/gpu-cloth.ts';
 
 const shaders = { split: remeshSplitShader, merge: remeshMergeShader };
 type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
-type Own = Attachment<'choices' | 'vacancies'>;
-type Buffers = Collision['workspace']['buffers'] & Own['buffers'];
 
-/** The spare slots grow to this many times what is in use or asked for. */
-const HEADROOM = 2;
-const LEAST_SPARE = 64;
-/** Splitting stops at this many spare vertices for each loaded one. */
-const MOST_SPARE = 4;
+const SPARE = {
+  /** The spare slots grow to this many times what is in use or asked for. Less resizes every buffer more often. */
+  headroom: 2,
+  /** Slots, at least. */
+  least: 64,
+  /** Slots for each loaded vertex, at which splitting stops. More lets a runaway stretch fill the device. */
+  most: 4,
+};
 
 /**
  * Splits over-long edges and merges them back, on the GPU. See `docs/remeshing.md`. A cloth has no
@@ -24,36 +26,27 @@ export class Remesher {
   /** How many there are now, as of the latest counters. */
   vertices = 0;
   triangles = 0;
-  readonly #own: Own;
-  #joined?: { from: object; buffers: Buffers };
+  readonly #buffers;
 
   static async create(
     cloth: GpuCloth,
-    collision: Collision,
-    mostSpare?: number,
+    safety: Safety,
+    workspace: Workspace,
+    mostSpare = Math.max(SPARE.most * cloth.slots.vertices, SPARE.least),
   ): Promise<Remesher> {
     const kernels = await compile(cloth.memory.device, shaders);
-    const most = mostSpare ?? Math.max(MOST_SPARE * cloth.slots.vertices, LEAST_SPARE);
-    return new Remesher(kernels, cloth, collision, most);
+    return new Remesher(kernels, cloth, safety, workspace, mostSpare);
   }
 
   private constructor(
     private readonly kernels: Kernels,
     private readonly cloth: GpuCloth,
-    private readonly collision: Collision,
+    private readonly safety: Safety,
+    workspace: Workspace,
     private readonly mostSpare: number,
   ) {
-    this.#own = cloth.attach((slots) => ({
-      choices: slots.triangles * ChoiceLayout.size,
-      vacancies: 4 * slots.spare,
-    }));
-  }
-
-  get #buffers() {
-    const from = this.collision.workspace.buffers;
-    if (this.#joined?.from !== from)
-      this.#joined = { from, buffers: { ...this.#own.buffers, ...from } };
-    return this.#joined.buffers;
+    const own = cloth.attach(({ spare }) => ({ vacancies: 4 * spare }));
+    this.#buffers = joined(() => [own.buffers, workspace.buffers()]);
   }
 
   /** Before the collision steps: picks the vertices that are to go. */
@@ -70,13 +63,15 @@ export class Remesher {
   edit(recorder: Recorder): void {
     const { split, merge } = this.kernels;
     const { slots } = this.cloth;
-    const buffers = this.#buffers;
+    const buffers = this.#buffers();
+    const choose = () => recorder.run(split.choose, buffers, slots.triangles);
     recorder.stage('remeshing');
-    this.#runOnSpare(recorder, 'confirm');
-    recorder.run(split.choose, buffers, slots.triangles);
-    if (slots.spare === 0) return;
-    recorder.run(split.agree, buffers, slots.triangles);
-    recorder.run(split.allot, buffers, 1);
+    if (slots.spare === 0) return choose();
+    this.safety.admitEdits(recorder, () => {
+      choose();
+      recorder.run(split.agree, buffers, slots.triangles);
+      recorder.run(split.allot, buffers, 1);
+    });
     recorder.run(merge.absorb, buffers, slots.vertices);
     recorder.run(split.split, buffers, slots.triangles);
     recorder.run(merge.merge, buffers, slots.spare);
@@ -90,17 +85,16 @@ export class Remesher {
     const { spare, vertices } = this.cloth.slots;
     const wanted = this.vertices - (vertices - spare) + overLong;
     if (overLong === 0 || wanted <= spare) return;
-    let more = Math.min(Math.max(HEADROOM * wanted, LEAST_SPARE), this.mostSpare);
+    let more = Math.min(Math.max(SPARE.headroom * wanted, SPARE.least), this.mostSpare);
     while (more > spare && !this.cloth.hasRoomFor(more)) more = Math.floor((more + spare) / 2);
-    if (more <= spare) return;
-    this.cloth.reserve({ spare: more });
-    this.collision.leaves.cover();
+    if (more > spare) this.cloth.reserve({ spare: more });
   }
 
-  #runOnSpare(recorder: Recorder, kernel: 'nominate' | 'straighten' | 'confirm'): void {
+  #runOnSpare(recorder: Recorder, kernel: 'nominate' | 'straighten'): void {
     const { spare } = this.cloth.slots;
     if (spare === 0) return;
     recorder.stage('remeshing');
-    recorder.run<keyof Buffers>(this.kernels.merge[kernel], this.#buffers, spare);
+    const buffers = this.#buffers();
+    recorder.run<typeof buffers>(this.kernels.merge[kernel], buffers, spare);
   }
 }

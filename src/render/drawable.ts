@@ -1,10 +1,10 @@
-import type { Simulation } from '../engine/simulation.ts';
 import { CornerLayout, EVERY_BATCH, LookLayout, PIECES } from '../generated/shaders.ts';
 import { packStruct } from '../gpu/struct.ts';
 import type { Cloth, Range } from '../mesh/cloth.ts';
 import { defaultColorOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Settings } from '../scene/scene.ts';
+import type { Colliders } from '../state/colliders.ts';
 import type { Attachment, GpuCloth } from '../state/gpu-cloth.ts';
 import type { Slots } from '../state/slots.ts';
 import { colliderCorners } from './corners.ts';
@@ -12,6 +12,12 @@ import { clothLook, colliderLook, MAPS, rowsOf, type Look } from './looks.ts';
 import { leftOut, loadPicture, type PictureFormat } from './pictures.ts';
 import { layoutsFor } from './pipelines.ts';
 import { bindGroup, samplerFor } from './resources.ts';
+
+/** What drawing may know of a simulation. Its buffers cannot move the cloth. */
+export interface ClothView {
+  readonly gpuCloth: Pick<GpuCloth, 'memory' | 'cloth' | 'slots' | 'attach'>;
+  readonly colliders: Pick<Colliders, 'shapes'>;
+}
 
 /** What one draw covers: a collider, or the triangles of a piece that have one material. */
 export interface Item {
@@ -48,8 +54,8 @@ export class Drawable {
   casters: Item[] = [];
   view: Settings['view'] = 'shaded';
 
-  readonly #cloth: GpuCloth;
-  readonly #attachment: Attachment<'drawnCorners' | 'tints' | 'placements'>;
+  readonly #cloth: ClothView['gpuCloth'];
+  readonly #attachment: Attachment<'drawnCorners' | 'tints'>;
   readonly #batches: Batch[];
   readonly #whole: Part;
   readonly #colliders: Part[];
@@ -60,19 +66,16 @@ export class Drawable {
     rgba8unorm: new Map(),
   };
 
-  constructor({ gpuCloth, colliders }: Simulation) {
+  constructor({ gpuCloth, colliders }: ClothView) {
     const { memory, cloth } = gpuCloth;
     const part = (start: number, end: number): Part => {
       return { triangles: { start, end }, uniform: memory.uniform('look', LookLayout.size) };
     };
     this.#cloth = gpuCloth;
-    this.#attachment = gpuCloth.attach(
-      (slots) => ({
-        drawnCorners: 3 * slots.triangles * CornerLayout.size,
-        tints: 4 * slots.vertices,
-      }),
-      colliders.buffers,
-    );
+    this.#attachment = gpuCloth.attach((slots) => ({
+      drawnCorners: 3 * slots.triangles * CornerLayout.size,
+      tints: 4 * slots.vertices,
+    }));
     const order = new Uint32Array(cloth.indices.length);
     let placed = 0;
     this.#batches = batchesOf(cloth).map(({ list, ...batch }) => {

@@ -1,6 +1,6 @@
 import * as gpu from '../generated/shaders.ts';
 import { compile, type Kernels } from '../gpu/kernel.ts';
-import { Memory } from '../gpu/memory.ts';
+import { bindingOf, Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import type { Lens } from './camera.ts';
 import type { Drawable, Item } from './drawable.ts';
@@ -109,7 +109,7 @@ export class Renderer {
     const lighting = lightingFor(stage, lens);
     device.queue.writeBuffer(view, 0, lighting.view);
     device.queue.writeBuffer(lights, 0, lighting.lights);
-    const shared = [view, lights, buffers.placements].map((buffer) => ({ buffer }));
+    const shared = [view, lights, buffers.poses].map(bindingOf);
     const scene = bindGroup(device, layoutsFor(device).scene, ...shared);
     const begin = (descriptor: GPURenderPassDescriptor, shadows?: GPUBindGroup) => {
       const pass = encoder.beginRenderPass(descriptor);

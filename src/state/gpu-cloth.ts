@@ -2,12 +2,12 @@ import * as gpu from '../generated/shaders.ts';
 import type { Surface } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { checked } from '../gpu/device.ts';
+import { derived } from '../gpu/joined.ts';
 import { compile, type Kernel, type Kernels } from '../gpu/kernel.ts';
-import { readBuffer, type Memory } from '../gpu/memory.ts';
+import { readBuffer, type Memory, type ReadOnlyBuffer } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import {
   packStruct,
-  padVectors,
   StructArray,
   unpadVectors,
   type Layout,
@@ -38,10 +38,10 @@ const sizesOf = (slots: Slots) => ({
   positions: slots.vertices * 16,
   contacts: slots.contacts * gpu.ContactLayout.size,
   touches: slots.vertices * gpu.TouchesLayout.size,
-  supports: slots.supports * gpu.SupportLayout.size,
+  colliderContacts: slots.colliderContacts * gpu.ColliderContactLayout.size,
 });
 
-/** The names under which `shaders/mesh/edit.wgsl` writes the mesh. */
+/** The names under which `shaders/state/edit.wgsl` writes the mesh. */
 const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' | 'stencils'>) => ({
   newVertices: buffers.vertices,
   newTriangles: buffers.triangles,
@@ -50,10 +50,23 @@ const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' |
   newStencils: buffers.stencils,
 });
 
-export type ClothBuffers = Named<
-  keyof ReturnType<typeof sizesOf> | 'world' | 'fabrics' | 'pins' | 'ledger'
+type AllBuffers = Named<
+  keyof ReturnType<typeof sizesOf> | 'world' | 'fabrics' | 'pins' | 'ledger' | 'poses'
 > &
   ReturnType<typeof writable>;
+
+/** The safe state, and the marks that say where it is exempt from the promise. */
+type Protected = 'positions' | 'poses' | 'marks';
+
+export type ClothBuffers = Omit<AllBuffers, Protected> &
+  Readonly<Record<Protected, ReadOnlyBuffer>>;
+
+/** The right to change the safe state. */
+export interface SafeStateWriter {
+  /** They are replaced whenever the slots change. */
+  buffers(): Named<'newPositions' | 'newPoses'>;
+  setExemptions(tangled: Uint8Array, buried: Uint32Array): void;
+}
 
 /** A stage's buffers together with the cloth's. `buffers` is replaced whenever the slots change. */
 export interface Attachment<Name extends string> {
@@ -68,10 +81,11 @@ const mapValues = <Name extends string, A, B>(
     Object.entries<A>(record).map(([name, value]) => [name, map(value, name as Name)]),
   ) as Record<Name, B>;
 
-/** A cloth in GPU memory: the buffers of `shaders/mesh`, which all stages share. */
+/** A cloth in GPU memory: the buffers of `shaders/state`, which all stages share. */
 export class GpuCloth {
-  buffers: ClothBuffers;
   slots: Slots;
+  #buffers: AllBuffers;
+  #hasWriter = false;
   readonly #sizers: ((slots: Slots) => Record<string, number>)[] = [sizesOf];
   readonly #followers: (() => void)[] = [];
   #needs: Needs;
@@ -84,42 +98,70 @@ export class GpuCloth {
   };
 
   static async create(memory: Memory, cloth: Cloth, hasColliders: boolean): Promise<GpuCloth> {
-    const { adjacency } = await compile(memory.device, { adjacency: gpu.meshAdjacencyShader });
+    const { adjacency } = await compile(memory.device, { adjacency: gpu.stateAdjacencyShader });
     return checked(memory.device, () => new GpuCloth(memory, cloth, adjacency, hasColliders));
   }
 
   private constructor(
     readonly memory: Memory,
     readonly cloth: Cloth,
-    private readonly adjacency: Kernels<typeof gpu.meshAdjacencyShader>,
+    private readonly adjacency: Kernels<typeof gpu.stateAdjacencyShader>,
     hasColliders: boolean,
   ) {
     this.#needs = { spare: 0, contacts: 0, hasColliders };
     this.slots = slotsFor(cloth, this.#needs);
     const sized = mapValues(sizesOf(this.slots), (size, name) => memory.storage(name, size));
-    this.buffers = {
+    this.#buffers = {
       ...sized,
       ...writable(sized),
       world: memory.uniform('world', gpu.WorldLayout.size),
       fabrics: memory.uniform('fabrics', gpu.PIECES * gpu.FabricLayout.size),
       pins: memory.uniform('pins', gpu.PINS * gpu.PinLayout.size),
       ledger: memory.storage('ledger', gpu.LedgerLayout.size),
+      poses: memory.storage('poses', gpu.COLLIDERS * gpu.PoseLayout.size, GPUBufferUsage.UNIFORM),
+    };
+  }
+
+  get buffers(): ClothBuffers {
+    return this.#buffers;
+  }
+
+  /** There is only one, and `Safety` takes it. */
+  takeWriter(): SafeStateWriter {
+    if (this.#hasWriter) throw new Error('The safe state has a writer already.');
+    this.#hasWriter = true;
+    return {
+      buffers: derived(
+        () => this.#buffers,
+        ({ positions, poses }) => ({ newPositions: positions, newPoses: poses }),
+      ),
+      setExemptions: (tangled, buried) => {
+        this.#marks = { ...this.#marks, tangled, buried };
+        this.#writeMarks();
+        this.#runOnVertices(this.adjacency.exempt);
+      },
     };
   }
 
   /** Gives a stage the buffers that `sizes` asks for, and keeps them that large. */
-  attach<Sized extends string, Fixed extends string = never>(
-    sizes: (slots: Slots) => Record<Sized, number>,
-    fixed = {} as Named<Fixed>,
-  ): Attachment<Sized | Fixed> {
-    const own = mapValues(sizes(this.slots), (size, name) => this.memory.storage(name, size));
-    const attachment = { buffers: { ...this.buffers, ...fixed, ...own } };
+  attach<Name extends string>(sizes: (slots: Slots) => Record<Name, number>): Attachment<Name> {
+    let own = mapValues(sizes(this.slots), (size, name) => this.memory.storage(name, size));
+    const attachment = { buffers: { ...this.#buffers, ...own } };
     this.#sizers.push(sizes);
     this.#followers.push(() => {
-      const resized = this.#resized(attachment.buffers, sizes);
-      attachment.buffers = { ...attachment.buffers, ...this.buffers, ...resized };
+      own = this.#resized(own, sizes);
+      attachment.buffers = { ...this.#buffers, ...own };
     });
     return attachment;
+  }
+
+  /** Calls `listener` whenever there are more or fewer spare slots. */
+  onResize(listener: () => void): void {
+    let { spare } = this.slots;
+    this.#followers.push(() => {
+      if (spare !== this.slots.spare) listener();
+      ({ spare } = this.slots);
+    });
   }
 
   /** Whether every buffer would be within the device's limit, with that many spare vertices. */
@@ -134,12 +176,15 @@ export class GpuCloth {
     const before = this.slots;
     this.#resize(needs);
     if (this.slots.spare === before.spare) return;
-    // The triangles' supports now start further on. They find their forces again in one step.
-    this.#clear('supports', gpu.SUPPORTS_PER_VERTEX * before.vertices * gpu.SupportLayout.size);
+    // The triangles' collider contacts now start further on. They find their forces again in one step.
+    this.#clear(
+      'colliderContacts',
+      gpu.SLOTS_PER_VERTEX * before.vertices * gpu.ColliderContactLayout.size,
+    );
     this.#rebuildNow();
   }
 
-  /** Puts both states at `positions`. That is a new start, and not a move. */
+  /** Starts the mesh and the dynamics state anew. */
   restart(records: Records, positions: Float32Array, velocities: Float32Array): void {
     this.#resize({ spare: records.vertices.length - this.cloth.positions.length / 3 });
     const motions = new StructArray(gpu.MotionLayout, this.slots.vertices);
@@ -150,9 +195,8 @@ export class GpuCloth {
       this.#write(name, records[name].bytes);
     }
     this.#write('motions', motions.bytes);
-    this.#write('positions', padVectors(positions));
     this.#clear('touches');
-    this.#clear('supports');
+    this.#clear('colliderContacts');
     this.#rebuildNow();
   }
 
@@ -186,12 +230,6 @@ export class GpuCloth {
   setPinOwners(pin: Uint16Array): void {
     this.#marks = { ...this.#marks, pin };
     this.#rebuildNow();
-  }
-
-  setExemptions(tangled: Uint8Array, buried: Uint32Array): void {
-    this.#marks = { ...this.#marks, tangled, buried };
-    this.#writeMarks();
-    this.#runOnVertices(this.adjacency.exempt);
   }
 
   /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
@@ -239,7 +277,7 @@ export class GpuCloth {
 
   async #read<L extends Layout>(name: keyof ReturnType<typeof sizesOf>, layout: L) {
     const size = sizesOf(this.slots)[name];
-    return new StructArray(layout, await readBuffer(this.memory.device, this.buffers[name], size));
+    return new StructArray(layout, await readBuffer(this.memory.device, this.#buffers[name], size));
   }
 
   #resize(needs: Partial<Needs>): void {
@@ -248,8 +286,8 @@ export class GpuCloth {
     this.slots = slotsFor(this.cloth, this.#needs);
     this.setWorld({});
     if (this.slots.spare === before.spare && this.slots.contacts === before.contacts) return;
-    const resized = this.#resized(this.buffers, sizesOf);
-    this.buffers = { ...this.buffers, ...resized, ...writable(resized) };
+    const resized = this.#resized(this.#buffers, sizesOf);
+    this.#buffers = { ...this.#buffers, ...resized, ...writable(resized) };
     for (const follow of this.#followers) follow();
   }
 
@@ -264,14 +302,14 @@ export class GpuCloth {
     this.#writeMarks();
     const sides = this.memory.storage('sides', sidesSize(this.slots));
     const recorder = new Recorder(this.memory.device);
-    this.rebuild(recorder, true, { ...this.buffers, sides });
+    this.rebuild(recorder, true, { ...this.#buffers, sides });
     recorder.submit();
     this.memory.free(sides);
   }
 
-  #runOnVertices(kernel: Kernel<keyof ClothBuffers>): void {
+  #runOnVertices(kernel: Kernel<AllBuffers>): void {
     const recorder = new Recorder(this.memory.device);
-    recorder.run(kernel, this.buffers, this.slots.vertices);
+    recorder.run(kernel, this.#buffers, this.slots.vertices);
     recorder.submit();
   }
 
@@ -284,13 +322,13 @@ export class GpuCloth {
     this.#write('marks', marks.bytes);
   }
 
-  #clear(name: keyof ClothBuffers, from = 0): void {
+  #clear(name: keyof AllBuffers, from = 0): void {
     const encoder = this.memory.device.createCommandEncoder({ label: `clearing ${name}` });
-    encoder.clearBuffer(this.buffers[name], Math.min(from, this.buffers[name].size));
+    encoder.clearBuffer(this.#buffers[name], Math.min(from, this.#buffers[name].size));
     this.memory.device.queue.submit([encoder.finish()]);
   }
 
-  #write(name: keyof ClothBuffers, data: ArrayBuffer | Float32Array<ArrayBuffer>): void {
-    this.memory.device.queue.writeBuffer(this.buffers[name], 0, data);
+  #write(name: keyof AllBuffers, data: ArrayBuffer | Float32Array<ArrayBuffer>): void {
+    this.memory.device.queue.writeBuffer(this.#buffers[name], 0, data);
   }
 }

@@ -1,5 +1,11 @@
-/** Packs a cloth's rest shape into the structs of `shaders/mesh`. The GPU derives the adjacency. */
-import { FacetLayout, PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
+/** Packs a cloth's rest shape into the structs of `shaders/state`. The GPU derives the adjacency. */
+import {
+  FacetLayout,
+  MAX_DISPLACEMENT,
+  PARTS,
+  TriangleLayout,
+  VertexLayout,
+} from '../generated/shaders.ts';
 import { cornersOf, triangleArea } from '../geometry/surface.ts';
 import {
   addScaled,
@@ -18,8 +24,9 @@ import { StructArray } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { packColor } from '../mesh/attributes.ts';
 
-/** A collision step's cap, for a piece or for the finest of a cloth. */
-export const strideOf = ({ medianEdge }: { medianEdge: number }): number => 0.5 * medianEdge;
+/** How far a collision step may carry a vertex, for a piece or for the finest of a cloth. */
+export const maxDisplacementOf = ({ medianEdge }: { medianEdge: number }): number =>
+  MAX_DISPLACEMENT * medianEdge;
 
 /** A mesh by its slots: those of the cloth as loaded, and then the spare ones. */
 export interface Records {
@@ -39,7 +46,7 @@ function packVertices(cloth: Cloth, spare: number): Records['vertices'] {
       part: parts[i] % PARTS,
       spacing: lengths.reduce((sum, value) => sum + value) / ring.length,
       longestEdge: lengths.reduce((most, value) => Math.max(most, value)),
-      stride: strideOf(cloth.pieces[cloth.pieceOf[i]]),
+      medianEdge: cloth.pieces[cloth.pieceOf[i]].medianEdge,
       piece: cloth.pieceOf[i],
     });
   });

@@ -13,7 +13,7 @@ export interface Slots {
   links: number;
   stencils: number;
   contacts: number;
-  supports: number;
+  colliderContacts: number;
 }
 
 export interface Needs {
@@ -30,12 +30,12 @@ export function slotsFor(cloth: Cloth, { spare, contacts, hasColliders }: Needs)
   const triangles = cloth.indices.length / 3 + 2 * spare;
   const edges = cloth.topology.edges.length / 2 + 3 * spare;
   const hinges = cloth.topology.hinges.length / 4 + cloth.topology.borderCount + 3 * spare;
-  const supports = gpu.SUPPORTS_PER_VERTEX * vertices + gpu.SUPPORTS_PER_TRIANGLE * triangles;
+  const colliderContacts = gpu.SLOTS_PER_VERTEX * vertices + gpu.SLOTS_PER_TRIANGLE * triangles;
   return {
     ...{ spare, vertices, triangles, edges, hinges },
     links: 2 * edges + 3 * triangles,
     stencils: 4 * hinges,
     contacts: Math.max(contacts, Math.ceil(vertices / 8), FEWEST_CONTACTS),
-    supports: hasColliders ? supports : 0,
+    colliderContacts: hasColliders ? colliderContacts : 0,
   };
 }

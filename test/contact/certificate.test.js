@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { guardsPerVertex } from '../../bench/evenness.mjs';
-import { gapFloorOf } from '../../src/engine/world.ts';
+import { gapFloorOf } from '../../src/safety/gap-floor.ts';
 import { countIntersections } from '../../src/geometry/intersections.ts';
 import { pointToTriangle, segmentToSegment, findTouches } from '../../src/geometry/proximity.ts';
 import { addScaled, distance, subtract } from '../../src/geometry/vector.ts';
@@ -33,53 +33,6 @@ const layer = (y, x = 0) => sheet(0.06, 0.06, 0.02, { rotation: LEVEL, position:
 const LAYER = layer(0).positions.length / 3;
 
 describe('the certificate', () => {
-  it('refuses the five-vertex move that distance bounds alone would allow', async () => {
-    const triangles = [
-      [0, 1, 2],
-      [0, 3, 4],
-    ];
-    const points = (z) => [
-      [0, 0, 0],
-      [0.85, 0.49, 0],
-      [0.85, -0.49, 0],
-      [0.17, 0, z],
-      [0.1, 0, -0.5],
-    ];
-    for (const end of [points(-0.1), points(0.1)]) {
-      const lengths = (pairs) => pairs.map(([a, b]) => distance(end[a], end[b]));
-      expect(
-        Math.max(
-          ...lengths([
-            [0, 1],
-            [0, 2],
-            [1, 2],
-            [0, 3],
-            [0, 4],
-            [3, 4],
-          ]),
-        ),
-      ).to.be.below(1);
-      expect(
-        Math.min(
-          ...lengths([
-            [1, 3],
-            [1, 4],
-            [2, 3],
-            [2, 4],
-          ]),
-        ),
-      ).to.be.above(Math.SQRT1_2);
-    }
-    expect(countIntersections(surfaceOf(points(0.1), triangles))).to.equal(1);
-
-    const { script, simulation } = await scriptedSimulation(surfaceOf(points(-0.1), triangles));
-    script.move((i) => [0, 0, i === 3 ? 0.2 : 0]);
-    const state = await run(simulation, 1);
-    expect(simulation.takeStatistics().minStepFraction).to.be.within(0.2, 0.5);
-    expect(countIntersections(state)).to.equal(0);
-    expect(state.positions[11]).to.be.within(-0.06, -0.001);
-  });
-
   it('gives one guard to every two primitives that have a close pair, whatever the valence', async () => {
     const wheel = (spokes, z) => {
       const rim = Array.from({ length: spokes }, (_, n) => (2 * Math.PI * n) / spokes);

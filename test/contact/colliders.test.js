@@ -102,7 +102,7 @@ describe('the safe state and colliders, behind a hostile solver', () => {
       },
       {
         solver: script.solver,
-        capacity: { pairs: 2000, guards: 4000, fences: 2 },
+        capacity: { pairs: 2000, guards: 4000, colliderGuards: 2 },
         shorteningRounds: rounds,
         mostSpare: 8,
       },

@@ -137,8 +137,8 @@ describe('splitting', () => {
       await run(simulation, 1);
       const statistics = simulation.takeStatistics();
       expect(statistics.collisionSteps).to.equal(taken);
-      const stride = simulation.gpuCloth.cloth.medianEdge / 2;
-      expect(statistics.lag).to.be.closeTo(Math.max(0.045 - taken * stride, 0), 1e-6);
+      const most = simulation.gpuCloth.cloth.medianEdge / 2;
+      expect(statistics.lag).to.be.closeTo(Math.max(0.045 - taken * most, 0), 1e-6);
     }
   });
 
@@ -146,9 +146,7 @@ describe('splitting', () => {
     const simulation = await simulate(layer(0, 0), { floor: 'none', airDensity: 0 });
     await run(simulation, 10);
     // Buffers that are too small reject one whole step.
-    const { workspace } = simulation.collision;
-    const pairs = simulation.gpuCloth.memory.storage('too few pairs', 256);
-    workspace.buffers = { ...workspace.buffers, pairs };
+    simulation.stages.contact.workspace.resize('pairs', 0);
     const stalled = await run(simulation, 1);
     expect(simulation.takeStatistics().minStepFraction).to.equal(0);
     const drop = meanOf(stalled.positions, 1) - meanOf((await run(simulation, 1)).positions, 1);

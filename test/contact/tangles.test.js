@@ -89,7 +89,8 @@ describe('input that already intersects', () => {
     const pins = [{ kind: 'box', from: [-1, -1, -1], to: [1, 1, 1], text: '' }];
     const simulation = await simulate(joined(table, spike(-0.003)), { pins });
     await simulation.advance(27);
-    expect(simulation.tangles).to.include({ any: true, yields: false });
+    expect(simulation.tangles.any).to.equal(true);
+    expect(simulation.stages.untangler.isPulling).to.equal(false);
     expect(await simulation.countIntersections()).to.equal(3);
   });
 

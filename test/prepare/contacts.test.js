@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { gapFloorOf } from '../../src/engine/world.ts';
+import { gapFloorOf } from '../../src/safety/gap-floor.ts';
 import { CollisionMesh, PairBudget, contactsOf } from '../../src/geometry/contacts.ts';
 import { countCrossingsBetween, findCrossings } from '../../src/geometry/intersections.ts';
 import { findTouches, pointToTriangle } from '../../src/geometry/proximity.ts';

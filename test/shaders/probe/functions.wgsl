@@ -1,11 +1,12 @@
 // Each kernel replaces every sample with the value of one function there.
 
+import package::geometry::separation::separatingPlane;
 import package::gpu::dispatch::WORKGROUP;
-import package::collision::barrier::barrierSlopes;
-import package::collision::bounds::enclosingRadiusSquared;
-import package::collision::separation::separatingPlane;
-import package::collision::shortlist::{markFor, nextMarked};
+import package::safety::bounds::enclosingRadiusSquared;
+import package::safety::margins::isFinite;
 import package::dynamics::contact::springAt;
+import package::contact::barrier::barrierSlopes;
+import package::contact::shortlist::{markFor, nextMarked};
 
 @group(0) @binding(40) var<storage, read_write> samples: array<mat4x4f>;
 
@@ -22,6 +23,11 @@ fn spring(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn radius(@builtin(global_invocation_id) id: vec3u) {
   samples[id.x][0] = vec4f(enclosingRadiusSquared(samples[id.x][0].xyz));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn finite(@builtin(global_invocation_id) id: vec3u) {
+  samples[id.x][0] = vec4f(f32(isFinite(samples[id.x][0].xyz)));
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,5 +1,5 @@
 import package::gpu::dispatch::WORKGROUP;
-import package::mesh::cloth::{motions, world};
+import package::state::cloth::{motions, world};
 
 /** xyz: a displacement. w: 1 where it replaces the solver's. */
 @group(0) @binding(40) var<storage, read> script: array<vec4f>;

@@ -1,0 +1,115 @@
+// Makes a constraint for the phases out of each pair and guard that `safety` has listed.
+
+import package::geometry::numeric::{smallest, unpackAxis};
+import package::geometry::pose::{Pose, rotate, toLocal};
+import package::geometry::separation::{separatingPlane, slidingPlane};
+import package::gpu::dispatch::{WORKGROUP, threadCount};
+import package::state::cloth::{vertices, world};
+import package::state::colliders::poses;
+import package::state::proposal::{GuardPlane, guardPlanes, isDue, plan};
+import package::state::thickness::{gapsBetween, isThin, thicknessBetween};
+import package::state::tuning::{MOST_COLLIDER_THICKNESS, THICKNESS_OVER_REACH};
+import package::safety::bounds::{boundsWithin, localBound};
+import package::safety::certificate::{gapFloorFor, leastFromCollider, marginAround, separationOf};
+import package::safety::collider_guards::{endPose, standoff};
+import package::safety::margins::{leastSeparation, roundoff};
+import package::safety::storage::{cornersOf, splitOf};
+import package::contact::state::{ColliderPlane, Repulsion, anchorOf, colliderPlanes, endsOfPair, isEdgePair};
+import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, startsOf, storedColliderGuards};
+import package::contact::state::{storedGuards, storedPairs};
+import package::contact::tuning::{CROWDED, CROWDED_THIN, LEAST_COLLIDER_THICKNESS, REACH_OVER_REPULSION};
+import package::contact::tuning::{REPULSION_OVER_BOUND, REPULSION_OVER_REST, THICKNESS_OVER_REST};
+
+/** R for two vertices that share no edge. With `most`, they feel nothing at rest. */
+fn repulsionBetween(a: u32, b: u32, most: f32) -> f32 {
+  // Inside a tangle, repulsion would hold the layers on their wrong sides.
+  if isThin(a, b) || (vertices[a].tangled != 0u && vertices[b].tangled != 0u) {
+    return 0.0;
+  }
+  let bound = localBound(boundsWithin(vertices[a].longestEdge), boundsWithin(vertices[b].longestEdge));
+  let thickness = thicknessBetween(a, b);
+  // A vertex rests in the hollow between three others, each √(2/3) B to its side.
+  let asked = sqrt(thickness * thickness + bound * bound * 2.0 / 3.0) / REACH_OVER_REPULSION;
+  let wanted = max(REPULSION_OVER_BOUND * bound, asked);
+  return select(min(wanted, most), wanted, thickness > 0.0 && vertices[a].piece != vertices[b].piece);
+}
+
+fn constrainPair(n: u32) {
+  let ends = endsOfPair(n);
+  var repulsion = REPULSION_OVER_REST * distance(vertices[ends.x].rest, vertices[ends.y].rest);
+  if !isEdgePair(n) {
+    repulsion = repulsionBetween(ends.x, ends.y, repulsion);
+    if distance(moves[ends.x].start, moves[ends.y].start) < CROWDED * repulsion {
+      atomicStore(&moves[ends.x].crowded, 1u);
+      atomicStore(&moves[ends.y].crowded, 1u);
+    }
+  }
+  repulsions[n] = Repulsion(repulsion, 0.0, array<f32, 3>());
+}
+
+/** Picks the plane of guard `n`, whose corners would like to get to `hoped`. */
+fn constrainGuard(n: u32, hoped: mat4x3f) {
+  let c = cornersOf(listedGuards[n]);
+  let split = splitOf(listedGuards[n]);
+  let p = startsOf(c);
+  // More than the certificate will find, so that what passes here passes there.
+  let margin = marginAround(p, vec3f()) + roundoff(abs(anchorOf(c.x) - p[0]) + 2.0 * vertices[c.x].medianEdge);
+  let gapFloor = gapFloorFor(margin);
+  let thin = isThin(c.x, c.w);
+  var gaps = gapsBetween(c);
+  if !thin || vertices[c.x].piece == vertices[c.w].piece {
+    let rest = mat4x3f(vertices[c.x].rest, vertices[c.y].rest, vertices[c.z].rest, vertices[c.w].rest);
+    gaps.x = min(gaps.x, THICKNESS_OVER_REST * max(separatingPlane(rest, split).separation, 0.0));
+    gaps.y = min(gaps.y, gaps.x / THICKNESS_OVER_REACH);
+  }
+  let thickness = max(gaps.x, 2.0 * gapFloor);
+  var plane = separatingPlane(p, split);
+  if thin {
+    for (var k = 0u; k < 4u && plane.separation < CROWDED_THIN * thickness; k++) {
+      atomicStore(&moves[c[k]].crowded, 1u);
+    }
+    let sheets = mat2x3f(unpackAxis(moves[c.x].normal), unpackAxis(moves[c.w].normal));
+    plane = slidingPlane(plane, p, hoped, split, thickness, sheets);
+  }
+  let start = separationOf(plane.normal, p, split);
+  guardPlanes[n] = GuardPlane(plane.normal, start, vec4f(), thickness, leastSeparation(start, margin, gapFloor), gaps.y);
+}
+
+/** Where collider `c` ends this collision step, if all that is left of its move is safe. */
+fn plannedPose(c: u32) -> Pose {
+  let drift = plan.members[plan.members[world.partCount + c].island].drift;
+  return endPose(c, drift, plan.colliders[c], plan.colliders[c].kept);
+}
+
+fn constrainColliderGuard(n: u32) {
+  let g = listedColliderGuards[n];
+  let end = plannedPose(g.collider);
+  var before: vec3f;
+  var atStarts: vec3f;
+  for (var k = 0u; k < 3u; k++) {
+    before[k] = dot(g.normal, toLocal(poses[g.collider], moves[g.corners[k]].start)) - g.offset;
+    atStarts[k] = dot(g.normal, toLocal(end, moves[g.corners[k]].start)) - g.offset;
+  }
+  let start = smallest(before);
+  let gap = standoff(g.corners.x, g.collider);
+  let thickness = clamp(start, LEAST_COLLIDER_THICKNESS * gap, MOST_COLLIDER_THICKNESS * gap);
+  let least = leastFromCollider(g.collider, start, end);
+  colliderPlanes[n] = ColliderPlane(rotate(end.rotation, g.normal), least, atStarts, thickness, vec3f(), start);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn constrain(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if !isDue(0u) {
+    return;
+  }
+  for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
+    constrainPair(n);
+  }
+  for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
+    let c = cornersOf(listedGuards[n]);
+    constrainGuard(n, mat4x3f(moves[c.x].proposal, moves[c.y].proposal, moves[c.z].proposal, moves[c.w].proposal));
+  }
+  for (var n = id.x; n < storedColliderGuards(); n += threadCount(groups)) {
+    constrainColliderGuard(n);
+  }
+}

@@ -1,0 +1,86 @@
+// The border between the dynamics state and the safe state, before and after the collision steps.
+
+import package::geometry::numeric::{TINY, capped, largest};
+import package::gpu::dispatch::WORKGROUP;
+import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, neighbourOf, positions, vertices, world};
+import package::safety::margins::isFinite;
+import package::contact::account::accountForStep;
+import package::contact::state::{control, moves};
+import package::contact::tuning::{FARTHEST_TARGET, FASTEST_TARGET, STOPPED};
+
+/** Takes the solver's target, which may be anything. One that is not finite means "stay". */
+@compute @workgroup_size(WORKGROUP)
+fn receive(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if i == 0u {
+    control.stepsTaken = 0u;
+    atomicStore(&control.contactCount, 0u);
+    atomicStore(&control.counters.contacts, 0u);
+    atomicStore(&control.counters.guards, 0u);
+    atomicStore(&control.counters.maxStretch, 0u);
+    atomicStore(&control.counters.lag, 0u);
+    atomicStore(&control.counters.stoppedPins, 0u);
+    atomicStore(&control.counters.stoppedColliders, 0u);
+    atomicStore(&control.counters.overLong, 0u);
+  }
+  if !isVertex(i) {
+    return;
+  }
+  var displacement = motions[i].displacement;
+  if !isFinite(displacement) {
+    displacement = vec3f();
+    motions[i].position = positions[i];
+  }
+  let farthest = max(FARTHEST_TARGET * maxDisplacementOf(i), FASTEST_TARGET * world.timestep);
+  if largest(abs(displacement)) > farthest {
+    // In two stages, because the reciprocal of a number near the largest float is flushed to 0.
+    displacement *= 1.0 / 1048576.0;
+    displacement *= farthest / largest(abs(displacement));
+  }
+  motions[i].displacement = displacement;
+  moves[i].remaining = capped((motions[i].position - positions[i]) + displacement, 2.0 * farthest);
+  moves[i].correction = vec3f();
+  moves[i].stopped = 0u;
+}
+
+/** Pulls the dynamics state towards the safe one, and measures the step. */
+@compute @workgroup_size(WORKGROUP)
+fn couple(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  accountForStep(i);
+  if !isVertex(i) {
+    return;
+  }
+  let displacement = motions[i].displacement;
+  let correction = moves[i].correction;
+  let lag = length(moves[i].remaining);
+  // Contact enters the velocity, and lag does not: a vertex that got part of the way has lived
+  // through that part of the time step. It keeps its momentum and gains no more than is due.
+  let lost = world.coupling * saturate(lag / max(length(displacement + correction), TINY));
+  let velocity = mix(displacement / world.timestep, motions[i].velocity, lost);
+  motions[i].velocity = velocity + world.coupling * correction / world.timestep;
+  motions[i].position = positions[i] + (1.0 - world.coupling) * (moves[i].remaining - correction);
+  let stopped = moves[i].stopped != 0u && lag > STOPPED * maxDisplacementOf(i);
+  motions[i].stopped = u32(stopped);
+  if isPinned(i) {
+    motions[i].velocity = (displacement - moves[i].remaining) / world.timestep;
+    motions[i].position = positions[i];
+  }
+  if stopped {
+    atomicStore(&control.counters.stoppedPins, 1u);
+  }
+
+  var stretch = 0.0;
+  for (var n = 0u; n < vertices[i].edgeCount; n++) {
+    let k = neighbourOf(i, n);
+    let rest = distance(vertices[i].rest, vertices[k].rest);
+    stretch = max(stretch, distance(positions[i], positions[k]) / rest);
+  }
+  // The bits of floats that are not negative sort like the floats.
+  if bitcast<u32>(stretch) > atomicLoad(&control.counters.maxStretch) {
+    atomicMax(&control.counters.maxStretch, bitcast<u32>(stretch));
+  }
+  if bitcast<u32>(lag) > atomicLoad(&control.counters.lag) {
+    atomicMax(&control.counters.lag, bitcast<u32>(lag));
+  }
+}

@@ -1,0 +1,55 @@
+// From a plane that the cloth may meet on a collider to the collider contact that the solver sees.
+
+import package::geometry::numeric::HUGE;
+import package::geometry::pose::{rotate, toLocal, toWorld};
+import package::state::cloth::{fabricOf, motions, world};
+import package::state::collider_contacts::ColliderContact;
+import package::state::colliders::{colliders, poses};
+import package::state::tuning::LIFTING_SPEED;
+import package::safety::collider_guards::standoff;
+import package::contact::drive::drives;
+import package::contact::tuning::{CREEP, SAME_PLANE};
+
+/** A plane on a collider, in the collider's frame. */
+struct Hit {
+  normal: vec3f,
+  /** From the cloth to the surface, negative inside. HUGE for no hit. */
+  distance: f32,
+  /** normal·x on the plane. */
+  offset: f32,
+  collider: u32,
+}
+
+fn noHit() -> Hit {
+  return Hit(vec3f(), HUGE, 0.0, 0u);
+}
+
+fn hitAlong(c: u32, point: vec3f, normal: vec3f, distance: f32) -> Hit {
+  let fromSurface = distance - colliders[c].radius;
+  return Hit(normal, fromSurface, dot(normal, point) - fromSurface, c);
+}
+
+/** The collider contact of the point at `weights`, which is to rest at `share` of the standoff. */
+fn contactOn(hit: Hit, corners: vec3u, weights: vec3f, share: f32, old: ColliderContact) -> ColliderContact {
+  if hit.distance == HUGE {
+    return ColliderContact();
+  }
+  let c = hit.collider;
+  let pose = poses[c];
+  let intended = drives[c].intended;
+  let point = mat3x3f(
+    motions[corners.x].position, motions[corners.y].position, motions[corners.z].position,
+  ) * weights;
+  let normal = rotate(intended.rotation, hit.normal);
+  let forces = select(vec4f(), vec4f(old.frictionForce, old.push), dot(old.normal, normal) > SAME_PLANE);
+
+  let gap = standoff(corners.x, c);
+  let lift = max(CREEP * gap, min(-0.25 * hit.distance, LIFTING_SPEED * world.timestep));
+  let rest = min(share * gap, hit.distance + lift);
+  let room = dot(hit.normal, toLocal(intended, point)) - hit.offset - rest;
+
+  let foot = toLocal(pose, point) - hit.distance * hit.normal;
+  let carry = toWorld(intended, rotate(colliders[c].spin, foot)) - toWorld(pose, foot);
+  let friction = sqrt(fabricOf(corners.x).friction * colliders[c].friction);
+  return ColliderContact(normal, room, carry, friction, weights, 0.0, forces.xyz, forces.w);
+}

@@ -1,0 +1,110 @@
+// The certificate: for each island, a fraction of its paths along which every guard holds.
+
+import package::geometry::numeric::{fromOrdered, smallest};
+import package::geometry::pose::{Pose, chordBetween, toLocal};
+import package::gpu::dispatch::{WORKGROUP, threadCount};
+import package::state::cloth::{positions, positionsOf, world};
+import package::state::colliders::poses;
+import package::state::proposal::{ISLANDS, guardPlanes};
+import package::safety::collider_guards::colliderRoundoff;
+import package::safety::margins::{LENGTH_MARGIN, TIGHT, leastSeparation, roundoff, safeFraction, toCut, within};
+import package::safety::storage::{ColliderGuard, colliderGuards, cornersOf, demand, guards, paths, proof, splitOf, tight};
+
+/** The least n·(a − b), over the corners a of the first primitive and b of the second. */
+fn separationOf(normal: vec3f, p: mat4x3f, split: u32) -> f32 {
+  let second = dot(normal, p[1] - p[0]);
+  let rest = max(dot(normal, p[2] - p[0]), dot(normal, p[3] - p[0]));
+  return select(min(0.0, second) - rest, -max(second, rest), split == 1u);
+}
+
+fn marginAround(p: mat4x3f, farthest: vec3f) -> f32 {
+  return roundoff(max(max(max(abs(p[0]), abs(p[1])), max(abs(p[2]), abs(p[3]))), farthest));
+}
+
+fn gapFloorFor(margin: f32) -> f32 {
+  return max(world.gapFloor, 4.0 * margin);
+}
+
+/** Limits the island of vertex `i`, unless all that takes part `isStill`. Returns whether the separation is tight. */
+fn limitIsland(i: u32, start: f32, end: f32, least: f32, isStill: bool) -> bool {
+  let cut = toCut(safeFraction(start, end, least));
+  if cut != 0u && !isStill {
+    atomicMax(&proof.islands[paths[i].island].cut, cut);
+    atomicMax(&proof.deepestCut, cut);
+  }
+  return min(start, end) < TIGHT * max(least, world.gapFloor);
+}
+
+/** Any normal is safe, since both separations are measured here. Between them, the separation is concave. */
+fn checkGuard(c: vec4u, split: u32, normal: vec3f) {
+  let p = positionsOf(c);
+  let ends = mat4x3f(paths[c.x].end, paths[c.y].end, paths[c.z].end, paths[c.w].end);
+  let margin = max(marginAround(p, vec3f()), marginAround(ends, vec3f()));
+  let start = separationOf(normal, p, split);
+  let isStill = all((ends[0] == p[0]) & (ends[1] == p[1]) & (ends[2] == p[2]) & (ends[3] == p[3]));
+  if limitIsland(c.x, start, separationOf(normal, ends, split), leastSeparation(start, margin, gapFloorFor(margin)), isStill) {
+    for (var k = 0u; k < 4u; k++) {
+      atomicStore(&tight[c[k]], 1u);
+    }
+  }
+}
+
+/**
+ * A corner's separations from a collider's plane, before and after both have moved. Seen from a collider that turns, a
+ * straight move is curved. At fraction f it is within f × `bulge` of the line between its ends, so that is taken off.
+ */
+fn separationsFrom(g: ColliderGuard, start: vec3f, end: vec3f, endPose: Pose) -> vec2f {
+  let pose = poses[g.collider];
+  let chord = chordBetween(pose.rotation, endPose.rotation);
+  let shift = distance(end - endPose.position, start - pose.position);
+  let bulge = chord * (0.75 * chord * (distance(start, pose.position) + shift) + shift);
+  return g.normal * mat2x3f(toLocal(pose, start), toLocal(endPose, end)) - g.offset - vec2f(0, bulge);
+}
+
+fn leastFromCollider(c: u32, start: f32, endPose: Pose) -> f32 {
+  let margin = colliderRoundoff(c, endPose.position);
+  return leastSeparation(start, margin, max(world.gapFloor, 2.0 * margin));
+}
+
+fn checkColliderGuard(g: ColliderGuard) {
+  let end = proof.colliders[g.collider].end;
+  let isStill = all(end.position == poses[g.collider].position) && all(end.rotation == poses[g.collider].rotation);
+  var found: mat3x2f;
+  for (var k = 0u; k < 3u; k++) {
+    found[k] = separationsFrom(g, positions[g.corners[k]], paths[g.corners[k]].end, end);
+  }
+  let least = leastFromCollider(g.collider, smallest(transpose(found)[0]), end);
+  for (var k = 0u; k < 3u; k++) {
+    let i = g.corners[k];
+    if limitIsland(i, found[k].x, found[k].y, least, isStill && all(paths[i].end == positions[i])) {
+      atomicStore(&tight[i], 1u);
+    }
+  }
+}
+
+/** An island with no vertices has a box of zeros. */
+fn areApart(a: u32, b: u32) -> bool {
+  var isApart = false;
+  for (var k = 0u; k < 6u; k++) {
+    let sides = vec2u(atomicLoad(&proof.islands[a].box[k]), atomicLoad(&proof.islands[b].box[(k + 3u) % 6u]));
+    isApart = isApart || any(sides == vec2u()) || fromOrdered(sides.x) < -fromOrdered(sides.y);
+  }
+  return isApart;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn certify(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if proof.isOpen == 0u {
+    return;
+  }
+  for (var other = id.x + 1u; other < ISLANDS && world.partCount > 1u; other++) {
+    demand(areApart(id.x, other));
+  }
+  let counts = vec2u(atomicLoad(&proof.guardCount), atomicLoad(&proof.colliderGuardCount));
+  for (var n = id.x; n < min(counts.x, arrayLength(&guards)); n += threadCount(groups)) {
+    checkGuard(cornersOf(guards[n]), splitOf(guards[n]), within(guardPlanes[n].normal, LENGTH_MARGIN));
+  }
+  for (var n = id.x; n < min(counts.y, arrayLength(&colliderGuards)); n += threadCount(groups)) {
+    checkColliderGuard(colliderGuards[n]);
+  }
+}

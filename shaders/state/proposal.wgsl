@@ -1,0 +1,95 @@
+// What `contact` and `remesh` hand to `safety`. Any bits may be here: they decide how far the cloth
+// gets, and never whether it intersects.
+
+import package::state::colliders::COLLIDERS;
+
+/** Room for the PARTS of the cloth and the COLLIDERS. */
+const ISLANDS = 64u;
+/** The most times that a collision step has its candidates examined, and one more. */
+const EXAMINATIONS = 8u;
+
+/** Where a vertex is to end this collision step. */
+struct Candidate {
+  point: vec3f,
+  /** How far from its anchor any later candidate of this collision step may be. */
+  radius: f32,
+}
+
+/** A connected part of the cloth, or a collider. */
+struct Member {
+  /** In the member whose number an island has: the motion that all on that island have in common. */
+  drift: vec3f,
+  island: u32,
+}
+
+/** A collider's move, on top of its island's drift. */
+struct ColliderMove {
+  /** The rotation that it is to end with. */
+  rotation: vec4f,
+  shift: vec3f,
+  /** The share of both that shortening has left. */
+  kept: f32,
+}
+
+struct Plan {
+  /** The parts, and then the colliders. */
+  members: array<Member, ISLANDS>,
+  colliders: array<ColliderMove, COLLIDERS>,
+}
+
+/** The GPU's own decisions, which a kernel with nothing to do reads before it returns. */
+struct Schedule {
+  /** Whether examination n has to run. The first is whether the collision step runs at all. */
+  due: array<atomic<u32>, EXAMINATIONS>,
+  /** 1 if the soft phase has left a guard well short of its thickness. */
+  strained: atomic<u32>,
+  /** Like a vertex's `cut`, for each collider's own move. */
+  colliderCuts: array<atomic<u32>, COLLIDERS>,
+}
+
+/** The start of a `Schedule`, for kernels that only read it. */
+struct Scheduled {
+  due: array<vec4u, 2>,
+  strained: u32,
+}
+
+/** The plane of the guard of the same number. Safety reads only the normal. */
+struct GuardPlane {
+  /** From the second primitive to the first. */
+  normal: vec3f,
+  /** The separation in the safe state. */
+  start: f32,
+  /** The soft phase's impulse on each of its vertex pairs. */
+  push: vec4f,
+  /** The separation that the phases aim for. */
+  thickness: f32,
+  /** The separation that the certificate will demand. HUGE if the corners may not move at all. */
+  least: f32,
+  /** The gap that the solver should keep, if the layers are thin. Otherwise 0. */
+  reach: f32,
+}
+
+/** What a triangle does in a batch of splits. */
+struct Split {
+  /** The side that it would split, or NONE. */
+  side: u32,
+  /** If the split is agreed, and this is its first triangle: the second, or itself on a border. */
+  partner: u32,
+  /** The spare slot for its new vertex, or NONE. */
+  slot: u32,
+}
+
+@group(0) @binding(80) var<storage, read_write> candidates: array<Candidate>;
+@group(0) @binding(81) var<storage, read_write> guardPlanes: array<GuardPlane>;
+@group(0) @binding(82) var<storage, read_write> splits: array<Split>;
+/** For each spare vertex slot, 1 if its vertex is to be taken out. */
+@group(0) @binding(83) var<storage, read_write> merges: array<u32>;
+// A kernel may bind few storage buffers, so these two are read as uniforms. No kernel may use both names of one.
+@group(0) @binding(84) var<uniform> plan: Plan;
+@group(0) @binding(85) var<storage, read_write> newPlan: Plan;
+@group(0) @binding(86) var<uniform> scheduled: Scheduled;
+@group(0) @binding(87) var<storage, read_write> schedule: Schedule;
+
+fn isDue(examination: u32) -> bool {
+  return scheduled.due[examination / 4u][examination % 4u] != 0u;
+}

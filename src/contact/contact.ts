@@ -1,0 +1,218 @@
+import * as gpu from '../generated/shaders.ts';
+import { checked } from '../gpu/device.ts';
+import { compile, type Kernel } from '../gpu/kernel.ts';
+import { Recorder } from '../gpu/recorder.ts';
+import type { Examine, Safety } from '../safety/safety.ts';
+import type { Capacity } from '../safety/storage.ts';
+import type { Settings } from '../scene/scene.ts';
+import type { Colliders } from '../state/colliders.ts';
+import type { GpuCloth } from '../state/gpu-cloth.ts';
+import type { Allowance } from './budget.ts';
+import { ListSizer } from './lists.ts';
+import { Workspace } from './workspace.ts';
+
+const shaders = {
+  coupling: gpu.contactCouplingShader,
+  plan: gpu.contactPlanShader,
+  constraints: gpu.contactConstraintsShader,
+  soft: gpu.contactSoftShader,
+  hard: gpu.contactHardShader,
+  review: gpu.contactReviewShader,
+  forecast: gpu.contactForecastShader,
+};
+
+type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
+
+/** Knobs for tests. None of them can break the promise. */
+export interface ContactOptions {
+  /** How many entries the lists hold at first. */
+  capacity?: Partial<Capacity>;
+  shorteningRounds?: number;
+}
+
+/** What a collision step records. */
+interface Effort {
+  softIterations: number;
+  isRescuing: boolean;
+  hardIterations: number;
+  shorteningRounds: number;
+}
+
+/** One examination follows the soft phase and one the hard phase. The rest follow these rounds. */
+const SHORTENING_ROUNDS = gpu.EXAMINATIONS - 3;
+
+/**
+ * Finds candidates that `Safety` will accept, on the way to the solver's target. Every kernel is
+ * recorded whether or not it will have work: the GPU decides that, so no step waits for a read-back.
+ */
+export class Contact {
+  /** Whether the layers of some piece rest face to face, which takes some more kernels. */
+  thin = false;
+  readonly workspace: Workspace;
+  readonly lists: ListSizer;
+  readonly #shorteningRounds: number;
+
+  static async create(
+    cloth: GpuCloth,
+    colliders: Colliders,
+    safety: Safety,
+    options: ContactOptions = {},
+  ): Promise<Contact> {
+    const kernels = await compile(cloth.memory.device, shaders);
+    return new Contact(kernels, cloth, colliders, safety, options);
+  }
+
+  private constructor(
+    private readonly kernels: Kernels,
+    private readonly cloth: GpuCloth,
+    private readonly colliders: Colliders,
+    private readonly safety: Safety,
+    { capacity, shorteningRounds = SHORTENING_ROUNDS }: ContactOptions,
+  ) {
+    this.workspace = new Workspace(cloth, colliders, safety);
+    this.lists = new ListSizer(cloth, safety.lists, this.workspace, capacity);
+    this.#shorteningRounds = Math.min(shorteningRounds, SHORTENING_ROUNDS);
+  }
+
+  /** Takes the solver's target. */
+  receive(recorder: Recorder): void {
+    recorder.stage('coupling');
+    this.#run(recorder, this.kernels.coupling.receive);
+  }
+
+  /**
+   * Follows the target in up to `steps` collision steps, then couples the two states. `amend` may
+   * change the soft phase's candidates before they are examined.
+   */
+  follow(recorder: Recorder, settings: Settings, allowance: Allowance, amend: () => void): void {
+    const effort = this.#effortFor(settings, allowance);
+    for (let left = allowance.steps; left > 0; left--) {
+      this.#propose(recorder, left);
+      this.safety.move(recorder, (examine) => {
+        this.#constrain(recorder);
+        this.#softPhase(recorder, effort);
+        amend();
+        this.#mend(recorder, effort, examine);
+      });
+    }
+    recorder.stage('coupling');
+    this.#run(recorder, this.kernels.coupling.couple);
+  }
+
+  /** Tells the solver what will touch in the next time step. */
+  listContacts(recorder: Recorder): void {
+    const { forecast } = this.kernels;
+    recorder.stage('coupling');
+    for (const pass of [0, 1]) this.#run(recorder, forecast.listContacts, pass);
+    if (this.thin) {
+      this.#run(recorder, forecast.findSides);
+      for (const pass of [0, 1, 2]) this.#run(recorder, forecast.listThinContacts, pass);
+    }
+    this.#run(recorder, forecast.sortContacts);
+  }
+
+  /** Lists the contacts of cloth that starts where it already rests on itself. */
+  recallContacts(recorder: Recorder): void {
+    this.#rehearse(recorder);
+    this.#constrain(recorder);
+    this.listContacts(recorder);
+  }
+
+  /** Grows the lists to fit the starting state, so that the first steps are not rejected. */
+  async sizeLists(): Promise<void> {
+    const { device } = this.cloth.memory;
+    for (let wasFull = true; wasFull;) {
+      await checked(device, () => {
+        const recorder = new Recorder(device);
+        this.#rehearse(recorder);
+        recorder.submit();
+      });
+      const reading = [this.workspace.takeCounters(), this.safety.lists.readCounts()] as const;
+      const [counters, asked] = await Promise.all(reading);
+      wasFull = await checked(device, () => this.lists.fit(counters, 0, asked));
+    }
+  }
+
+  /** While no step has come near failing, less is recorded. A surprise then costs lag, and never safety. */
+  #effortFor({ softIterations, hardIterations }: Settings, { isLight }: Allowance): Effort {
+    const shorteningRounds = this.#shorteningRounds;
+    if (isLight && !this.thin) {
+      return {
+        softIterations: Math.ceil(softIterations / 2),
+        isRescuing: false,
+        hardIterations: 0,
+        shorteningRounds: Math.min(shorteningRounds, 1),
+      };
+    }
+    const isRescuing = this.thin || this.colliders.shapes.length > 0;
+    return { softIterations, isRescuing, hardIterations, shorteningRounds };
+  }
+
+  /** Has the pairs and guards of a collision step listed, and moves nothing. */
+  #rehearse(recorder: Recorder): void {
+    this.receive(recorder);
+    this.#propose(recorder, 1);
+    this.safety.search(recorder);
+  }
+
+  #propose(recorder: Recorder, stepsLeft: number): void {
+    const { plan } = this.kernels;
+    recorder.stage('neighbour search');
+    this.#run(recorder, plan.survey);
+    recorder.run(plan.planIslands, this.workspace.buffers(), 1, stepsLeft);
+    this.#run(recorder, plan.propose);
+  }
+
+  #constrain(recorder: Recorder): void {
+    recorder.stage('guards');
+    this.#run(recorder, this.kernels.constraints.constrain);
+  }
+
+  #softPhase(recorder: Recorder, { softIterations, isRescuing }: Effort): void {
+    const { soft } = this.kernels;
+    recorder.stage('soft phase');
+    // Pass 0 only counts each vertex's constraints.
+    for (let pass = 0; softIterations > 0 && pass <= softIterations; pass++) {
+      this.#run(recorder, soft.relaxConstraints, pass);
+      this.#run(recorder, soft.applyImpulses, pass);
+    }
+    for (let pass = 1; isRescuing && pass <= softIterations; pass++) {
+      this.#run(recorder, soft.rescue, pass);
+      this.#run(recorder, soft.applyImpulses, pass);
+    }
+  }
+
+  /** Has the candidates examined. Where they would fail, the hard phase and then shortening step in. */
+  #mend(recorder: Recorder, effort: Effort, examine: Examine): void {
+    const { review, shorten } = this.kernels.review;
+    let examination = 0;
+    const examineAndReview = (stage: string) => {
+      examine(stage);
+      this.#run(recorder, review, examination++);
+    };
+    examineAndReview('certificate');
+    if (effort.hardIterations > 0) {
+      this.#hardPhase(recorder, effort.hardIterations);
+      examineAndReview('certificate');
+    }
+    for (let round = 0; round < effort.shorteningRounds; round++) {
+      recorder.stage('shortening');
+      this.#run(recorder, shorten, examination);
+      examineAndReview('shortening');
+    }
+  }
+
+  #hardPhase(recorder: Recorder, iterations: number): void {
+    const { enter, accumulate, aim, limit, advance } = this.kernels.hard;
+    recorder.stage('hard phase');
+    this.#run(recorder, enter);
+    for (let n = 0; n < iterations; n++) {
+      for (const kernel of [accumulate, aim, limit, advance]) this.#run(recorder, kernel);
+    }
+  }
+
+  /** With a thread for each vertex slot. A kernel that walks a list shares it out among those. */
+  #run(recorder: Recorder, kernel: Kernel<ReturnType<Workspace['buffers']>>, argument = 0): void {
+    recorder.run(kernel, this.workspace.buffers(), this.cloth.slots.vertices, argument);
+  }
+}

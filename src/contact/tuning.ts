@@ -1,0 +1,66 @@
+/**
+ * The constants of contact on the CPU. `shaders/contact/tuning.wgsl` has those of the kernels. None
+ * bears on the promise. "Travel" is how far cloth goes in a time step, in max displacements.
+ */
+
+export const BUDGET = {
+  /** Collision steps for each unit of travel, and then some more. With fewer, cloth that speeds up lags until the counters show it. */
+  growth: 1.25,
+  spare: 0.5,
+  /** Collision steps before any counters have come back. With fewer, a start that is not calm lags. */
+  first: 4,
+  /** Time steps that get every phase, after one that strained the soft phase. With fewer, a pile falls back on shortening. */
+  wary: 12,
+};
+
+export const LISTS = {
+  /** Entries for each vertex before the first search. Less takes more searches to size the lists; more may not fit. */
+  first: { pairs: 16, guards: 4, colliderGuards: 3 },
+  /** Above this travel, cloth lists about so many pairs for each vertex. Less loses the step in which it starts to move. */
+  moving: { travel: 0.5, pairs: 7 },
+  /** What each pair that is no edge is expected to bring. Less loses the step in which layers land. */
+  perNearPair: { guards: 0.35, contacts: 0.25 },
+  /** A list grows once it is this full, to this much room. Later or less fills it before the counters come back. */
+  growAt: 0.6,
+  headroom: 2,
+  /** The same at the start, where only cloth that stands still has been searched. Less loses the first step. */
+  firstHeadroom: 3,
+  /** After so many calm time steps a list shrinks to this much room. Under 1 / `growAt`, it would grow again at once. */
+  calmSteps: 4,
+  calmHeadroom: 1.75,
+  /** Entries under which a list does not shrink. Less makes small cloth resize all the time. */
+  fewest: 512,
+};
+
+export const THICKNESS = {
+  /** Gap floors, at least. Less leaves the phases no room above the floor. */
+  least: 8,
+  /** Median edges, at most. More lists so many pairs that the cloth crawls. */
+  most: 3,
+  /** m/s at which a gap grows. Layers part as fast as it does, so faster throws them. */
+  growth: 0.1,
+};
+
+export const STALL = {
+  /** Time steps in a row for which a pin or collider is stopped before a warning. Fewer warns of every snag. */
+  stepsToWarn: 4,
+  /** Free time steps after which a new stall is news. Fewer repeats the warning. */
+  stepsToRecover: 20,
+};
+
+export const UNTANGLING = {
+  /** Rounds of the search for nudges in a time step. More stalls the worker; fewer frees less. */
+  rounds: 30,
+  /** Median edges that those may move a vertex. More tears at the cloth around. */
+  reach: 1,
+  /** Median edges of withdrawal in a time step. With more, a ring cannot keep up with its spot. */
+  withdrawal: 0.4,
+  /** Gap floors to which freed cloth is taken. With less it touches again before the step has ended. */
+  clearance: 8,
+  /** Tries without a new low of faults, after which it rests. More keeps hopeless cloth slow; fewer gives up early. */
+  patience: 24,
+  /** Tries in which withdrawal and the search each have one turn. With fewer, they undo each other. */
+  cycle: 12,
+  /** Time steps between two moves of the rings, while nothing is pulled. Fewer costs read-backs; more pins tangles down. */
+  stepsBetween: 10,
+};

@@ -1,0 +1,104 @@
+import { ColliderLayout, COLLIDERS, PoseLayout } from '../generated/shaders.ts';
+import { quaternionOf, travelBetween, rotationBetween, type Pose } from '../geometry/pose.ts';
+import { pointAt, subtract } from '../geometry/vector.ts';
+import { readBuffer } from '../gpu/memory.ts';
+import { StructArray } from '../gpu/struct.ts';
+import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { ClothError } from '../scene/errors.ts';
+import type { ColliderSettings } from '../scene/scene.ts';
+import type { GpuCloth } from './gpu-cloth.ts';
+import { packForest } from './forest.ts';
+
+const NO_TURN = quaternionOf([0, 0, 0]);
+/** Where a pose's position starts, in words. Its rotation comes first. */
+const POSITION = PoseLayout.fields.position.offset / 4;
+
+/** The scene's colliders on the GPU. Their poses are relative to the cloth's origin. */
+export class Colliders {
+  readonly buffers: Readonly<Record<'colliders' | 'forest', GPUBuffer>>;
+  /** For each, how deep inside it the most deeply buried vertex is. */
+  burials: readonly number[] = [];
+  readonly #trees: number[][];
+  #settings: readonly ColliderSettings[] = [];
+  /** Where the page wanted them in the last time step. */
+  #lastGoals: Pose[] = [];
+
+  constructor(
+    private readonly cloth: GpuCloth,
+    readonly shapes: readonly ColliderShape[],
+  ) {
+    if (shapes.length > COLLIDERS) {
+      throw new ClothError(
+        'too-large',
+        `A scene holds ${COLLIDERS} colliders, not ${shapes.length}. One mesh may have many parts.`,
+      );
+    }
+    const { forest, trees } = packForest(shapes);
+    const { memory } = cloth;
+    this.#trees = trees;
+    this.buffers = {
+      colliders: memory.uniform('colliders', COLLIDERS * ColliderLayout.size),
+      forest: memory.storage('collider triangles', forest),
+    };
+  }
+
+  /** Where the page wants them. */
+  get goals(): Pose[] {
+    return this.#settings.map(({ rotation, position }) => ({
+      rotation: quaternionOf(rotation),
+      position: subtract(position, this.cloth.cloth.origin),
+    }));
+  }
+
+  configure(settings: readonly ColliderSettings[]): void {
+    this.#settings = settings;
+  }
+
+  /** Takes note that they have been loaded at `poses`. */
+  restart(poses: readonly Pose[]): void {
+    this.#lastGoals = this.goals;
+    this.sendGoals(poses);
+  }
+
+  /** Sets the goals of the next time step. Returns how far one has moved since the last, at most. */
+  sendGoals(goals: readonly Pose[] = this.goals): number {
+    const wanted = this.goals;
+    const table = new StructArray(ColliderLayout, goals.length);
+    let travel = 0;
+    this.shapes.forEach(({ box, size, core, isBall }, c) => {
+      const last = this.#lastGoals[c];
+      travel = Math.max(travel, travelBetween(last, wanted[c], size));
+      table.set(c, {
+        ...box,
+        goal: this.pack(goals[c], c),
+        spin: isBall ? rotationBetween(last.rotation, wanted[c].rotation) : NO_TURN,
+        radius: core?.radius ?? 0,
+        size,
+        tree: this.#trees[c],
+        friction: this.#settings[c].friction,
+        burial: this.burials[c] ?? 0,
+      });
+    });
+    this.#lastGoals = wanted;
+    this.cloth.memory.device.queue.writeBuffer(this.buffers.colliders, 0, table.bytes);
+    return travel;
+  }
+
+  /** Where they are after all work submitted so far. */
+  async readPoses(): Promise<Pose[]> {
+    if (this.shapes.length === 0) return [];
+    const bytes = await readBuffer(this.cloth.memory.device, this.cloth.buffers.poses);
+    return this.shapes.map((_, c) => {
+      const words = Float64Array.from(new Float32Array(bytes, c * PoseLayout.size, POSITION + 3));
+      return { rotation: words.slice(0, 4), position: pointAt(words.subarray(POSITION), 0) };
+    });
+  }
+
+  /** The words of collider `c`'s `Pose`. */
+  pack({ rotation, position }: Pose, c: number): Float64Array {
+    const words = new Float64Array(POSITION + 3);
+    words.set(this.shapes[c].isBall ? NO_TURN : rotation);
+    words.set(position, POSITION);
+    return words;
+  }
+}

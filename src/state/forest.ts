@@ -1,0 +1,58 @@
+/** Packs the colliders' box trees into the words of `shaders/state/collider_tree.wgsl`. */
+import { WordLayout } from '../generated/shaders.ts';
+import { spatialOrder } from '../geometry/order.ts';
+import {
+  boxAround,
+  cornersOf,
+  triangleCentres,
+  type Box,
+  type Surface,
+} from '../geometry/surface.ts';
+import { scaled } from '../geometry/vector.ts';
+import { StructArray } from '../gpu/struct.ts';
+import type { ColliderShape } from '../mesh/collider-shape.ts';
+
+const ELEMENTS_PER_LEAF = 4;
+
+/** A core is one triangle that has collapsed to a segment or a point. */
+function elementsOf({ surface, core }: ColliderShape): Surface {
+  if (!core) return surface;
+  return { positions: [...scaled(core.end, -1), ...core.end], indices: Uint32Array.of(0, 1, 1) };
+}
+
+/** Three words for each element, and two for each box of a binary tree. */
+const wordsFor = ({ indices }: Surface): number =>
+  indices.length + 2 * (2 * Math.ceil(indices.length / 3 / ELEMENTS_PER_LEAF) - 1);
+
+/** `trees` has where each collider's words start and end. */
+export function packForest(shapes: readonly ColliderShape[]) {
+  const surfaces = shapes.map(elementsOf);
+  const total = surfaces.reduce((sum, surface) => sum + wordsFor(surface), 0);
+  const words = new StructArray(WordLayout, total);
+  let cursor = 0;
+
+  const pack = (surface: Surface, triangles: Uint32Array): Box => {
+    const at = cursor;
+    cursor += 2;
+    let points;
+    if (triangles.length <= ELEMENTS_PER_LEAF) {
+      points = [...triangles].flatMap((t) => cornersOf(surface, t));
+      for (const point of points) words.set(cursor++, { point });
+    } else {
+      const middle = 2 ** (Math.ceil(Math.log2(triangles.length)) - 1);
+      points = [triangles.subarray(0, middle), triangles.subarray(middle)]
+        .map((half) => pack(surface, half))
+        .flatMap(({ low, high }) => [low, high]);
+    }
+    const box = boxAround(points.flat());
+    words.set(at, { point: box.low, skip: cursor }).set(at + 1, { point: box.high });
+    return box;
+  };
+
+  const trees = surfaces.map((surface) => {
+    const start = cursor;
+    pack(surface, spatialOrder(triangleCentres(surface)));
+    return [start, cursor];
+  });
+  return { forest: words.bytes, trees };
+}
