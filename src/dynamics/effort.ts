@@ -18,7 +18,11 @@ const NEWTON = { span: 0.01, most: 3 };
  * tears at its edges. It gets two, each with this `share` of the sweeps.
  */
 const FAST = { travel: 8, share: 0.6 };
-export const SWEEPS = { least: 8, inPile: 18, most: 250 };
+/**
+ * A pile's springs are stiffer than its cloth. With fewer sweeps it sags `inPile`, and creeps for a second
+ * longer when `settling`, which it does as its travel falls under 1.
+ */
+export const SWEEPS = { least: 8, inPile: 18, settling: 54, most: 250 };
 /** Cloth counts as a pile from this many contacts a vertex. */
 const PILED = 0.2;
 /** The share of each stiffness that the preconditioner and the start leave to the sweeps. */
@@ -61,7 +65,7 @@ export function effortFor(
   const piled = Math.min(outlook.contacts / (cloth.positions.length / 3) / PILED, 1);
   const wanted = Math.max(
     SWEEPS.least,
-    SWEEPS.inPile * Math.sqrt(piled),
+    Math.max(SWEEPS.inPile, SWEEPS.settling * (1 - outlook.travel)) * Math.sqrt(piled),
     ...settings.pieces.map(({ fabric }, p) =>
       sweepsFor(fabric, cloth.pieces[p].medianEdge, settings.timestep),
     ),
