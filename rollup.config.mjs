@@ -1,4 +1,5 @@
 import { inlineScripts } from './scripts/inline-scripts.mjs';
+import { BANNER } from './scripts/notices.mjs';
 import { compile, minify } from './scripts/plugins.mjs';
 
 /** A server has neither, and Lit needs them to declare a class. */
@@ -12,8 +13,7 @@ export default {
   output: {
     dir: 'dist',
     chunkFileNames: 'cloth-sim-[name].js',
-    banner:
-      '/*! cloth-sim, MIT. THIRD-PARTY-NOTICES.txt has the licences of the libraries in it. */',
+    banner: BANNER,
     intro: ({ isEntry }) => (isEntry ? STAND_INS : ''),
     plugins: [minify({ comments: /^!/ })],
   },

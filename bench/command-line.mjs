@@ -22,3 +22,15 @@ export function readCommandLine(usage, options) {
   }
   return { ...parsed, refuse };
 }
+
+/** For a command that takes only the names of what to run. With none, it runs all that are `known`. */
+export function readNames(command, noun, known) {
+  const usage = `Usage: npm run ${command} -- [${noun.toUpperCase()}...]
+
+Each is one of ${known.join(', ')}. Name none to run them all.`;
+  const { positionals, refuse } = readCommandLine(usage);
+  const unknown = positionals.find((name) => !known.includes(name));
+  if (unknown !== undefined) refuse(`There is no ${noun} "${unknown}".`);
+  const isFullRun = positionals.length === 0;
+  return { names: isFullRun ? known : positionals, isFullRun };
+}

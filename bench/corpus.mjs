@@ -2,7 +2,6 @@
 import * as engine from '../build/engine.js';
 import { openDevice } from './device.mjs';
 import { openFolder } from './folder.mjs';
-import { startScene } from './scene.mjs';
 import { percent } from './table.mjs';
 
 const { values, refuse, tabulate } = await openFolder(
@@ -22,22 +21,22 @@ function heightOf(positions) {
   return high[1] - low[1];
 }
 
-async function run(device, { bodies, scale, resample }) {
-  const { simulation } = await startScene(device, {
-    pieces: [{ mesh: await resample(), scale }],
-    colliders: bodies.map((mesh) => ({ mesh, scale })),
-    wind,
-  });
+async function run(device, description, warn) {
+  // The table has a column for intersections.
+  const onWarning = (warning) => warning.code !== 'intersections' && warn(warning);
+  const running = await engine.createCloth(device, { ...description, wind }, { onWarning });
+  const simulation = engine.RunningCloth.simulationOf(running);
   const { cloth } = simulation.gpuCloth;
   try {
-    const atLoad = await simulation.countIntersections();
+    const atLoad = await running.countIntersections();
     const counts = [];
     for (let n = 0; n < steps; n++) {
+      // Unlike `step()`, this lets the statistics add up over the whole run.
       await simulation.advance();
       const isJudged = (n + 1) % judgeEvery === 0 || n + 1 === steps;
-      if (isJudged) counts.push(await simulation.countIntersections());
+      if (isJudged) counts.push(await running.countIntersections());
     }
-    const last = await simulation.snapshot();
+    const last = await running.snapshot();
     const most = counts.reduce((a, b) => Math.max(a, b));
     if (atLoad === 0 ? most > 0 : counts.at(-1) > atLoad) process.exitCode = 1;
     const statistics = simulation.takeStatistics();
@@ -55,7 +54,7 @@ async function run(device, { bodies, scale, resample }) {
       percent(engine.surfaceArea(last), engine.surfaceArea(cloth)),
     ];
   } finally {
-    simulation.destroy();
+    running.destroy();
   }
 }
 
@@ -67,6 +66,6 @@ await tabulate(
     'Height',
     'Area',
   ]),
-  (file) => run(device, file),
+  (description, warn) => run(device, description, warn),
 );
 process.exit();

@@ -1,6 +1,7 @@
 /** What the commands that go through a folder of meshes have in common. */
-import { access, readdir, readFile } from 'node:fs/promises';
+import { access, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import * as engine from '../build/engine.js';
 import { readCommandLine } from './command-line.mjs';
 import { table } from './table.mjs';
@@ -11,13 +12,12 @@ const SHARED =
 // npm runs scripts in the project's root, and says in INIT_CWD where the user was.
 const fromUser = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 
-/** Without its materials, which nothing here draws. */
+/** Its triangles alone, since nothing here draws its materials. */
 async function readMesh(path, warn) {
-  const url = URL.createObjectURL(new Blob([await readFile(path)]));
+  const wanted = { url: pathToFileURL(path).href, names: [], bare: true };
   const { signal } = new AbortController();
-  const [mesh] = await engine.readMeshes([{ url, names: [], bare: true }], { signal, warn });
-  URL.revokeObjectURL(url);
-  return mesh;
+  const [{ positions, indices }] = await engine.readMeshes([wanted], { signal, warn });
+  return { positions, indices };
 }
 
 /** `own` has the default of each option that only this command takes. */
@@ -55,30 +55,22 @@ export async function openFolder(command, own = {}) {
   if (values.collider)
     await access(fromUser(values.collider)).catch((error) => refuse(error.message));
 
-  /** The file's `mesh` and the collider's `bodies` in metres, and a function that cleans up and resamples it. */
-  async function read(file, warn) {
-    const source = await readMesh(join(folder, file), warn);
-    const unit = engine.unitOf(source, values.units, scale, warn);
-    const mesh = engine.inMetres(source, unit);
-    const colliders = values.collider ? [await readMesh(fromUser(values.collider), warn)] : [];
-    const bodies = colliders.map((body) => engine.inMetres(body, unit));
-    const shapes = bodies.map((body) => engine.meshShape(body, scale));
-    const resample = async () => {
-      const piece = { mesh, transform: { ...engine.IDENTITY, scale }, edgeLength, isRaw: true };
-      const placed = shapes.map((shape) => ({ ...engine.IDENTITY, shape }));
-      return (await engine.resamplePieces([piece], placed, { warn }))[0];
-    };
-    return { mesh, bodies, shapes, scale, resample };
+  /** A scene of the file, on the collider if there is one. */
+  async function describe(file, warn) {
+    const { units, collider } = values;
+    const pieces = [{ src: await readMesh(join(folder, file), warn), scale }];
+    const colliders = collider ? [{ src: await readMesh(fromUser(collider), warn), scale }] : [];
+    return { units, edgeLength, pieces, colliders };
   }
 
-  /** Prints a row for each file, with the cells that `measure` gives, and then any warnings. */
+  /** Prints a row for each file, with the cells of `measure(description, warn)`, and then any warnings. */
   async function tabulate(headings, measure) {
     const print = table(['Mesh', ...headings], Math.max(...files.map((file) => file.length)));
     const notes = [];
     for (const file of files) {
       const note = ({ message }) => notes.push(`${file}: ${message}`);
       try {
-        print([file, ...(await measure(await read(file, note)))]);
+        print([file, ...(await measure(await describe(file, note), note))]);
       } catch (error) {
         if (error.name !== 'ClothError') throw error;
         print([file, error.code]);

@@ -11,6 +11,7 @@ import { promisify } from 'node:util';
 import { Document, NodeIO } from '@gltf-transform/core';
 import * as engine from '../build/engine.js';
 import { readCommandLine } from './command-line.mjs';
+import { loadWithoutGpu } from './load.mjs';
 import { table } from './table.mjs';
 
 const USAGE = 'Usage: npm run formats -- [DIR] [--triangles N]';
@@ -36,11 +37,8 @@ async function withServer(read, use) {
   }
 }
 
-async function load(url, edgeLength, report = () => {}) {
-  const source = { kind: 'file', url, names: [], units: 'm', up: 'y', edgeLength };
-  const scene = { pieces: [{ id: 0, source, transform: engine.IDENTITY }], colliders: [] };
-  const request = { scene, settings: engine.DEFAULT_SETTINGS };
-  const { pieces } = await engine.loadGeometry(request, undefined, NEVER, report);
+async function load(src, edgeLength, report) {
+  const { pieces } = await loadWithoutGpu({ src, units: 'm', edgeLength }, report);
   return pieces[0].mesh;
 }
 

@@ -11,7 +11,7 @@ const CHAIN_LENGTH = 0.5;
 
 const FALL_EDGES = [0.0002, 0.002, 0.01, 0.1];
 const stretch = (stiffness) => ({ stretchStiffness: [stiffness, stiffness, stiffness] });
-/** The ends are those of the attributes, in `src/element/tables.ts`. */
+/** The ends are those of the attributes, in `src/scene/tables.ts`. */
 const STIFFNESSES = {
   'its own stiffnesses': {},
   'stretch stiffness 0': stretch(0),

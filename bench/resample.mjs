@@ -2,17 +2,23 @@
 import * as engine from '../build/engine.js';
 import { guardsPerVertex, leastAngle, meanDistance, meanEdge } from './evenness.mjs';
 import { openFolder } from './folder.mjs';
+import { loadWithoutGpu } from './load.mjs';
 
 const { tabulate } = await openFolder('npm run resample -- DIR');
 
 await tabulate(
   ['Vertices', 'Edge, mm', 'Distance/edge', 'Least angle', 'Guards/vertex', 'Crossings', 'CPU, s'],
-  async ({ mesh, shapes, scale, resample }) => {
-    const started = process.cpuUsage();
-    const resampled = await resample();
+  async (description, warn) => {
+    let started;
+    const report = (type, detail) => {
+      if (type === 'warning') warn(detail);
+      else if (detail.stage === 'resample') started ??= process.cpuUsage();
+    };
+    const { scene, pieces, shapes } = await loadWithoutGpu(description, report);
     const { user, system } = process.cpuUsage(started);
-    const [before, after] = [mesh, resampled].map((each) =>
-      engine.prepareCloth([{ mesh: each, transform: { ...engine.IDENTITY, scale } }], [0, 0, 0]),
+    const [{ mesh }] = pieces;
+    const [before, after] = [mesh.original ?? mesh, mesh].map((each) =>
+      engine.prepareCloth([{ mesh: each, transform: scene.pieces[0].transform }], [0, 0, 0]),
     );
     const change = (measure) => `${measure(before)} → ${measure(after)}`;
     const crossingsOf = (cloth) =>

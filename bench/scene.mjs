@@ -1,53 +1,68 @@
-/** Builds a simulation from a short description. It runs in Node and in the tests' browser. */
+/** Starts the engine on the short form of a scene that experiments and tests write. It runs in Node and in the tests' browser. */
 import * as checkout from '../build/engine.js';
 
 export const G = 9.81;
 export const LEVEL = [-90, 0, 0];
-const NONE = [0, 0, 0];
 
 export const side = (name) => ({ kind: 'side', side: name, text: name });
 export const corner = (...sides) => ({ kind: 'corner', sides, text: sides.join('-') });
 export const box = (from, to) => ({ kind: 'box', from, to, text: 'box' });
 
-const settingsOf = (engine, { pieces, colliders = [], ...rest }) => ({
-  ...engine.DEFAULT_SETTINGS,
-  ...rest,
-  pieces: pieces.map(({ fabric, thickness = 'auto', pins = [] }) => ({
-    thickness,
-    fabric: { ...engine.FABRICS.cotton, ...fabric },
-    pins: pins.map((pin) => ({ rotation: NONE, offset: NONE, ...pin })),
-  })),
-  colliders: colliders.map(
-    ({ position = NONE, rotation = NONE, friction = engine.COLLIDER_FRICTION }) => {
-      return { position, rotation, friction, invisible: false };
-    },
-  ),
-});
+/** The arguments of the selectors that have any. */
+const ARGUMENTS = { box: ({ from, to }) => [...from, ...to], vertices: ({ indices }) => indices };
+
+function selectorText(selector) {
+  const { kind, side, sides } = selector;
+  return side ?? sides?.join('-') ?? `${kind}(${ARGUMENTS[kind](selector).join(' ')})`;
+}
+
+/** A fabric has its stretch limit as a ratio, and a description as a share. */
+const limitOf = (ratio) => (ratio === Infinity ? 'none' : ratio && ratio - 1);
+
+/** The short form as a description. Its meshes are in metres, and are simulated as they are. */
+function describe({ CleanMesh }, { pieces, colliders = [], remesh = true, ...settings }) {
+  return {
+    ...{ ...settings, units: 'm', remesh: remesh ? 'auto' : 'off' },
+    pieces: pieces.map(({ mesh, edge, fabric, pins = [], ...piece }) => ({
+      ...{ ...piece, ...fabric, stretchLimit: limitOf(fabric?.stretchLimit) },
+      ...(mesh
+        ? { src: new CleanMesh(mesh), edgeLength: 'source' }
+        : { shape: 'sheet', edgeLength: edge }),
+      pins: pins
+        .filter(({ at }) => at.length > 0)
+        .map((pin) => ({ ...pin, at: pin.at.map(selectorText).join() })),
+    })),
+    colliders: colliders.map(({ mesh, kind, ...collider }) => ({
+      ...collider,
+      ...(mesh ? { src: new CleanMesh(mesh) } : { shape: kind }),
+    })),
+  };
+}
 
 /**
  * A piece has a `mesh`, or the `size` and `edge` of a sheet, and may have a transform, a `fabric`
- * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`. All else is
- * a setting. The description may be changed between steps. The options are those of
- * `Simulation.create`, and `engine`, which may be the module of another commit.
+ * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`.
+ * All else is a setting. The description may be changed between steps, and a value that the engine
+ * would ignore throws. The options are those of `Simulation.create`, and `engine`, which may be the
+ * module of another commit.
  */
-export async function startScene(device, description, { engine = checkout, ...options } = {}) {
-  const { pieces, colliders = [] } = description;
-  const cloth = engine.prepareCloth(
-    pieces.map(({ mesh, size, edge, position = NONE, rotation = NONE, scale = [1, 1, 1] }) => ({
-      mesh: mesh ?? engine.makeSheet(size, edge),
-      transform: { position, rotation, scale },
-    })),
-  );
-  const shapes = colliders.map(({ mesh, scale = [1, 1, 1], ...solid }) =>
-    mesh ? engine.meshShape(mesh, scale) : engine.solidShape(solid, scale),
-  );
+export async function startScene(device, description, options = {}) {
+  const { engine = checkout, warn, ...overrides } = options;
+  const current = () => {
+    const full = describe(engine, description);
+    const { complaints } = engine.readDescription(full);
+    if (complaints.length > 0) throw new Error(complaints.join('\n'));
+    return full;
+  };
   const warnings = [];
-  const settings = settingsOf(engine, description);
-  const simulation = await engine.Simulation.create(device, cloth, settings, {
-    shapes,
-    warn: (warning) => warnings.push(warning),
-    ...options,
-  });
+  const onWarning = (warning) => {
+    // Input that intersects shows in `simulation.tangles`.
+    if (warning.code === 'intersections') return;
+    warnings.push(warning);
+    warn?.(warning);
+  };
+  const cloth = await engine.RunningCloth.create(device, current(), { onWarning }, overrides);
+  const simulation = engine.RunningCloth.simulationOf(cloth);
   const scene = {
     ...description,
     simulation,
@@ -60,7 +75,8 @@ export async function startScene(device, description, { engine = checkout, ...op
       const { timestep } = simulation.settings;
       for (let n = Math.round(seconds / timestep); n > 0; n--) {
         before?.(simulation.time + timestep);
-        simulation.configure(settingsOf(engine, description));
+        await cloth.update(current());
+        // Unlike `cloth.step()`, this lets the statistics add up until they are taken.
         await simulation.advance();
         if (judge)
           scene.crossings = Math.max(scene.crossings, await simulation.countIntersections());

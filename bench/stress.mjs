@@ -1,18 +1,14 @@
-/** Runs the stress scenes, and judges every step. Usage: npm run stress -- [SCENE...] */
+/** Runs the stress scenes, and judges every step. */
 import { STRESS } from '../demo/stress.js';
+import { readNames } from './command-line.mjs';
 import { openDevice } from './device.mjs';
-import { mountHeadless } from './stress/headless.mjs';
 import { runStress } from './stress/run.mjs';
 import { percent, table } from './table.mjs';
 
 /** Outside the tight part of a scene, at most this share of collision steps may need the hard phase. */
 const MOST_HARD = 0.1;
 
-const chosen = process.argv.slice(2);
-if (!chosen.every((name) => Object.hasOwn(STRESS, name))) {
-  console.error(`The scenes are ${Object.keys(STRESS).join(', ')}. Name none to run them all.`);
-  process.exit(2);
-}
+const { names } = readNames('stress', 'scene', Object.keys(STRESS));
 
 const device = await openDevice();
 const print = table(
@@ -32,13 +28,9 @@ const print = table(
 const share = ({ hardPhases, collisionSteps }) =>
   collisionSteps ? percent(hardPhases, collisionSteps) : '';
 const notes = [];
-for (const name of chosen.length > 0 ? chosen : Object.keys(STRESS)) {
-  const scene = STRESS[name]();
-  const cloth = await mountHeadless(device, scene.markup, ({ message }) =>
-    notes.push(`${name}: ${message}`),
-  );
-  const { loose, tight, ...r } = await runStress(name, scene, cloth);
-  cloth.simulation.destroy();
+for (const name of names) {
+  const note = ({ message }) => notes.push(`${name}: ${message}`);
+  const { loose, tight, ...r } = await runStress(device, name, STRESS[name](), note);
   const holds =
     r.reached && r.intersections === 0 && loose.hardPhases <= MOST_HARD * loose.collisionSteps;
   const [lag, ms] = [(1000 * r.lag).toFixed(1), r.stepMs.toFixed(0)];

@@ -1,10 +1,11 @@
 /**
  * Runs the experiments against theory. A full run rewrites the table and the picture of
- * docs/validation.md. Usage: npm run validate -- [STUDY...]
+ * docs/validation.md.
  */
 import { readFile, writeFile } from 'node:fs/promises';
 import { format, resolveConfig } from 'prettier';
 import { drawCharts } from './chart.mjs';
+import { readNames } from './command-line.mjs';
 import { adapterName, openDevice } from './device.mjs';
 import { STUDIES } from './studies.mjs';
 import { table } from './table.mjs';
@@ -13,11 +14,7 @@ const PAGE = new URL('../docs/validation.md', import.meta.url);
 const RESULTS = /(?<=<!-- results -->\n)[^]*(?=<!-- \/results -->)/;
 const HEADINGS = ['Experiment', 'Measured', 'Wanted', 'Holds'];
 
-const chosen = process.argv.slice(2);
-if (!chosen.every((name) => Object.hasOwn(STUDIES, name))) {
-  console.error(`The studies are ${Object.keys(STUDIES).join(', ')}. Name none to run them all.`);
-  process.exit(2);
-}
+const { names, isFullRun } = readNames('validate', 'study', Object.keys(STUDIES));
 
 const device = await openDevice();
 const print = table(HEADINGS, 60);
@@ -29,11 +26,11 @@ function row(name, measured, wanted, holds) {
 }
 
 const charts = [];
-for (const name of chosen.length > 0 ? chosen : Object.keys(STUDIES)) {
+for (const name of names) {
   charts.push((await STUDIES[name](device, row)) ?? []);
 }
 
-if (chosen.length === 0) {
+if (isFullRun) {
   const lines = [HEADINGS, ['-', '-:', '-:', '-'], ...rows].map((cells) => `|${cells.join('|')}|`);
   const results = `\nMeasured on ${adapterName(device)}.\n\n${lines.join('\n')}\n\n`;
   const page = (await readFile(PAGE, 'utf8')).replace(RESULTS, () => results);

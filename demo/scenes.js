@@ -1,10 +1,11 @@
 /** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. */
 import { dressObj } from './dress.js';
 import { curtain, dress, fabrics, flag, tablecloth } from './gallery.js';
+import { asMarkup } from './descriptions.js';
 import { STRESS } from './stress.js';
 
 const stress = (name, edge) => (coarseness) =>
-  STRESS[name]({ edge: Number((edge * Math.min(coarseness, 2)).toPrecision(2)) });
+  asMarkup(STRESS[name]({ edge: Number((edge * Math.min(coarseness, 2)).toPrecision(2)) }));
 
 function crumple(coarseness) {
   const src = URL.createObjectURL(new Blob([dressObj(0.016 * coarseness)]));

@@ -1,29 +1,34 @@
 /**
- * The field's stress scenes, for the demo, `npm run stress` and the tests. Each has its markup, and
- * `move`, which sets attributes for a given time. The tests pass sizes that are quick in software.
+ * The field's stress scenes, for the demo, `npm run stress` and the tests. `describe(time)` gives each
+ * one's description at that time. The tests pass sizes that are quick in software.
  */
 import { lathe, ribbon } from './shapes.js';
 
-const LEVEL = 'shape="sheet" rotation="-90 0 0"';
+const NONE = [0, 0, 0];
 const within = (value, least, most) => Math.min(Math.max(value, least), most);
-const repeat = (count, markupOf) => Array.from({ length: count }, (_, n) => markupOf(n)).join('');
+const repeat = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
-/** Turns the two ends opposite ways by `degrees` each, and moves each `inward`. */
-function turnEnds(cloth, degrees, inward) {
-  cloth.querySelectorAll('cloth-pin').forEach((end, n) => {
-    const side = n === 0 ? -1 : 1;
-    end.setAttribute('rotation', `${side * degrees} 0 0`);
-    end.setAttribute('offset', `${-side * inward} 0 0`);
-  });
-}
+/** A level sheet at `height`, turned by `degrees` about the vertical. */
+const level = (size, degrees, height) => ({
+  shape: 'sheet',
+  size,
+  rotation: [-90, degrees, 0],
+  position: [0, height, 0],
+});
 
-const ENDS = '<cloth-pin at="left"></cloth-pin><cloth-pin at="right"></cloth-pin>';
+/** The pins of two ends that are turned opposite ways by `degrees` each, and each moved `inward`. */
+const turnedEnds = (degrees, inward) => [
+  { at: 'left', rotation: [-degrees, 0, 0], offset: [inward, 0, 0] },
+  { at: 'right', rotation: [degrees, 0, 0], offset: [-inward, 0, 0] },
+];
 
 /** Opposite edges turn at ±60°/s for 10 s, with no gravity. */
 export const twist = ({ edge = 0.025, speed = 60, seconds = 10 } = {}) => ({
-  markup: `<cloth-sim shape="sheet" edge-length="${edge}" stretch-limit="none" gravity="0 0 0">${ENDS}</cloth-sim>`,
+  describe: (time) => ({
+    ...{ shape: 'sheet', edgeLength: edge, stretchLimit: 'none', gravity: NONE },
+    pins: turnedEnds(speed * Math.min(time, seconds), 0),
+  }),
   ...{ seconds, degrees: speed * seconds },
-  move: (cloth, time) => turnEnds(cloth, speed * Math.min(time, seconds), 0),
   isTight: (time) => speed * time > 180,
 });
 
@@ -31,24 +36,28 @@ export const twist = ({ edge = 0.025, speed = 60, seconds = 10 } = {}) => ({
 export function wring({ edge = 0.025, turns = 3, winding = 3.6, inward = 0.06 } = {}) {
   const wound = (time) => within(1 - Math.abs(time / winding - 1), 0, 1);
   return {
-    markup: `<cloth-sim shape="sheet" size="1 0.5" edge-length="${edge}" stretch-limit="none">${ENDS}</cloth-sim>`,
+    describe: (time) => ({
+      ...{ shape: 'sheet', size: [1, 0.5], edgeLength: edge, stretchLimit: 'none' },
+      pins: turnedEnds(180 * turns * wound(time), inward * wound(time)),
+    }),
     ...{ seconds: 2 * winding + 0.3, edge, turns, inward, wound },
-    move: (cloth, time) => turnEnds(cloth, 180 * turns * wound(time), inward * wound(time)),
     isTight: (time) => turns * wound(time) > 1,
   };
 }
 
 /** A sheet falls on a sphere that stands on the floor and turns at 180°/s. */
 export const sphere = ({ edge = 0.02, landing = 0.7, turning = 3 } = {}) => ({
-  markup: `<cloth-sim floor="0" friction="0.4" edge-length="${edge}">
-    <cloth-piece ${LEVEL} position="0 0.42 0"></cloth-piece>
-    <cloth-collider shape="sphere" size="0.4" position="0 0.2 0" friction="0.4"></cloth-collider>
-  </cloth-sim>`,
+  describe: (time) => ({
+    ...{ floor: 0, friction: 0.4, edgeLength: edge },
+    pieces: [level(1, 0, 0.42)],
+    colliders: [
+      {
+        ...{ shape: 'sphere', size: 0.4, position: [0, 0.2, 0], friction: 0.4 },
+        rotation: [0, 180 * Math.max(time - landing, 0), 0],
+      },
+    ],
+  }),
   ...{ seconds: landing + turning, landing, degrees: 180 * turning },
-  move(cloth, time) {
-    const degrees = 180 * Math.max(time - landing, 0);
-    cloth.querySelector('cloth-collider').setAttribute('rotation', `0 ${degrees} 0`);
-  },
 });
 
 /** A rod pushes three sheets through a funnel at 0.3 m/s. */
@@ -60,18 +69,18 @@ export function funnel({ size = 0.4, edge = 0.016, speed = 0.3, travel = 0.5 } =
     [0.085, -0.12],
     [0.085, spout],
   ];
-  const rodAt = (time) => `0 ${0.34 - Math.min(speed * time, travel)} 0`;
-  const sheet = (n) =>
-    `<cloth-piece shape="sheet" size="${size}" rotation="-90 ${30 * n} 0" position="0 ${0.02 + 0.005 * n} 0"></cloth-piece>`;
+  const src = lathe(profile, 24);
+  const rodAt = (time) => [0, 0.34 - Math.min(speed * time, travel), 0];
   return {
-    markup: `<cloth-sim floor="-0.55" edge-length="${edge}" thickness="${edge / 8}" friction="0.1">
-      ${repeat(3, sheet)}
-      <cloth-collider shape="capsule" size="4cm 0.6" position="${rodAt(0)}" friction="0.1"></cloth-collider>
-      <cloth-collider src="${lathe(profile, 24)}" friction="0.1"></cloth-collider>
-    </cloth-sim>`,
+    describe: (time) => ({
+      ...{ floor: -0.55, edgeLength: edge, thickness: edge / 8, friction: 0.1 },
+      pieces: repeat(3, (n) => level(size, 30 * n, 0.02 + 0.005 * n)),
+      colliders: [
+        { shape: 'capsule', size: '4cm 0.6', position: rodAt(time), friction: 0.1 },
+        { src, friction: 0.1 },
+      ],
+    }),
     ...{ seconds: travel / speed + 0.1, spout },
-    move: (cloth, time) =>
-      cloth.querySelector('cloth-collider').setAttribute('position', rodAt(time)),
   };
 }
 
@@ -88,17 +97,16 @@ export function knot({ edge = 0.007, speed = 0.1, holding = 1 } = {}) {
     return [x, 0.85 * width * Math.cos(Math.PI * within(x / (0.8 * half), -1, 1)), z];
   };
   const src = ribbon(loop, width, edge);
-  const piece = (n) =>
-    `<cloth-piece src="${src}" rotation="0 0 ${180 * n}"><cloth-pin at="left"></cloth-pin></cloth-piece>`;
   const pulled = (time) => Math.min(speed * time, pull);
   return {
-    markup: `<cloth-sim gravity="0 0 0" edge-length="source" thickness="${edge / 4}">${repeat(2, piece)}</cloth-sim>`,
+    describe: (time) => ({
+      ...{ gravity: NONE, edgeLength: 'source', thickness: edge / 4 },
+      pieces: repeat(2, (n) => ({
+        ...{ src, rotation: [0, 0, 180 * n] },
+        pins: [{ at: 'left', offset: [(2 * n - 1) * pulled(time), 0, 0] }],
+      })),
+    }),
     ...{ seconds: pull / speed + holding, settled: pull / speed + holding / 2, width },
-    move(cloth, time) {
-      cloth.querySelectorAll('cloth-pin').forEach((ends, n) => {
-        ends.setAttribute('offset', `${(2 * n - 1) * pulled(time)} 0 0`);
-      });
-    },
     isTight: (time) => pulled(time) > 0.6 * pull,
   };
 }
@@ -106,13 +114,12 @@ export function knot({ edge = 0.007, speed = 0.1, holding = 1 } = {}) {
 /** Layers fall on a cylinder. */
 export function stack({ layers = 12, size = 0.28, edge = 0.02, seconds = 1.5 } = {}) {
   const thickness = edge / 5;
-  const layer = (n) =>
-    `<cloth-piece shape="sheet" size="${size}" rotation="-90 ${37 * n} 0" position="0 ${0.11 + 0.6 * edge * n} 0"></cloth-piece>`;
   return {
-    markup: `<cloth-sim floor="-0.1" edge-length="${edge}" thickness="${thickness}" friction="0.5">
-      ${repeat(layers, layer)}
-      <cloth-collider shape="capsule" size="0.2 0.2 0.6"></cloth-collider>
-    </cloth-sim>`,
+    describe: () => ({
+      ...{ floor: -0.1, edgeLength: edge, thickness, friction: 0.5 },
+      pieces: repeat(layers, (n) => level(size, 37 * n, 0.11 + 0.6 * edge * n)),
+      colliders: [{ shape: 'capsule', size: [0.2, 0.2, 0.6] }],
+    }),
     ...{ seconds, thickness },
   };
 }

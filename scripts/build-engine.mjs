@@ -1,12 +1,6 @@
-/** Writes the engine into `build`, for the commands in `bench`. */
-import { build } from 'esbuild';
+/** Writes the engine with its internals into `build`, for the commands in `bench`. */
+import { bundleEngine } from './bundle-engine.mjs';
 import './write-shaders.mjs';
 
-await build({
-  entryPoints: { engine: 'src/engine/internals.ts', markup: 'src/element/markup.ts' },
-  outdir: 'build',
-  bundle: true,
-  format: 'esm',
-  target: 'es2022',
-  external: ['node:*'],
-});
+// It is one file, which is all that `npm run bench -- --against` keeps of a commit.
+await bundleEngine({ entryPoints: ['src/engine/internals.ts'], outfile: 'build/engine.js' });

@@ -1,13 +1,14 @@
 /** Writes `dist` for pages, and `build` for the commands in `bench`. */
 import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { bundleEngine } from './bundle-engine.mjs';
 import { filesIn, ifChanged } from './fingerprint.mjs';
-import { notices } from './notices.mjs';
+import { BANNER, notices } from './notices.mjs';
 import './build-engine.mjs';
 
 await mkdir('dist', { recursive: true });
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', notices());
 
-const scripts = () => filesIn('dist').filter((file) => file.endsWith('.js'));
+const scripts = () => filesIn('dist').filter((file) => /cloth-sim[\w-]*\.js$/.test(file));
 const sources = ['src', 'workers', 'rollup.config.mjs', 'tsconfig.json'];
 await ifChanged('scripts', { inputs: sources, outputs: scripts }, async () => {
   const { rollup } = await import('rollup');
@@ -19,15 +20,33 @@ await ifChanged('scripts', { inputs: sources, outputs: scripts }, async () => {
   for (const file of scripts()) if (!isCurrent(file)) await rm(file);
 });
 
-const [TYPES, MANIFEST] = ['dist/cloth-sim.d.ts', 'dist/custom-elements.json'];
-const contract = ['src/index.ts', 'src/element', 'src/scene'];
-await ifChanged('contract', { inputs: contract, outputs: () => [TYPES, MANIFEST] }, async () => {
+const engine = () => filesIn('dist').filter((file) => /engine[\w-]*\.js$/.test(file));
+await ifChanged('engine', { inputs: sources, outputs: engine }, async () => {
+  for (const file of engine()) await rm(file);
+  await bundleEngine({
+    entryPoints: { engine: 'src/engine/index.ts' },
+    outdir: 'dist',
+    splitting: true,
+    chunkNames: 'engine-[name]-[hash]',
+    minify: true,
+    banner: { js: BANNER },
+  });
+});
+
+const [TYPES, ENGINE_TYPES] = ['dist/cloth-sim.d.ts', 'dist/engine.d.ts'];
+const MANIFEST = 'dist/custom-elements.json';
+const contract = {
+  inputs: ['src/index.ts', 'src/element', 'src/engine/index.ts', 'src/engine/api.ts', 'src/scene'],
+  outputs: () => [TYPES, ENGINE_TYPES, MANIFEST],
+};
+await ifChanged('contract', contract, async () => {
   const { format } = await import('prettier');
   const { types } = await import('./contract/types.mjs');
+  const { engineTypes } = await import('./contract/engine-types.mjs');
   const { manifest } = await import('./contract/manifest.mjs');
-  await writeFile(
-    TYPES,
-    await format(types(), { filepath: TYPES, singleQuote: true, printWidth: 100 }),
-  );
+  const writeTypes = async (filepath, text) =>
+    writeFile(filepath, await format(text, { filepath, singleQuote: true, printWidth: 100 }));
+  await writeTypes(TYPES, types());
+  await writeTypes(ENGINE_TYPES, engineTypes());
   await writeFile(MANIFEST, manifest());
 });

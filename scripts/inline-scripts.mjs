@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { rollup } from 'rollup';
+import { readDraco } from './bundle-engine.mjs';
 import { compile, minify } from './plugins.mjs';
 
 const installed = (path) => fileURLToPath(import.meta.resolve(path));
@@ -23,10 +23,8 @@ async function bundle(input, name) {
   return output[0].code;
 }
 
-/** Draco's own script, which is minified already, with its WebAssembly. */
 async function draco() {
-  const script = await readFile(installed('draco3dgltf/draco_decoder_gltf_nodejs.js'), 'utf8');
-  const wasm = await readFile(installed('draco3dgltf/draco_decoder_gltf.wasm'), 'base64');
+  const { script, wasm } = await readDraco();
   return `${script};var draco={create:DracoDecoderModule,wasm:"${wasm}"}`;
 }
 

@@ -1,8 +1,14 @@
 /** The licences of the libraries that are bundled into `dist`. */
 import { readFileSync, readdirSync } from 'node:fs';
 
+export const BANNER =
+  '/*! cloth-sim, MIT. THIRD-PARTY-NOTICES.txt has the licences of the libraries in it. */';
+
 /** What `src` and `workers` import, and the two decoders. What these depend on is added. */
 export const BUNDLED = [
+  '@csstools/css-color-parser',
+  '@csstools/css-parser-algorithms',
+  '@csstools/css-tokenizer',
   '@exodus/bytes',
   '@gltf-transform/core',
   '@gltf-transform/extensions',

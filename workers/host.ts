@@ -1,18 +1,16 @@
 import { finalizer } from 'comlink';
 import { settingsFor } from '../src/engine/carry-over.ts';
-import { loadGeometry, matchScenes } from '../src/engine/load.ts';
-import { exportDrape } from '../src/formats/export.ts';
+import { keepsCloth, loadGeometry } from '../src/engine/load.ts';
+import { CanvasTarget, type Size } from '../src/render/canvas-target.ts';
+import { OrbitControls } from '../src/render/orbit-controls.ts';
+import { Recovery } from '../src/render/recovery.ts';
+import { Textures } from '../src/render/textures.ts';
 import { ClothError, describeError, type Warn } from '../src/scene/errors.ts';
 import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.ts';
 import { DEFAULT_SETTINGS, same, type Scene, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Gesture, type Pair, type Viewing } from '../src/scene/viewing.ts';
-import { readDrape } from '../src/state/drape.ts';
-import type { Player } from './player.ts';
-import { Recovery } from './recovery.ts';
-import { Rig } from './rig.ts';
-import { Screen, type Size } from './screen.ts';
-import { Showing } from './showing.ts';
-import { Textures } from './textures.ts';
+import { CurrentScene } from './current-scene.ts';
+import type { FrameLoop } from './frame-loop.ts';
 
 /** One request for a scene, from its first byte until another replaces it or it fails. */
 interface Load {
@@ -29,7 +27,7 @@ const resultOf = <T>(promise: Promise<T>): Promise<Result<T>> =>
     (cause: unknown) => ({ error: describeError(cause) }),
   );
 
-/** Serves one element: loads its scenes, and hands commands to the current one's player. */
+/** Serves one element: loads its scenes, and hands commands to the current one's frame loop. */
 export class Host implements WorkerApi {
   #size: Size = [0, 0];
   #settings = DEFAULT_SETTINGS;
@@ -38,31 +36,32 @@ export class Host implements WorkerApi {
   /** The calls of `step` that have not ended. */
   readonly #stepping = new Set<{ goal?: number }>();
   readonly #closing = new AbortController();
-  readonly #rig = new Rig();
+  readonly #camera = new OrbitControls();
 
   readonly #report: Report = (type, detail) => {
     this.post({ load: this.#load?.number, type, detail } as Message);
   };
   readonly #warn: Warn = (warning) => this.#report('warning', warning);
 
-  readonly #showing = new Showing({
-    rig: this.#rig,
+  readonly #current = new CurrentScene({
+    camera: this.#camera,
     size: () => this.#size,
     report: this.#report,
-    fail: (player, cause) => void this.#break(player, cause),
+    fail: (loop, cause) => void this.#break(loop, cause),
   });
 
-  readonly #recovery = new Recovery({
+  readonly #recovery = new Recovery(navigator.gpu, {
     askForCanvas: () => this.post({ type: 'canvas' }),
     open: (gpu, canvas) =>
-      Screen.open(
+      CanvasTarget.open(
         gpu,
         canvas,
-        new Textures(gpu.device, this.#warn, () => this.#player?.redraw(true)),
+        navigator.gpu.getPreferredCanvasFormat(),
+        new Textures(gpu.device, this.#warn, () => this.#loop?.redraw(true)),
       ),
-    restore: (screen) => this.#showing.restore(screen),
+    restore: (target) => this.#current.restore(target),
     opened: () => this.#apply(),
-    lost: () => void this.#player?.stop(),
+    lost: () => void this.#loop?.stop(),
     failed: (cause) => this.#end(cause),
   });
 
@@ -72,7 +71,7 @@ export class Host implements WorkerApi {
   [finalizer](): void {
     this.#closing.abort();
     this.#load?.ending.abort();
-    this.#showing.clear();
+    this.#current.clear();
     this.#recovery.close();
   }
 
@@ -83,22 +82,21 @@ export class Host implements WorkerApi {
   resize(size: Size): void {
     if (same(size, this.#size)) return;
     this.#size = size;
-    this.#player?.redraw();
+    this.#loop?.redraw();
   }
 
   configure(settings: Settings, viewing: Viewing): void {
     this.#settings = settings;
     this.#viewing = viewing;
     this.#apply();
-    if (this.#rig.place(viewing)) this.#player?.redraw();
+    if (this.#camera.place(viewing)) this.#loop?.redraw();
   }
 
   load(number: number, scene: Scene, settings: Settings): void {
     this.#settings = settings;
     this.#load?.ending.abort();
     const load = (this.#load = { number, scene, settings, ending: new AbortController() });
-    const kept = matchScenes(scene, this.#showing.current?.geometry.scene).pieces;
-    if (kept.every((p) => p < 0)) this.#clear();
+    if (!keepsCloth(scene, this.#loop?.scene.geometry.scene)) this.#clear();
     this.#start(load).catch((cause: unknown) => {
       if (!load.ending.signal.aborted) this.#report('error', describeError(cause));
       load.ending.abort();
@@ -106,21 +104,21 @@ export class Host implements WorkerApi {
   }
 
   moveCamera(gesture: Gesture, eased: boolean): void {
-    this.#rig.move(gesture, eased);
-    this.#player?.redraw();
+    this.#camera.move(gesture, eased);
+    this.#loop?.redraw();
   }
 
   grab(place: Pair, reach: number) {
-    const { hand, painter } = this.#player ?? {};
-    const lens = painter?.lens;
-    return resultOf(hand && lens ? hand.grab(lens, place, reach) : Promise.resolve(false));
+    const { drag, viewport } = this.#loop ?? {};
+    const camera = viewport?.projection;
+    return resultOf(drag && camera ? drag.grab(camera, place, reach) : Promise.resolve(false));
   }
 
-  drag = (by: Pair) => this.#player?.hand.drag(by);
+  drag = (by: Pair) => this.#loop?.drag.drag(by);
 
-  release = () => this.#player?.hand.release();
+  release = () => this.#loop?.drag.release();
 
-  reset = () => resultOf(this.#withPlayer((player) => player.reset()));
+  reset = () => resultOf(this.#withLoop((loop) => loop.reset()));
 
   step(count: number) {
     // After a lost device it goes on to the same step, which comes after those of earlier calls.
@@ -131,7 +129,7 @@ export class Host implements WorkerApi {
       return (call.goal ??= Math.max(from, ...goals) + count);
     };
     this.#stepping.add(call);
-    const stepping = this.#withPlayer((player) => player.step(goalFrom));
+    const stepping = this.#withLoop((loop) => loop.step(goalFrom));
     return resultOf(stepping.finally(() => this.#stepping.delete(call)));
   }
 
@@ -140,38 +138,31 @@ export class Host implements WorkerApi {
   countIntersections = () =>
     resultOf(this.#command(({ simulation }) => simulation.countIntersections()));
 
-  toBlob = () => resultOf(this.#command(({ painter }) => painter.photograph()));
+  toBlob = () => resultOf(this.#command(({ viewport }) => viewport.toBlob()));
 
   export(format: 'glb' | 'obj') {
-    const reading = this.#command(async ({ simulation: { gpuCloth, settings } }) => ({
-      drape: await readDrape(gpuCloth),
-      settings,
-    }));
-    return resultOf(
-      reading.then(({ drape, settings }) =>
-        exportDrape(drape, settings, format, this.#closing.signal),
-      ),
-    );
+    const reading = this.#command(({ scene }) => scene.readForExport());
+    // A picture that is left out has given its warning when it was to be drawn.
+    return resultOf(reading.then((write) => write(format, this.#closing.signal)));
   }
 
-  get #player(): Player | undefined {
-    return this.#showing.current?.player;
+  get #loop(): FrameLoop | undefined {
+    return this.#current.loop;
   }
 
   #apply(): void {
-    const { screen } = this.#recovery;
-    if (!this.#load || !screen) return;
-    const { geometry, player } = this.#showing.current ?? {};
-    const shown = geometry &&
-      player && { scene: geometry.scene, settings: player.simulation.settings };
+    const { target } = this.#recovery;
+    if (!this.#load || !target) return;
+    const loop = this.#loop;
+    const shown = loop && { scene: loop.scene.geometry.scene, settings: loop.simulation.settings };
     const settings =
       shown && settingsFor(shown, { scene: this.#load.scene, settings: this.#settings });
     const pieces = [...this.#settings.pieces, ...(settings?.pieces ?? [])];
-    screen.textures.want(pieces.flatMap(({ texture }) => texture ?? []));
+    target.textures.want(pieces.flatMap(({ texture }) => texture ?? []));
     try {
-      if (settings) player?.configure(settings, this.#viewing);
+      if (settings) loop?.configure(settings, this.#viewing);
     } catch (cause) {
-      if (player) void this.#break(player, cause);
+      if (loop) void this.#break(loop, cause);
     }
   }
 
@@ -180,62 +171,50 @@ export class Host implements WorkerApi {
     const report: Report = (type, detail) => {
       if (!signal.aborted) this.#report(type, detail);
     };
-    await this.#recovery.attempt((screen) => {
+    await this.#recovery.attempt((target) => {
       signal.throwIfAborted();
       this.#apply();
-      if (!this.#player) screen.draw(this.#size);
+      if (!this.#loop) target.draw(this.#size);
     });
     if (load.scene.pieces.length === 0) return;
-    const geometry = await loadGeometry(load, this.#showing.current?.geometry, signal, report);
-    const { simulation } = await this.#recovery.attempt(async (screen) => {
-      await screen.textures.settled;
-      const order = { geometry, settings: () => this.#settings, signal, report };
-      const player = await this.#showing.replace(screen, order);
-      await player.command(() => player.draw());
-      return player;
+    const geometry = await loadGeometry(load, this.#loop?.scene.geometry, signal, report);
+    const { scene } = await this.#recovery.attempt(async (target) => {
+      await target.textures.settled;
+      const next = { geometry, settings: () => this.#settings, signal, report };
+      const loop = await this.#current.replace(target, next);
+      await loop.command(() => loop.draw());
+      return loop;
     });
 
-    const { tangles, gpuCloth } = simulation;
-    const { positions, indices, pieces } = gpuCloth.cloth;
-    if (tangles.any) report('warning', { code: 'intersections', message: tangles.description });
-    this.post({ type: 'shown', detail: this.#player !== undefined });
-    report('progress', { fraction: 1, stage: 'done' });
-    report('load', {
-      vertices: positions.length / 3,
-      triangles: indices.length / 3,
-      sourceTriangles: pieces.reduce(
-        (sum, { source }) => sum + (source.original ?? source).indices.length / 3,
-        0,
-      ),
-      intersections: tangles.crossings + tangles.colliderCrossings,
-    });
+    this.post({ type: 'shown', detail: this.#loop !== undefined });
+    scene.announce(report);
     this.#apply();
   }
 
-  #command<T>(work: (player: Player) => Promise<T>): Promise<T> {
-    return this.#withPlayer((player) => player.command(() => work(player)));
+  #command<T>(work: (loop: FrameLoop) => Promise<T>): Promise<T> {
+    return this.#withLoop((loop) => loop.command(() => work(loop)));
   }
 
-  #withPlayer<T>(work: (player: Player) => Promise<T>): Promise<T> {
+  #withLoop<T>(work: (loop: FrameLoop) => Promise<T>): Promise<T> {
     return this.#recovery.attempt(async ({ gpu, textures }) => {
-      const player = this.#player;
-      if (!player) throw new ClothError('empty', 'No cloth is loaded.');
+      const loop = this.#loop;
+      if (!loop) throw new ClothError('empty', 'No cloth is loaded.');
       try {
-        const [, value] = await Promise.all([player.command(() => textures.settled), work(player)]);
+        const [, value] = await Promise.all([loop.command(() => textures.settled), work(loop)]);
         if (gpu.loss) throw new ClothError('device-lost', gpu.loss);
         return value;
       } catch (cause) {
-        await this.#break(player, cause);
+        await this.#break(loop, cause);
         throw cause;
       }
     });
   }
 
   /** Ends a scene that cannot go on, unless a new device will let it. */
-  async #break(player: Player, cause: unknown): Promise<void> {
-    player.configure(player.simulation.settings, DEFAULT_VIEWING);
-    const recovers = await player.around.screen.gpu.explains(cause);
-    if (!recovers && this.#player === player) this.#end(cause);
+  async #break(loop: FrameLoop, cause: unknown): Promise<void> {
+    loop.configure(loop.simulation.settings, DEFAULT_VIEWING);
+    const recovers = await loop.target.gpu.explains(cause);
+    if (!recovers && this.#loop === loop) this.#end(cause);
   }
 
   /** Ends the scene, and any load, with one `error` event. */
@@ -246,7 +225,7 @@ export class Host implements WorkerApi {
   }
 
   #clear(): void {
-    this.#showing.clear();
+    this.#current.clear();
     this.post({ type: 'shown', detail: false });
   }
 }

@@ -2,6 +2,7 @@
 import * as checkout from '../../build/engine.js';
 import { startScene } from '../scene.mjs';
 import { Inspector, ratiosOf, spreadOf, sum, timingOf } from './figures.mjs';
+import { startLegacyScene } from './legacy.mjs';
 import { PILED_AT } from './scenes.mjs';
 
 /** Every other stage counts as self-collision. */
@@ -34,7 +35,8 @@ function step(simulation, { poseAt }) {
 /** Starts the scene on one engine. What is measured of it is gathered in the same object. */
 async function startSubject(device, { engine, name }, scene, plan) {
   const began = performance.now();
-  const { simulation, warnings } = await startScene(device, scene.describe(plan), { engine });
+  const start = engine.createCloth ? startScene : startLegacyScene;
+  const { simulation, warnings } = await start(device, scene.describe(plan), { engine });
   return {
     engine,
     name,

@@ -1,16 +1,16 @@
+import { createCloth, DEFAULT_SETTINGS } from '../../build/engine.js';
 import { GOALS } from './goals.mjs';
 
-/** Runs a stress scene on a paused `<cloth-sim>` that has its markup, and judges every step. */
-export async function runStress(name, scene, cloth, watch) {
-  const start = await cloth.snapshot();
-  const goal = GOALS[name](scene, start);
-  const steps = Math.round(scene.seconds / cloth.timestep);
+const { timestep } = DEFAULT_SETTINGS;
+
+async function judge(cloth, scene, goal) {
+  const steps = Math.round(scene.seconds / timestep);
   const [loose, tight] = [0, 1].map(() => ({ collisionSteps: 0, hardPhases: 0 }));
   const result = { intersections: 0, lag: 0, vertices: 0, stepMs: 0, steps, loose, tight };
   let state;
   for (let n = 1; n <= steps; n++) {
-    const time = n * cloth.timestep;
-    scene.move?.(cloth, time);
+    const time = n * timestep;
+    await cloth.update(scene.describe(time));
     const statistics = await cloth.step();
     state = await cloth.snapshot();
     goal.see?.(state);
@@ -21,8 +21,17 @@ export async function runStress(name, scene, cloth, watch) {
     const part = scene.isTight?.(time) ? tight : loose;
     part.collisionSteps += statistics.collisionSteps;
     part.hardPhases += statistics.hardPhases;
-    await watch?.(statistics);
   }
   const [achieved, reached] = goal.verdict(state);
   return { ...result, achieved, reached };
+}
+
+/** Runs a stress scene, and judges every step. */
+export async function runStress(device, name, scene, onWarning = () => {}) {
+  const cloth = await createCloth(device, scene.describe(0), { onWarning });
+  try {
+    return await judge(cloth, scene, GOALS[name](scene, await cloth.snapshot()));
+  } finally {
+    cloth.destroy();
+  }
 }

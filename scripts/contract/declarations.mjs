@@ -7,9 +7,11 @@ export const ts = createRequire(import.meta.url)('typescript');
 
 const FILES = [
   'src/index.ts',
+  'src/engine/index.ts',
+  'src/engine/api.ts',
   'src/element/cloth-sim.ts',
   'src/element/parts.ts',
-  'src/element/properties.ts',
+  'src/scene/properties.ts',
   'src/scene/errors.ts',
   'src/scene/protocol.ts',
   'src/scene/reports.ts',
@@ -29,10 +31,15 @@ const statements = FILES.flatMap((file) => [...statementsOf(file)]);
 /** A class and an interface may share a name. */
 export const declarationsOf = (name) => statements.filter((each) => each.name?.text === name);
 
-/** The types that `src/index.ts` exports. */
-export const EXPORTED_TYPES = statements
-  .filter((each) => ts.isExportDeclaration(each) && each.isTypeOnly)
-  .flatMap(({ exportClause }) => exportClause.elements.map(({ name }) => name.text));
+/** The names of the types and functions that an entry point exports. */
+export const exportsOf = (fileName) =>
+  statements
+    .filter((each) => each.getSourceFile().fileName === fileName)
+    .flatMap((each) => {
+      if (ts.isFunctionDeclaration(each)) return [each];
+      return ts.isExportDeclaration(each) && each.isTypeOnly ? each.exportClause.elements : [];
+    })
+    .map(({ name }) => name.text);
 
 const { ModifierFlags } = ts;
 const HIDDEN =

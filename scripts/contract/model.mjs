@@ -4,7 +4,8 @@ import { allMembers, commentOf, declarationsOf, tagsOf, ts } from './declaration
 
 const { outputFiles } = await build({
   stdin: {
-    contents: "export * from './tables.ts'; export { attributeName } from './attributes.ts';",
+    contents:
+      "export * from './tables.ts'; export { attributeName } from '../scene/attributes.ts';",
     resolveDir: 'src/element',
   },
   bundle: true,

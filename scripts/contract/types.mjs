@@ -1,41 +1,14 @@
-/** Writes the package's one declaration file. It imports nothing, so nothing of Lit's shows in it. */
-import { declarationsOf, EXPORTED_TYPES, ownMembers, ts, withoutLinks } from './declarations.mjs';
+/** Writes the declaration file of the elements. Nothing of Lit's shows in it. */
+import { exportsOf, withoutLinks } from './declarations.mjs';
 import { ELEMENTS, ownAttributes, PIECE, SIM } from './model.mjs';
+import { KEYWORD, reachable, typeOfInput } from './print.mjs';
 
-const EXPORTED = [...ELEMENTS.map(({ name }) => name), ...EXPORTED_TYPES];
-
-const withComment = (node, text = node.getText()) =>
-  [node.jsDoc?.at(-1).getText() ?? [], text].flat().join('\n');
-
-function print(declaration) {
-  const name = declaration.name.text;
-  if (ts.isClassDeclaration(declaration)) {
-    const members = ownMembers(declaration).map((member) => withComment(member));
-    const body = `export declare class ${name} extends HTMLElement {\n${members.join('\n')}\n}`;
-    return withComment(declaration, body);
-  }
-  const text = declaration.getText().replace(/^export /, '');
-  return withComment(declaration, EXPORTED.includes(name) ? `export ${text}` : text);
-}
-
-/** What is exported, and every type of ours that it mentions. */
-function reachable() {
-  const names = new Set(EXPORTED);
-  const printed = [];
-  for (const name of names) {
-    for (const text of declarationsOf(name).map(print)) {
-      printed.push(text);
-      for (const word of text.replace(/\/\*[^]*?\*\//g, '').match(/\b[A-Z]\w+/g)) names.add(word);
-    }
-  }
-  return printed.join('\n\n');
-}
+const EXPORTED = [...ELEMENTS.map(({ name }) => name), ...exportsOf('src/index.ts')];
 
 function attributesOf(element) {
-  const lines = ownAttributes(element).map(({ attribute, description, input, words }) => {
-    const type = words.length > 0 ? `Keyword<'${words.join("' | '")}'>` : input;
-    return `/** ${description} */\n'${attribute}'?: ${type};`;
-  });
+  const lines = ownAttributes(element).map(
+    (each) => `/** ${each.description} */\n'${each.attribute}'?: ${typeOfInput(each)};`,
+  );
   const base = element === SIM ? ` extends ${PIECE.name}Attributes` : '';
   return `export interface ${element.name}Attributes${base} {\n${lines.join('\n')}\n}`;
 }
@@ -58,7 +31,7 @@ export const types = () =>
   withoutLinks(`// @ts-ignore: a page need not have React.
 import type { DetailedHTMLProps, HTMLAttributes } from 'react';
 
-${reachable()}
+${reachable(EXPORTED)}
 
 declare global {
   interface HTMLElementTagNameMap {
@@ -66,8 +39,7 @@ declare global {
   }
 }
 
-/** One of \`Word\`, which an editor suggests. Any string is taken, since letter case is ignored. */
-type Keyword<Word> = Word | (string & {}) | null | undefined;
+${KEYWORD}
 
 ${ELEMENTS.map(attributesOf).join('\n\n')}
 

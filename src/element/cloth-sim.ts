@@ -1,20 +1,21 @@
+import { checkStepCount, exportFormatOf } from '../scene/arguments.ts';
+import { toFlag } from '../scene/attributes.ts';
 import { ClothError } from '../scene/errors.ts';
+import type { ClothSimProperties } from '../scene/properties.ts';
 import type { EventDetails, Report } from '../scene/protocol.ts';
 import type { LoadDetail, Snapshot, Statistics } from '../scene/reports.ts';
 import type { Request } from './connection.ts';
+import { Controls } from './controls.ts';
 import { describe } from './describe.ts';
-import { Handling } from './handling.ts';
 import { Loader } from './loader.ts';
 import { Overlay } from './overlay.ts';
 import { Presence } from './presence.ts';
-import type { ClothSimProperties } from './properties.ts';
 import { ReducedMotion } from './reduced-motion.ts';
-import { SceneElement, stateOf, toFlag } from './scene-element.ts';
+import { SceneElement, stateOf } from './scene-element.ts';
 import { enter, leave } from './shared-worker.ts';
 import { Stats } from './stats.ts';
 import { restyle, STYLES } from './styles.ts';
 import { SIM } from './tables.ts';
-import { keyword } from './values.ts';
 
 export type ClothSimEventMap = Omit<HTMLElementEventMap, keyof EventDetails> & {
   [Type in keyof EventDetails]: CustomEvent<EventDetails[Type]>;
@@ -67,7 +68,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
   readonly #stats = new Stats(this);
   readonly #presence = new Presence(this);
   readonly #motion = new ReducedMotion(this);
-  readonly #handling = new Handling({
+  readonly #controls = new Controls({
     surface: this.#overlay.surface,
     connection: () => this.#loader.connection,
     eases: () => !this.#motion.preferred,
@@ -151,9 +152,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
 
   /** Waits for the load, applies pending changes, takes `count` time steps, and resolves to their statistics. */
   async step(count = 1): Promise<Statistics> {
-    if (!Number.isInteger(count) || count < 0) {
-      throw new RangeError(`step() takes a whole number of steps, not ${count}.`);
-    }
+    checkStepCount(count);
     return this.#whenLoaded((api) => api.step(count));
   }
 
@@ -174,8 +173,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
 
   /** The draped cloth as a [file](files.md), with its UVs and materials. */
   async export(format: 'glb' | 'obj'): Promise<Blob> {
-    const known = keyword('glb', 'obj')(String(format));
-    if (!known) throw new RangeError(`export() takes 'glb' or 'obj', not ${String(format)}.`);
+    const known = exportFormatOf(format);
     return this.#whenLoaded((api) => api.export(known));
   }
 
@@ -208,7 +206,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
 
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
     const root = super.createRenderRoot();
-    root.append(...this.#overlay.nodes, this.#stats.node, this.#motion.button, this.#handling.help);
+    root.append(...this.#overlay.nodes, this.#stats.node, this.#motion.button, this.#controls.help);
     return root;
   }
 
@@ -228,7 +226,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     this.#overlay.render();
     this.#stats.show(this.stats && shown);
     this.#motion.offer(shown);
-    this.#handling.allow(works && this.cameraControls, works && this.draggableCloth);
+    this.#controls.allow(works && this.cameraControls, works && this.draggableCloth);
   }
 
   /** Brings the worker up to date with this element and its children. */

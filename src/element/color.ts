@@ -1,8 +1,5 @@
 import { pointAt, type Vector } from '../geometry/vector.ts';
-import type { Parser } from './values.ts';
-
-const toLinear = (value: number) =>
-  value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+import { byteToLinear, type Parser } from '../scene/values.ts';
 
 let context: OffscreenCanvasRenderingContext2D | null | undefined;
 
@@ -17,8 +14,5 @@ export const color: Parser<Vector> = (text) => {
   if (readings[0] !== readings[1]) return undefined;
   context.clearRect(0, 0, 1, 1);
   context.fillRect(0, 0, 1, 1);
-  return pointAt(
-    [...context.getImageData(0, 0, 1, 1).data].map((byte) => toLinear(byte / 255)),
-    0,
-  );
+  return pointAt([...context.getImageData(0, 0, 1, 1).data].map(byteToLinear), 0);
 };

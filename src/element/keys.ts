@@ -1,5 +1,5 @@
 import type { Gesture, Pair } from '../scene/viewing.ts';
-import type { Handling } from './handling.ts';
+import type { InputTarget } from './input.ts';
 
 export const CAMERA_KEYS =
   'Arrow keys turn the view, and with Shift move it. Plus and minus zoom. Home resets it.';
@@ -26,22 +26,22 @@ const GESTURES: Partial<Record<string, Gesture>> = {
 };
 
 /** All that a pointer can do. Any other key, and any shortcut, is left to the page. */
-export function listenToKeys(handling: Handling, signal: AbortSignal): void {
-  const { surface, announce } = handling.host;
+export function listenToKeys(controls: InputTarget, signal: AbortSignal): void {
+  const { surface, announce } = controls.host;
   /** How far the keys have dragged the cloth, while they hold it. */
   let dragged: Pair | undefined;
 
   function letGo(): void {
     if (!dragged) return;
     dragged = undefined;
-    handling.release();
+    controls.release();
     announce('Let go of the cloth');
   }
 
   function takeHold(): void {
     dragged = [0, 0];
-    handling.grab([0, 0], Infinity);
-    handling.whenKnown((held) => {
+    controls.grab([0, 0], Infinity);
+    controls.whenKnown((held) => {
       if (!held) dragged = undefined;
       announce(held ? 'Holding the cloth' : 'There is no free cloth to hold');
     });
@@ -50,18 +50,18 @@ export function listenToKeys(handling: Handling, signal: AbortSignal): void {
   /** Returns whether the key means something here. */
   function press({ key, shiftKey, repeat }: KeyboardEvent): boolean {
     const arrow = ARROWS[key];
-    if (handling.cloth && (key === 'Enter' || (key === 'Escape' && dragged))) {
+    if (controls.cloth && (key === 'Enter' || (key === 'Escape' && dragged))) {
       if (!repeat) (dragged ? letGo : takeHold)();
       return true;
     }
     if (arrow && dragged) {
       const by = (dragged = [dragged[0] + arrow[0], dragged[1] + arrow[1]] as const);
-      handling.whenKnown(() => handling.drag(by));
+      controls.whenKnown(() => controls.drag(by));
       return true;
     }
     const gesture = arrow ? { [shiftKey ? 'pan' : 'turn']: arrow } : GESTURES[key];
-    if (!gesture || !handling.camera) return false;
-    handling.move(gesture, true);
+    if (!gesture || !controls.camera) return false;
+    controls.move(gesture, true);
     return true;
   }
 

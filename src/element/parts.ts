@@ -1,8 +1,8 @@
 /** The children of `<cloth-sim>`. They hold attributes, draw nothing, and tell it of each change. */
 import { css, ReactiveElement, type PropertyValues } from 'lit';
-import type { Table } from './attributes.ts';
-import type { ColliderProperties, PieceProperties, PinProperties } from './properties.ts';
-import { SceneElement, toFlag } from './scene-element.ts';
+import { toFlag, type Table } from '../scene/attributes.ts';
+import type { ColliderProperties, PieceProperties, PinProperties } from '../scene/properties.ts';
+import { SceneElement } from './scene-element.ts';
 import { COLLIDER, PIECE, PIN } from './tables.ts';
 
 abstract class Part<T extends Table> extends SceneElement<T> {
@@ -85,9 +85,3 @@ export class ClothCollider extends Part<typeof COLLIDER> {
     this.#invisible = toFlag(value);
   }
 }
-
-export const PARTS = {
-  'cloth-pin': ClothPin,
-  'cloth-piece': ClothPiece,
-  'cloth-collider': ClothCollider,
-};

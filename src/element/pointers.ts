@@ -1,5 +1,5 @@
 import type { Pair } from '../scene/viewing.ts';
-import type { Handling } from './handling.ts';
+import type { InputTarget } from './input.ts';
 
 /** How far from the cloth a mouse and a finger may take it, in CSS pixels. */
 const [MOUSE_REACH, FINGER_REACH] = [6, 16];
@@ -9,8 +9,8 @@ const HOLD_MS = 250;
 type Point = { clientX: number; clientY: number };
 
 /** One pointer drags the cloth, or else orbits or pans. Two fingers pan and zoom. */
-export function listenToPointers(handling: Handling, signal: AbortSignal): void {
-  const { surface } = handling.host;
+export function listenToPointers(controls: InputTarget, signal: AbortSignal): void {
+  const { surface } = controls.host;
   const pointers = new Map<number, Point>();
   let first: PointerEvent;
   let box: DOMRect;
@@ -27,12 +27,12 @@ export function listenToPointers(handling: Handling, signal: AbortSignal): void 
 
   function down(event: PointerEvent): void {
     const { button, isPrimary, pointerId, shiftKey, ctrlKey, metaKey } = event;
-    if (button !== 0 && !(button === 2 && handling.camera)) return;
+    if (button !== 0 && !(button === 2 && controls.camera)) return;
     // A pointer that was down as the element was moved has never come up.
     if (isPrimary) pointers.clear();
     pointers.set(pointerId, event);
     if (event.isTrusted) surface.setPointerCapture(pointerId);
-    handling.release();
+    controls.release();
     holdsCloth = false;
     if (pointers.size > 1) return;
     [first, box, turned] = [event, surface.getBoundingClientRect(), [0, 0]];
@@ -40,8 +40,8 @@ export function listenToPointers(handling: Handling, signal: AbortSignal): void 
     if (pans) return;
     const middle = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
     const reach = event.pointerType === 'touch' ? FINGER_REACH : MOUSE_REACH;
-    handling.grab(inPicture(way(middle, event)), reach / box.height);
-    handling.whenKnown((held) => (holdsCloth = held));
+    controls.grab(inPicture(way(middle, event)), reach / box.height);
+    controls.whenKnown((held) => (holdsCloth = held));
   }
 
   function move(event: PointerEvent): void {
@@ -52,12 +52,12 @@ export function listenToPointers(handling: Handling, signal: AbortSignal): void 
     const [x, y] = way(last, event);
     if (other) {
       const [before, after] = [last, event].map((to) => Math.hypot(...way(other, to)) + 0.01);
-      return handling.move({ pan: [x / 2, y / 2], zoom: before / after });
+      return controls.move({ pan: [x / 2, y / 2], zoom: before / after });
     }
-    if (pans) return handling.move({ pan: [x, y] });
+    if (pans) return controls.move({ pan: [x, y] });
     turned = [turned[0] + x, turned[1] + y];
     const by = inPicture(way(first, event));
-    handling.whenKnown((held) => (held ? handling.drag(by) : handling.move({ turn: [x, y] })));
+    controls.whenKnown((held) => (held ? controls.drag(by) : controls.move({ turn: [x, y] })));
   }
 
   function up({ pointerId, type }: PointerEvent): void {
@@ -65,10 +65,10 @@ export function listenToPointers(handling: Handling, signal: AbortSignal): void 
     // The browser cancels a finger that turns out to scroll, after its first moves.
     const back: Pair = [-turned[0], -turned[1]];
     if (type === 'pointercancel')
-      handling.whenKnown((held) => held || handling.move({ turn: back }));
+      controls.whenKnown((held) => held || controls.move({ turn: back }));
     turned = [0, 0];
     holdsCloth = false;
-    handling.release();
+    controls.release();
   }
 
   function keepFromScrolling(event: TouchEvent): void {
@@ -83,10 +83,10 @@ export function listenToPointers(handling: Handling, signal: AbortSignal): void 
   for (const type of ['pointerup', 'pointercancel', 'lostpointercapture'] as const) {
     surface.addEventListener(type, up, options);
   }
-  if (handling.cloth) surface.addEventListener('touchmove', keepFromScrolling, options);
+  if (controls.cloth) surface.addEventListener('touchmove', keepFromScrolling, options);
   surface.addEventListener(
     'contextmenu',
-    (event) => (handling.camera || pointers.size > 0) && event.preventDefault(),
+    (event) => (controls.camera || pointers.size > 0) && event.preventDefault(),
     options,
   );
 }

@@ -1,5 +1,5 @@
 import { ReactiveElement, type PropertyDeclaration } from 'lit';
-import { attributeName, Attributes, toText, type Table } from './attributes.ts';
+import { attributeName, Attributes, toText, type Table } from '../scene/attributes.ts';
 
 /** What the elements of a scene know about one another, and a page does not see. */
 export interface State<T extends Table = Table> {
@@ -15,9 +15,6 @@ let lastId = 0;
 
 export const stateOf = <T extends Table>(element: SceneElement<T>): State<T> =>
   states.get(element) as unknown as State<T>;
-
-/** A flag is on for any string, as its attribute is. */
-export const toFlag = (value: unknown): boolean => typeof value === 'string' || Boolean(value);
 
 /** An element whose attributes describe part of a scene. */
 export abstract class SceneElement<T extends Table> extends ReactiveElement {

@@ -1,6 +1,13 @@
+import type { EventDetails } from '../scene/protocol.ts';
 import type { LoadDetail, Statistics } from '../scene/reports.ts';
-import type { ClothSim } from './cloth-sim.ts';
 import { make, setText } from './dom.ts';
+
+interface StatsHost {
+  addEventListener<Type extends keyof EventDetails>(
+    type: Type,
+    listener: (event: { detail: EventDetails[Type] }) => void,
+  ): void;
+}
 
 function linesOf(report: LoadDetail | Statistics): [label: string, value: string | number][] {
   const size: ReturnType<typeof linesOf> = [
@@ -30,7 +37,7 @@ export class Stats {
   #latest?: Statistics;
   #on = false;
 
-  constructor(host: ClothSim) {
+  constructor(host: StatsHost) {
     const take = (loaded?: LoadDetail, latest?: Statistics) => {
       [this.#loaded, this.#latest] = [loaded, latest];
       this.show(this.#on);

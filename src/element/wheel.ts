@@ -1,4 +1,4 @@
-import type { Handling } from './handling.ts';
+import type { InputTarget } from './input.ts';
 
 /** By `deltaMode`: a pixel, a line and a page. */
 const PIXELS = [1, 33, 400];
@@ -8,8 +8,8 @@ const PINCH = 5;
 const MOST_ZOOM = 0.25;
 
 /** The wheel is the page's, except with Ctrl, or from a click or focus until the pointer leaves. */
-export function listenToWheel(handling: Handling, signal: AbortSignal): void {
-  const { surface } = handling.host;
+export function listenToWheel(controls: InputTarget, signal: AbortSignal): void {
+  const { surface } = controls.host;
   const options = { signal, passive: false };
   let inUse = false;
   /** Coming back to the window gives the focus back too, which is no sign of use. */
@@ -30,7 +30,7 @@ export function listenToWheel(handling: Handling, signal: AbortSignal): void {
       if (!(inUse || ctrlKey || metaKey) || deltaY === 0) return;
       event.preventDefault();
       const amount = deltaY * PIXELS[deltaMode] * ZOOM_PER_PIXEL * (ctrlKey ? PINCH : 1);
-      handling.move({ zoom: Math.exp(Math.min(Math.max(amount, -MOST_ZOOM), MOST_ZOOM)) }, true);
+      controls.move({ zoom: Math.exp(Math.min(Math.max(amount, -MOST_ZOOM), MOST_ZOOM)) }, true);
     },
     options,
   );

@@ -1,21 +1,20 @@
-/** The engine without a DOM, for the commands in `bench`. It is not a public API. */
-export { loadGeometry } from './load.ts';
-export { readMeshes } from '../formats/read.ts';
-export { meshShape, solidShape } from '../mesh/collider-shape.ts';
+/** The engine with its internals, for the commands in `bench` and the tests. It is not a public API. */
 export { implicitSolver } from '../dynamics/implicit-solver.ts';
-export { length as parseLength } from '../element/values.ts';
 export { parseObj } from '../formats/obj.ts';
+export { readMeshes } from '../formats/read.ts';
+export { countCrossingsBetween, countIntersections } from '../geometry/intersections.ts';
+export { pointToTriangle } from '../geometry/proximity.ts';
+export { boxAround, cornersOf, surfaceArea, triangleArea } from '../geometry/surface.ts';
+export { TriangleTree } from '../geometry/triangle-tree.ts';
 export { requestDevice } from '../gpu/device.ts';
 export { Profiler } from '../gpu/profiler.ts';
 export { prepareCloth } from '../mesh/cloth.ts';
-export { countCrossingsBetween, countIntersections } from '../geometry/intersections.ts';
-export { pointToTriangle } from '../geometry/proximity.ts';
-export { makeSheet } from '../mesh/sheet.ts';
-export { boxAround, cornersOf, surfaceArea, triangleArea } from '../geometry/surface.ts';
 export { buildTopology } from '../mesh/topology.ts';
-export { TriangleTree } from '../geometry/triangle-tree.ts';
-export { inMetres, unitOf } from '../mesh/units.ts';
-export { resamplePieces } from '../prepare/resample/pieces.ts';
 export { FABRICS } from '../scene/fabrics.ts';
-export { COLLIDER_FRICTION, DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from '../scene/scene.ts';
-export { Simulation } from './simulation.ts';
+export { DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from '../scene/scene.ts';
+export { length as parseLength } from '../scene/values.ts';
+export { readDescription } from './description.ts';
+export { createCloth } from './index.ts';
+export { loadGeometry } from './load.ts';
+export { CleanMesh } from './memory-sources.ts';
+export { RunningCloth } from './running-cloth.ts';

@@ -10,7 +10,13 @@ import { resamplePieces } from '../prepare/resample/pieces.ts';
 import type { Request } from '../prepare/resample/resample.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
-import { same, type FileSource, type Scene, type Settings, type Unit } from '../scene/scene.ts';
+import {
+  same,
+  type FileSource,
+  type ResolvedScene,
+  type Scene,
+  type Unit,
+} from '../scene/scene.ts';
 
 /** How far the progress is once the files are read. */
 const READ = 0.3;
@@ -39,6 +45,10 @@ export function matchScenes(scene: Scene, earlier?: Scene) {
   };
 }
 
+/** Whether any cloth carries on from `earlier`. If none does, `scene` starts afresh, at step 0. */
+export const keepsCloth = (scene: Scene, earlier?: Scene): boolean =>
+  matchScenes(scene, earlier).pieces.some((p) => p >= 0);
+
 /** What the stages of one load share. */
 interface Loading {
   scene: Scene;
@@ -51,7 +61,11 @@ interface Loading {
 type MeshOf = (source: FileSource) => Mesh;
 
 /** The mesh of each source that is a file and is not kept. */
-async function readSources(loading: Loading, report: Report): Promise<MeshOf> {
+async function readSources(
+  loading: Loading,
+  report: Report,
+  read: typeof readMeshes,
+): Promise<MeshOf> {
   const { scene, kept } = loading;
   const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
     scene[list].flatMap(({ source }, n) =>
@@ -60,7 +74,7 @@ async function readSources(loading: Loading, report: Report): Promise<MeshOf> {
         : [],
     ),
   );
-  const meshes = await readMeshes(wanted, loading, (share, stage) =>
+  const meshes = await read(wanted, loading, (share, stage) =>
     report('progress', { fraction: READ * share, stage }),
   );
   return (source) => meshes[wanted.findIndex((each) => each.source === source)];
@@ -117,15 +131,16 @@ function makeColliders(
 
 /** What is unchanged since `earlier` is not read or resampled again. */
 export async function loadGeometry(
-  { scene, settings }: { scene: Scene; settings: Settings },
+  { scene, settings }: ResolvedScene,
   earlier: Geometry | undefined,
   signal: AbortSignal,
   report: Report,
+  read = readMeshes,
 ): Promise<Geometry> {
   const kept = matchScenes(scene, earlier?.scene);
   const warn: Warn = (warning) => report('warning', warning);
   const loading = { scene, earlier, kept, signal, warn };
-  const meshOf = await readSources(loading, report);
+  const meshOf = await readSources(loading, report, read);
   const pieces = makePieces(loading, meshOf);
   const { shapes, bodies } = makeColliders(loading, meshOf, pieces);
 
@@ -138,7 +153,7 @@ export async function loadGeometry(
       edgeLength: isNewFile ? (source.edgeLength ?? 'auto') : 'source',
       selectors: pins.flatMap(({ at }) => at),
       textured: texture !== undefined,
-      isRaw: isNewFile,
+      isRaw: isNewFile && !source.isClean,
     };
   });
   const progress = (share: number) =>

@@ -1,4 +1,5 @@
 import type { Mesh } from '../mesh/mesh.ts';
+import type { Warn } from '../scene/errors.ts';
 import type { Settings } from '../scene/scene.ts';
 import { runTask } from './optional/run.ts';
 
@@ -8,8 +9,9 @@ export function exportDrape(
   settings: Settings,
   format: 'glb' | 'obj',
   signal = new AbortController().signal,
+  warn: Warn = () => {},
 ): Promise<Blob> {
   const looks = settings.pieces.map(({ color, texture }) => ({ color, texture }));
-  const listeners = { signal, warn() {}, progress() {} };
+  const listeners = { signal, warn, progress() {} };
   return runTask(format === 'glb' ? 'gltf' : 'obj', 'write', { meshes: drape, looks }, listeners);
 }

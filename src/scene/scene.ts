@@ -24,6 +24,8 @@ export interface FileSource {
   up: 'y' | 'z';
   /** What a piece is resampled to. A collider has none. */
   edgeLength?: number | 'auto' | 'source';
+  /** It needs no clean-up. */
+  isClean?: boolean;
 }
 
 export interface SheetSource {
@@ -50,7 +52,7 @@ export interface Transform extends Placement {
 }
 
 export interface Piece {
-  /** It stays the same for as long as the page keeps the element. */
+  /** It stays the same from load to load, as long as the page keeps the element. */
   id: number;
   source: FileSource | SheetSource;
   transform: Transform;
@@ -110,6 +112,12 @@ export interface Settings {
   /** Whether edges are split and merged while running. */
   remesh: boolean;
   view: 'shaded' | 'wireframe' | 'strain' | 'contacts';
+}
+
+/** What markup or a description comes to, with every default filled in. */
+export interface ResolvedScene {
+  scene: Scene;
+  settings: Settings;
 }
 
 export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], position: [0, 0, 0] };

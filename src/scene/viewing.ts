@@ -1,4 +1,5 @@
 /** The plain data that says how a scene is looked at and handled. */
+import type { Vector } from '../geometry/vector.ts';
 
 /** Degrees about +Y from +Z, degrees down from +Y, and how far the eye is from the target. */
 export type Orbit = readonly [
@@ -28,6 +29,15 @@ export const DEFAULT_VIEWING: Viewing = {
 
 /** Rightwards and upwards. A place in the picture goes from −1 to 1 each way. */
 export type Pair = readonly [x: number, y: number];
+
+/** A camera, as picking and dragging need it. A place in the picture has a depth from 0 to 1. */
+export interface Projection {
+  eye: Vector;
+  /** The tangent of half the vertical field of view. */
+  slope: number;
+  project(point: Vector): Vector;
+  unproject(place: Vector): Vector;
+}
 
 /** A move of the camera. `turn` and `pan` are how far the scene is dragged, in picture heights. */
 export interface Gesture {

@@ -1,27 +1,42 @@
 /** The package as its users get it: installed outside the checkout, then bundled or served. */
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cp, mkdir, mkdtemp, readdir, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import {
+  cp,
+  mkdir,
+  mkdtemp,
+  readdir,
+  readFile,
+  realpath,
+  rm,
+  symlink,
+  writeFile,
+} from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import validator from 'gltf-validator';
 import * as vite from 'vite';
-import { assertLoadsGlb, assertSimulates, SHEET } from './embedding-support.mjs';
+import { softwareDriver } from '../../scripts/vulkan.mjs';
+import { assertLoadsGlb, assertSimulates, SHEET, squareGlb } from './embedding-support.mjs';
 import { launch, ROOT, serve, visit } from './support.mjs';
 
 const scratch = await realpath(await mkdtemp(join(tmpdir(), 'cloth-sim-')));
 const browser = await launch();
 after(() => Promise.all([browser.close(), rm(scratch, { recursive: true })]));
 
-async function run(cwd, command, ...parameters) {
-  const env = { ...process.env, npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
+async function runWith(variables, cwd, command, ...parameters) {
+  const env = { ...process.env, ...variables };
   const { stdout } = await promisify(execFile)(command, parameters, { cwd, env }).catch((error) =>
     assert.fail(error.message + error.stdout),
   );
   return stdout.trim();
 }
+
+const run = (...all) =>
+  runWith({ npm_config_prefer_offline: 'true', npm_config_audit: 'false' }, ...all);
 
 /** A new project that depends on `source`, and on the named packages of the checkout. */
 async function install(name, source, ...borrowed) {
@@ -71,10 +86,55 @@ const tarball = join(scratch, packed);
 test('installed from npm pack, it needs nothing else, imports in Node, and simulates', async (t) => {
   const folder = await install('packed', tarball);
   await assertInstalled(t, folder);
-  await typecheck(folder, 'plain.ts');
+  await typecheck(folder, 'plain.ts', 'engine.ts');
   await assert.rejects(node(folder, "import 'cloth-sim/dist/cloth-sim.js'"), /PATH_NOT_EXPORTED/);
   const manifest = "import.meta.resolve('cloth-sim/custom-elements.json')";
   assert.match(await node(folder, `console.log(${manifest})`), /dist\/custom-elements\.json$/);
+});
+
+test('the installed engine', async (t) => {
+  const folder = await install('engine', tarball, 'webgpu');
+  await writeFile(join(folder, 'cloth.glb'), await squareGlb('draco'));
+
+  await t.test('drapes a file and writes a GLB, in ten lines of Node', async () => {
+    const script = await readFile(join(folder, 'drape.js'), 'utf8');
+    assert.ok(script.trim().split('\n').length <= 10);
+    await runWith(softwareDriver(), folder, process.execPath, 'drape.js');
+    const glb = await readFile(join(folder, 'draped.glb'));
+    const { issues, info } = await validator.validateBytes(new Uint8Array(glb));
+    assert.equal(issues.numErrors, 0, JSON.stringify(issues.messages));
+    assert.ok(info.totalTriangleCount > 20, 'it is resampled');
+    const { meshes, accessors } = JSON.parse(glb.subarray(20, 20 + glb.readUInt32LE(12)));
+    const { min, max } = accessors[meshes[0].primitives[0].attributes.POSITION];
+    assert.ok(max[1] > -0.04 && min[1] < -0.08, `It spans the heights ${min[1]} to ${max[1]}.`);
+  });
+
+  await t.test('makes the same cloth as the markup, in a page and in a worker', async (t) => {
+    const site = await serve({ root: folder, pages: { '/index.html': '<!doctype html><body>' } });
+    t.after(site.close);
+    const { page, problems } = await visit(t, browser, site.origin);
+    const { markup, ...others } = await page.evaluate(async () => {
+      const { document, Worker } = globalThis;
+      const { MARKUP, outcomeOf, runEngine } = await import('/engine-scene.js');
+      const page = await runEngine();
+      const { data: worker } = await new Promise((resolve, reject) => {
+        const thread = new Worker('/engine-scene.js', { type: 'module' });
+        Object.assign(thread, { onmessage: resolve, onerror: reject });
+      });
+      await import('/node_modules/cloth-sim/dist/cloth-sim.js');
+      document.body.innerHTML = MARKUP;
+      return { page, worker, markup: await outcomeOf(document.querySelector('cloth-sim')) };
+    });
+    const farthest = (a, b) => Math.max(...a.map((value, n) => Math.abs(value - b[n])));
+    assert.ok(farthest(markup.positions, markup.mesh[0]) > 0.01, 'it has moved');
+    assert.equal(markup.colors.length, 2);
+    for (const [host, { positions, ...rest }] of Object.entries(others)) {
+      assert.deepEqual({ ...rest, positions: markup.positions }, markup, host);
+      // The GPU may add up in another order.
+      assert.ok(farthest(positions, markup.positions) < 1e-5, host);
+    }
+    assert.deepEqual(problems, []);
+  });
 });
 
 test('installed from a git URL, it builds itself, and simulates', async (t) => {

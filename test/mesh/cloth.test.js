@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { selectors } from '../../src/element/selectors.ts';
+import { selectors } from '../../src/scene/selectors.ts';
 import { boxAround, cornersOf, surfaceArea } from '../../src/geometry/surface.ts';
 import { areaNormal, distance, pointAt } from '../../src/geometry/vector.ts';
 import { toWorld } from '../../src/mesh/cloth.ts';

@@ -94,7 +94,7 @@ test('the bench command says why it cannot run against a commit', async (t) => {
   }
 });
 
-for (const name of ['bench', 'corpus', 'formats', 'resample']) {
+for (const name of ['bench', 'corpus', 'formats', 'resample', 'stress', 'validate']) {
   test(`the ${name} command answers --help and an unknown option with its usage`, () => {
     const help = run(`bench/${name}.mjs`, '--help');
     assert.equal(help.status, 0, help.stderr);
@@ -126,7 +126,7 @@ test('the validate command prints measured against theory', () => {
   assert.equal(table['Pin at 1 m/s: largest error after a step'].at(-1), 'yes');
 });
 
-test('the stress command reads markup in Node, and runs it', () => {
+test('the stress command runs a scene in Node', () => {
   assert.deepEqual(tableFrom('test/node/twist.mjs').twist, ['The ends turn 60° of 60°']);
 });
 

@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { solidShape } from '../../src/mesh/collider-shape.ts';
 import { PLAIN } from '../../src/mesh/material.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { run } from '../support/gpu.js';
@@ -148,8 +147,7 @@ describe('the views', () => {
       [...pieces, level(0.35, 0, 0, 0.2), level(0, 0.2, -0.4, 0.2)],
       {
         floor: 0,
-        shapes: [solidShape({ kind: 'box', size: [0.3, 0.1, 0.3] }, [1, 1, 1])],
-        colliders: [{ position: [0, 0.05, 0.3], rotation: [0, 0, 0], friction: 0.5 }],
+        colliders: [{ kind: 'box', size: [0.3, 0.1, 0.3], position: [0, 0.05, 0.3] }],
       },
     );
     await run(simulation, 5);
@@ -163,8 +161,7 @@ describe('the views', () => {
     const { shoot } = await setUp(
       [{ mesh: square(undefined, 0.1) }, { mesh: square(), transform: crossing }],
       {
-        shapes: [solidShape({ kind: 'box', size: [0.2, 0.2, 0.2] }, [1, 1, 1])],
-        colliders: [{ position: [0.3, 0, 0.02], rotation: [0, 0, 0], friction: 0.5 }],
+        colliders: [{ kind: 'box', size: [0.2, 0.2, 0.2], position: [0.3, 0, 0.02] }],
       },
     );
     const { at } = await shoot({ view: 'contacts' });

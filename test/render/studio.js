@@ -1,15 +1,13 @@
 /** Draws small scenes with no element, and reads the pixels back. */
 import { mat4 } from 'wgpu-matrix';
-import { Simulation } from '../../src/engine/simulation.ts';
+import { startScene } from '../../bench/scene.mjs';
+import * as engine from '../../src/engine/internals.ts';
 import { checked } from '../../src/gpu/device.ts';
 import { readBuffer } from '../../src/gpu/memory.ts';
-import { prepareCloth } from '../../src/mesh/cloth.ts';
 import { PLAIN } from '../../src/mesh/material.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
 import { Drawable } from '../../src/render/drawable.ts';
 import { Renderer } from '../../src/render/renderer.ts';
-import { FABRICS } from '../../src/scene/fabrics.ts';
-import { DEFAULT_SETTINGS, IDENTITY } from '../../src/scene/scene.ts';
 import { device } from '../support/device.js';
 
 export const [RED, GREEN, BLUE, GREY] = [
@@ -61,26 +59,18 @@ async function photograph(drawable, { eye = [0, 0, 50], floor, renderer = shared
  * Each piece has a `mesh`, and may have a transform and a piece's settings. `shoot` resolves to the
  * `pixels`, each [r, g, b, a], and to `at(x, y)`, the one that many metres from the middle.
  */
-export async function setUp(pieces, { shapes, ...rest } = {}) {
-  const settingsOf = (page) => ({
-    ...DEFAULT_SETTINGS,
-    ...rest,
-    pieces: pieces.map((own) => ({
-      ...{ fabric: FABRICS.cotton, thickness: 'auto', pins: [] },
-      ...own,
-      ...page,
-    })),
-  });
-  const cloth = prepareCloth(
-    pieces.map(({ mesh, transform }) => ({ mesh, transform: { ...IDENTITY, ...transform } })),
-  );
-  const simulation = await Simulation.create(device, cloth, settingsOf(), { shapes });
+export async function setUp(pieces, rest = {}) {
+  const placed = pieces.map(({ transform, ...piece }) => ({ ...piece, ...transform }));
+  const { simulation } = await startScene(device, { ...rest, pieces: placed }, { engine });
   simulations.push(simulation);
   const drawable = new Drawable(simulation);
   const warnings = [];
   await drawable.decode((warning) => warnings.push(warning));
   const shoot = ({ view = 'shaded', color, print, ...camera } = {}) => {
-    const settings = { ...settingsOf({ color, texture: print && 'print' }), view };
+    const looks = simulation.settings.pieces.map((own) => {
+      return { ...own, color, texture: print && 'print' };
+    });
+    const settings = { ...simulation.settings, pieces: looks, view };
     drawable.dress(settings, new Map([['print', print]]));
     return photograph(drawable, camera);
   };

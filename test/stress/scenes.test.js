@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { mountHeadless } from '../../bench/stress/headless.mjs';
 import { runStress } from '../../bench/stress/run.mjs';
 import { STRESS } from '../../demo/stress.js';
 import { device } from '../support/device.js';
@@ -18,9 +17,7 @@ describe('a small stress scene', () => {
   for (const [name, size] of Object.entries(SMALL)) {
     it(`${name} reaches its goal, and never intersects`, async () => {
       const scene = STRESS[name](size);
-      const cloth = await mountHeadless(device, scene.markup);
-      const { intersections, reached, achieved } = await runStress(name, scene, cloth);
-      cloth.simulation.destroy();
+      const { intersections, reached, achieved } = await runStress(device, name, scene);
       expect(intersections).to.equal(0);
       expect(reached, achieved).to.equal(true);
     });

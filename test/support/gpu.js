@@ -1,5 +1,6 @@
+import { startScene } from '../../bench/scene.mjs';
 import { probeFunctionsShader, probeScriptShader } from '../../build/probes.ts';
-import { Simulation } from '../../src/engine/simulation.ts';
+import * as engine from '../../src/engine/internals.ts';
 import { compile } from '../../src/gpu/kernel.ts';
 import { Memory, readBuffer } from '../../src/gpu/memory.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
@@ -7,7 +8,6 @@ import { StructArray } from '../../src/gpu/struct.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
 import { device } from './device.js';
-import { clothOf } from './meshes.js';
 
 export { device };
 
@@ -24,8 +24,11 @@ export const settingsWith = ({ fabric, thickness = 'auto', pins = [], ...rest } 
   ],
 });
 
-export const simulate = (surface, settings, options) =>
-  Simulation.create(device, clothOf(surface), settingsWith(settings), options);
+/** The engine's simulation of one surface. The settings are as above, and the options those of `startScene`. */
+export async function simulate(mesh, { fabric, thickness, pins = [], ...rest } = {}, options = {}) {
+  const pieces = [{ mesh, fabric, thickness, pins: [{ at: pins }] }];
+  return (await startScene(device, { ...rest, pieces }, { ...options, engine })).simulation;
+}
 
 /** Takes `steps` steps, shows each state to `watch`, and returns the last. */
 export async function run(simulation, steps, watch) {

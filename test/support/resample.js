@@ -1,4 +1,4 @@
-import { selectors } from '../../src/element/selectors.ts';
+import { selectors } from '../../src/scene/selectors.ts';
 import { cornersOf, triangleArea } from '../../src/geometry/surface.ts';
 import { resamplePieces } from '../../src/prepare/resample/pieces.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';

@@ -4,8 +4,9 @@ import { fromBase64 } from '../../src/formats/base64.ts';
 import type { Decoders } from '../../src/formats/gltf/accessors.ts';
 import type { Meshopt } from '../../src/formats/gltf/views.ts';
 import type { Context } from '../../src/formats/optional/context.ts';
+import { startDecoder } from '../../src/formats/optional/decoders.ts';
 import type { TaskMessage, Tasks } from '../../src/formats/optional/task.ts';
-import { ClothError, describeError, messageOf } from '../../src/scene/errors.ts';
+import { describeError } from '../../src/scene/errors.ts';
 
 /** What the decoders' scripts define, if they ran before this one. */
 const { draco, meshopt } = globalThis as {
@@ -17,15 +18,7 @@ const say = (message: TaskMessage) => postMessage(message);
 
 async function started<Decoder>(name: keyof Decoders, start?: () => Promise<Decoder>) {
   if (!start) return new Promise<never>(() => say({ needs: name }));
-  try {
-    return await start();
-  } catch (cause) {
-    throw new ClothError(
-      'worker',
-      `The file needs the ${name} decoder, whose WebAssembly did not start. A Content Security ` +
-        `Policy must allow "script-src 'wasm-unsafe-eval'". The browser said "${messageOf(cause)}".`,
-    );
-  }
+  return startDecoder(name, start);
 }
 
 const context: Context = {

@@ -1,12 +1,14 @@
 /** Gathers what both writers need. */
 import type { MapName, Material, Picture } from '../../mesh/material.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
+import { messageOf } from '../../scene/errors.ts';
 import type { PieceSettings } from '../../scene/scene.ts';
-import { download } from '../download.ts';
+import { download, shorten } from '../download.ts';
 import { once } from '../once.ts';
 import { exportMeshOf, type ExportMesh } from '../export-mesh.ts';
 import { pictureOf } from '../picture.ts';
 import type { Bytes } from '../reading.ts';
+import type { Listeners } from './context.ts';
 
 export interface Drape {
   meshes: readonly Mesh[];
@@ -21,23 +23,30 @@ async function portable(name: string, bytes: Bytes): Promise<Picture> {
   } catch {
     // The browser may know it all the same.
   }
+  if (typeof OffscreenCanvas === 'undefined') {
+    throw new Error('It is not PNG or JPEG, and only a browser can convert it.');
+  }
   const image = await createImageBitmap(new Blob([bytes]), { premultiplyAlpha: 'none' });
   const canvas = new OffscreenCanvas(image.width, image.height);
   canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(image);
   return pictureOf(name, new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer()));
 }
 
-/** A picture that cannot be had is left out, as it is on the screen, where it gave its warning. */
+/** A picture that cannot be had is left out, with a warning. */
 export function exportMeshesOf(
   { meshes, looks }: Drape,
-  signal: AbortSignal,
+  { signal, warn }: Listeners,
 ): Promise<ExportMesh[]> {
-  const without = () => undefined;
-  const ofFile = once(({ name, bytes }: Picture) => portable(name, bytes).catch(without));
+  const without = (name: string) => (cause: unknown) => {
+    const message = `The texture ${shorten(name)} is left out. ${messageOf(cause)}`;
+    if (!signal.aborted) warn({ code: 'missing-file', message });
+    return undefined;
+  };
+  const ofFile = once(({ name, bytes }: Picture) => portable(name, bytes).catch(without(name)));
   const ofPage = once((url: string) =>
     download(url, signal)
       .then((bytes) => portable('texture', bytes))
-      .catch(without),
+      .catch(without(url)),
   );
   const convert = async (material?: Material) => {
     const maps: Material['maps'] = {};

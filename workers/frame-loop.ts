@@ -1,37 +1,41 @@
+import { Checkpoints } from '../src/engine/checkpoints.ts';
+import { DragControls } from '../src/engine/drag-controls.ts';
+import type { LoadedScene } from '../src/engine/loaded-scene.ts';
 import type { Simulation } from '../src/engine/simulation.ts';
-import type { Saved } from '../src/engine/start.ts';
 import { checked } from '../src/gpu/device.ts';
+import type { CanvasTarget } from '../src/render/canvas-target.ts';
+import { Drawable } from '../src/render/drawable.ts';
+import { Viewport, type ViewportHost } from '../src/render/viewport.ts';
 import type { Report } from '../src/scene/protocol.ts';
+import { Queue } from '../src/scene/queue.ts';
 import type { Statistics } from '../src/scene/reports.ts';
 import { same, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Viewing } from '../src/scene/viewing.ts';
-import { Checkpoints } from './checkpoints.ts';
 import { Clock } from './clock.ts';
-import { Hand } from './hand.ts';
-import { Painter, type Easel } from './painter.ts';
 
 const REPORT_EVERY_MS = 250;
 
-export interface Surroundings extends Easel {
+export interface LoopHost extends ViewportHost {
   report: Report;
   /** Called when the frame loop, which nobody awaits, cannot go on. */
-  fail: (cause: unknown) => void;
+  fail: (loop: FrameLoop, cause: unknown) => void;
 }
 
 /**
- * Runs one loaded scene: its frame loop, and the commands that interrupt the loop. It queues little
- * work at a time, so the players of a page take turns on their device.
+ * Steps and draws one loaded scene, and runs the commands that interrupt that. It queues little work
+ * at a time, so the loops of a page take turns on their device.
  */
-export class Player {
-  readonly painter: Painter;
-  readonly hand: Hand;
+export class FrameLoop {
+  readonly simulation: Simulation;
+  readonly viewport: Viewport;
+  readonly drag: DragControls;
   readonly checkpoints: Checkpoints;
   /** The number of the next frame. */
   frame = 0;
   readonly #clock = new Clock();
   /** The frames that the GPU has not finished. Their number is bounded, and so is the queued work. */
   readonly #inFlight = new Set<Promise<void>>();
-  #commands: Promise<unknown> = Promise.resolve();
+  readonly #commands = new Queue();
   #waitingCommands = 0;
   #viewing = DEFAULT_VIEWING;
   #scheduled = false;
@@ -40,21 +44,22 @@ export class Player {
   #reportedAt = 0;
 
   constructor(
-    readonly simulation: Simulation,
-    readonly around: Surroundings,
-    /** What the simulation has started from. */
-    start?: Saved,
+    readonly scene: LoadedScene,
+    readonly target: CanvasTarget,
+    private readonly host: LoopHost,
   ) {
+    const { simulation } = scene;
     const isBusy = () => this.#running || this.#waitingCommands + this.#inFlight.size > 0;
-    this.painter = new Painter(simulation, around);
-    this.hand = new Hand(simulation);
-    this.checkpoints = new Checkpoints(simulation, isBusy, start);
+    this.simulation = simulation;
+    this.viewport = new Viewport(simulation, new Drawable(simulation), target, host);
+    this.drag = new DragControls(simulation);
+    this.checkpoints = new Checkpoints(simulation, isBusy, scene.takeStart());
   }
 
   configure(settings: Settings, viewing: Viewing): void {
     if (!same(settings, this.simulation.settings)) {
       this.simulation.configure(settings);
-      this.painter.undress();
+      this.viewport.invalidate();
     }
     const wasRunning = this.#running;
     this.#viewing = viewing;
@@ -62,20 +67,18 @@ export class Player {
     this.#schedule();
   }
 
-  /** `undressed` says that more has changed than the camera or the size. */
-  redraw(undressed = false): void {
-    if (undressed) this.painter.undress();
-    this.painter.stale = true;
+  /** `invalid` says that more has changed than the camera or the size. */
+  redraw(invalid = false): void {
+    if (invalid) this.viewport.invalidate();
+    this.viewport.stale = true;
     this.#schedule();
   }
 
   /** Runs `work` after earlier commands, with the frame loop drained and held. */
   async command<T>(work: () => Promise<T>): Promise<T> {
     this.#waitingCommands++;
-    const result = this.#commands.then(() => Promise.all(this.#inFlight)).then(work);
-    this.#commands = result.catch(() => {});
     try {
-      return await result;
+      return await this.#commands.run(() => Promise.all(this.#inFlight).then(work));
     } finally {
       this.#waitingCommands--;
       this.#schedule();
@@ -84,11 +87,11 @@ export class Player {
 
   reset(): Promise<void> {
     return this.command(() => {
-      this.hand.release();
+      this.drag.release();
       this.simulation.reset();
       this.checkpoints.restart();
       this.#restartClock();
-      this.painter.undress();
+      this.viewport.invalidate();
       return this.draw();
     });
   }
@@ -98,7 +101,7 @@ export class Player {
     const { simulation } = this;
     return this.command(async () => {
       const played = simulation.takeStatistics(this.#reportedAt);
-      if (played.steps > 0) this.around.report('statistics', played);
+      if (played.steps > 0) this.host.report('statistics', played);
       const goal = this.#stopped ? 0 : goalFrom(simulation.step);
       let drawnAt = performance.now();
       while (simulation.step < goal && !this.#stopped) {
@@ -115,20 +118,20 @@ export class Player {
   /** Draws the safe state as of the work submitted so far, and resolves when that is done. */
   async draw(): Promise<void> {
     if (this.#stopped) return;
-    const { device } = this.around.screen.gpu;
+    const { device } = this.target.gpu;
     const { step, time } = this.simulation;
     await Promise.all([
-      checked(device, () => this.painter.paint()),
+      checked(device, () => this.viewport.draw()),
       device.queue.onSubmittedWorkDone(),
     ]);
-    this.around.report('frame', { frame: this.frame++, step, time });
+    this.host.report('frame', { frame: this.frame++, step, time });
   }
 
   /** Frees the cloth once the work that still uses it has ended. */
   async stop(): Promise<void> {
     this.#stopped = true;
     this.checkpoints.stop();
-    this.hand.release();
+    this.drag.release();
     await this.command(() => Promise.resolve(this.simulation.destroy()));
   }
 
@@ -137,7 +140,7 @@ export class Player {
   }
 
   async #advance(steps: number): Promise<void> {
-    await Promise.all([this.simulation.advance(steps), this.hand.follow()]);
+    await Promise.all([this.simulation.advance(steps), this.drag.follow()]);
     if (!this.#stopped) this.checkpoints.moved();
   }
 
@@ -149,24 +152,24 @@ export class Player {
   #report(since?: number): Statistics {
     const statistics = this.simulation.takeStatistics(since);
     this.#reportedAt = performance.now();
-    this.around.report('statistics', statistics);
+    this.host.report('statistics', statistics);
     return statistics;
   }
 
   #schedule(): void {
     const { playing, visible } = this.#viewing;
-    if (this.#scheduled || this.#stopped || !visible || !(playing || this.painter.stale)) return;
+    if (this.#scheduled || this.#stopped || !visible || !(playing || this.viewport.stale)) return;
     this.#scheduled = true;
     requestAnimationFrame((now) => {
       this.#scheduled = false;
       const { tangles, settings } = this.simulation;
       // A second frame in flight hides the read-back's delay, where there is speed to gain.
-      const most = this.#clock.slow || tangles.any || this.hand.holding ? 1 : 2;
+      const most = this.#clock.slow || tangles.any || this.drag.holding ? 1 : 2;
       if (this.#stopped || this.#waitingCommands > 0 || this.#inFlight.size >= most) return;
       const steps = this.#running ? this.#clock.due(now, settings.timestep) : 0;
-      if (steps > 0 || this.painter.stale) {
+      if (steps > 0 || this.viewport.stale) {
         const frame: Promise<void> = this.#runFrame(steps)
-          .catch((cause: unknown) => this.around.fail(cause))
+          .catch((cause: unknown) => this.host.fail(this, cause))
           .finally(() => {
             this.#inFlight.delete(frame);
             this.#schedule();

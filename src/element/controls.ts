@@ -1,11 +1,12 @@
 import type { Gesture, Pair } from '../scene/viewing.ts';
 import type { Connection } from './connection.ts';
 import { make, setAttribute, setText } from './dom.ts';
+import type { InputTarget } from './input.ts';
 import { CAMERA_KEYS, CLOTH_KEYS, listenToKeys } from './keys.ts';
 import { listenToPointers } from './pointers.ts';
 import { listenToWheel } from './wheel.ts';
 
-export interface Handled {
+export interface ControlsHost {
   surface: HTMLElement;
   connection: () => Connection | undefined;
   /** Whether the camera may glide. */
@@ -14,7 +15,7 @@ export interface Handled {
 }
 
 /** What the user can do to the camera and the cloth. With neither allowed, no input is listened to. */
-export class Handling {
+export class Controls implements InputTarget {
   readonly help = make('div', { id: 'help', hidden: '' });
   camera = false;
   cloth = false;
@@ -22,7 +23,7 @@ export class Handling {
   /** Whether the cloth is held. What follows a grab waits for its answer, and so stays in order. */
   #held = Promise.resolve(false);
 
-  constructor(readonly host: Handled) {}
+  constructor(readonly host: ControlsHost) {}
 
   allow(camera: boolean, cloth: boolean): void {
     if (camera === this.camera && cloth === this.cloth) return;
@@ -41,13 +42,11 @@ export class Handling {
     if (camera) listenToWheel(this, signal);
   }
 
-  /** `stepwise` input, as from keys and wheels, is smoothed. */
   move(gesture: Gesture, stepwise = false): void {
     if (this.camera)
       void this.host.connection()?.api.moveCamera(gesture, stepwise && this.host.eases());
   }
 
-  /** Takes the cloth at `place`, or within `reach` picture heights of it. */
   grab(place: Pair, reach: number): void {
     if (!this.cloth) return;
     this.#held = this.#held
@@ -55,12 +54,10 @@ export class Handling {
       .catch(() => false); // Whatever went wrong has its own `error` event.
   }
 
-  /** Calls `act` once it is known whether the cloth is held. */
   whenKnown(act: (held: boolean) => void): void {
     void this.#held.then(act);
   }
 
-  /** `by` is the whole way since the grab. */
   drag(by: Pair): void {
     void this.host.connection()?.api.drag(by);
   }

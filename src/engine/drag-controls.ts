@@ -1,7 +1,5 @@
-import type { SafeState } from '../src/safety/tangles.ts';
-import type { Simulation } from '../src/engine/simulation.ts';
-import { toLocal } from '../src/geometry/pose.ts';
-import { castRay } from '../src/geometry/ray.ts';
+import { toLocal } from '../geometry/pose.ts';
+import { castRay } from '../geometry/ray.ts';
 import {
   addScaled,
   distance,
@@ -10,12 +8,13 @@ import {
   pointAt,
   subtract,
   type Vector,
-} from '../src/geometry/vector.ts';
-import { readBuffer } from '../src/gpu/memory.ts';
-import { unpadVectors } from '../src/gpu/struct.ts';
-import { project, SLOPE, unproject, type Lens } from '../src/render/camera.ts';
-import type { Pair } from '../src/scene/viewing.ts';
-import { Drag } from '../src/state/drag.ts';
+} from '../geometry/vector.ts';
+import { readBuffer } from '../gpu/memory.ts';
+import { unpadVectors } from '../gpu/struct.ts';
+import type { SafeState } from '../safety/tangles.ts';
+import type { Pair, Projection } from '../scene/viewing.ts';
+import { Drag } from '../state/drag.ts';
+import type { Simulation } from './simulation.ts';
 
 /** The first of `vertices` for which `measure` is least, if it is ever below `limit`. */
 function least(vertices: number[], measure: (i: number) => number, limit = Infinity) {
@@ -28,11 +27,17 @@ function least(vertices: number[], measure: (i: number) => number, limit = Infin
 }
 
 /** The free, loaded vertex that is seen at `place`, or else within `reach` picture heights of it. */
-function pick(simulation: Simulation, state: SafeState, lens: Lens, place: Pair, reach: number) {
+function pick(
+  simulation: Simulation,
+  state: SafeState,
+  camera: Projection,
+  place: Pair,
+  reach: number,
+) {
   const { colliders, settings, world } = simulation;
   const { positions, indices, poses } = state;
-  const { eye } = lens;
-  const way = normalize(subtract(unproject(lens, [...place, 0.5]), eye));
+  const { eye } = camera;
+  const way = normalize(subtract(camera.unproject([...place, 0.5]), eye));
   const ahead = addScaled(eye, way, 1);
   const wall = Math.min(
     ...colliders.shapes.map(({ surface }, c) =>
@@ -54,12 +59,12 @@ function pick(simulation: Simulation, state: SafeState, lens: Lens, place: Pair,
     const hidden = depth <= 0 || (depth > wall && reach < Infinity);
     return hidden ? Infinity : distance(to, addScaled([0, 0, 0], way, depth)) / depth;
   };
-  return least(free, aside, 2 * SLOPE * reach);
+  return least(free, aside, 2 * camera.slope * reach);
 }
 
 /** Lets the user drag one simulation's cloth, across the picture and at the depth where it was taken. */
-export class Hand {
-  #held?: { drag: Drag; lens: Lens; start: Vector; wanted: Vector };
+export class DragControls {
+  #held?: { drag: Drag; camera: Projection; start: Vector; wanted: Vector };
   /** Counts releases, so that a grab that is overtaken by one takes nothing. */
   #releases = 0;
 
@@ -70,18 +75,18 @@ export class Hand {
   }
 
   /** Resolves to whether there was cloth to take. */
-  async grab(lens: Lens, place: Pair, reach: number): Promise<boolean> {
+  async grab(camera: Projection, place: Pair, reach: number): Promise<boolean> {
     const { simulation } = this;
     this.release();
     const releases = this.#releases;
     const state = await simulation.readSafeState();
-    const vertex = pick(simulation, state, lens, place, reach);
+    const vertex = pick(simulation, state, camera, place, reach);
     if (vertex === undefined || releases !== this.#releases) return false;
     const { cloth } = simulation.gpuCloth;
     const { fabric } = simulation.settings.pieces[cloth.pieceOf[vertex]];
     const drag = new Drag(cloth, vertex, state.positions, fabric.stretchLimit);
     const wanted = pointAt(state.positions, vertex);
-    this.#held = { drag, lens, start: project(lens, wanted), wanted };
+    this.#held = { drag, camera, start: camera.project(wanted), wanted };
     simulation.world.hold(drag);
     return true;
   }
@@ -89,8 +94,8 @@ export class Hand {
   /** `by` is the whole way since the grab. */
   drag(by: Pair): void {
     if (!this.#held) return;
-    const { drag, lens, start } = this.#held;
-    this.#held.wanted = unproject(lens, addScaled(start, [...by, 0], 1));
+    const { drag, camera, start } = this.#held;
+    this.#held.wanted = camera.unproject(addScaled(start, [...by, 0], 1));
     drag.aim(this.#held.wanted, this.simulation.world.floor);
   }
 

@@ -23,6 +23,9 @@ export function toText(value: unknown): string | null {
   return isList ? Array.from(value as ArrayLike<unknown>).join(' ') : String(value);
 }
 
+/** A flag is on for any string, as its attribute is. */
+export const toFlag = (value: unknown): boolean => typeof value === 'string' || Boolean(value);
+
 export const attributeName = (name: string): string =>
   name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -31,15 +34,19 @@ export class Attributes<T extends Table> {
 
   constructor(private readonly table: T) {}
 
-  /** Returns a complaint if the text is bad, in which case the default applies. */
-  set(name: keyof T & string, text: string | null): string | undefined {
+  /** Returns a complaint about `label` if the text is bad, in which case the default applies. */
+  set(
+    name: keyof T & string,
+    text: string | null,
+    label = attributeName(name),
+  ): string | undefined {
     const { read, expected, fallback } = this.table[name];
     this.#given.delete(name);
     // Frameworks write an empty attribute for a value that they do not have.
     if (text === null || (text === '' && fallback === '')) return undefined;
     const value = read(text);
     if (value === undefined) {
-      return `${attributeName(name)}="${text}" is ignored. It must be ${expected}.`;
+      return `${label}="${text}" is ignored. It must be ${expected}.`;
     }
     this.#given.set(name, { text, value });
     return undefined;

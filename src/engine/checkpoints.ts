@@ -1,5 +1,5 @@
-import type { Simulation } from '../src/engine/simulation.ts';
-import { NOTHING_SAVED, type Saved } from '../src/engine/start.ts';
+import type { Simulation } from './simulation.ts';
+import { NOTHING_SAVED, type Saved } from './start.ts';
 
 /** Running cloth is saved this often, or less often if saving would take over a twentieth of the time. */
 const EVERY_MS = 2000;

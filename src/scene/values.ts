@@ -1,6 +1,6 @@
 /** Parsers for attribute values. Each returns `undefined` for text that it does not accept. */
 import type { Vector } from '../geometry/vector.ts';
-import { METRES_PER_UNIT, type Unit } from '../scene/scene.ts';
+import { METRES_PER_UNIT, type Unit } from './scene.ts';
 
 export type Parser<T> = (text: string) => T | undefined;
 
@@ -90,3 +90,9 @@ export const names: Parser<string[]> = (text) =>
 
 export const pair = (parse: Parser<number>) =>
   tuple(2, parse, true) as Parser<readonly [number, number]>;
+
+/** One channel of an sRGB colour, from 0 to 255, as linear light. */
+export function byteToLinear(byte: number): number {
+  const value = byte / 255;
+  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+}

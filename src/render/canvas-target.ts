@@ -1,23 +1,27 @@
-import { Renderer, type Sight } from '../src/render/renderer.ts';
-import { ClothError } from '../src/scene/errors.ts';
-import type { Gpu } from './gpu.ts';
+import type { DeviceWatch } from '../gpu/device-watch.ts';
+import { ClothError } from '../scene/errors.ts';
+import { Renderer, type Sight } from './renderer.ts';
 import type { Textures } from './textures.ts';
 
 export type Size = readonly [width: number, height: number];
 
 /** One element's canvas, with all that it has on one device to draw there. */
-export class Screen {
-  static async open(gpu: Gpu, canvas: OffscreenCanvas, textures: Textures): Promise<Screen> {
+export class CanvasTarget {
+  static async open(
+    gpu: DeviceWatch,
+    canvas: OffscreenCanvas,
+    format: GPUTextureFormat,
+    textures: Textures,
+  ): Promise<CanvasTarget> {
     const { device } = gpu;
     const context = canvas.getContext('webgpu');
     if (!context) throw new ClothError('no-webgpu', 'This browser cannot draw WebGPU in a worker.');
-    const format = navigator.gpu.getPreferredCanvasFormat();
     context.configure({ device, format, alphaMode: 'premultiplied' });
-    return new Screen(gpu, canvas, textures, context, await Renderer.create(device, format));
+    return new CanvasTarget(gpu, canvas, textures, context, await Renderer.create(device, format));
   }
 
   private constructor(
-    readonly gpu: Gpu,
+    readonly gpu: DeviceWatch,
     readonly canvas: OffscreenCanvas,
     readonly textures: Textures,
     private readonly context: GPUCanvasContext,

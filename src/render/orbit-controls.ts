@@ -1,7 +1,7 @@
-import { addScaled, length, pointAt, scaled, type Vector } from '../src/geometry/vector.ts';
-import { anglesOf, axesAt, SLOPE, UNMOVED, type Viewpoint } from '../src/render/camera.ts';
-import { same } from '../src/scene/scene.ts';
-import { DEFAULT_VIEWING, type Gesture, type Viewing } from '../src/scene/viewing.ts';
+import { addScaled, length, pointAt, scaled, type Vector } from '../geometry/vector.ts';
+import { anglesOf, axesAt, SLOPE, UNMOVED, type Viewpoint } from './camera.ts';
+import { same } from '../scene/scene.ts';
+import { DEFAULT_VIEWING, type Gesture, type Viewing } from '../scene/viewing.ts';
 
 /** A drag over the picture's height turns the camera by this many degrees. */
 const TURN = 180;
@@ -13,7 +13,7 @@ const clamp = (value: number, least: number, most: number) =>
   Math.min(Math.max(value, least), most);
 
 /** Carries one element's camera, from load to load: where the page puts it, and the user moves it. */
-export class Rig {
+export class OrbitControls {
   #viewing = DEFAULT_VIEWING;
   #from = UNMOVED;
   #goal = UNMOVED;

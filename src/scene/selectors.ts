@@ -1,4 +1,4 @@
-import type { Selector, Side } from '../scene/scene.ts';
+import type { Selector, Side } from './scene.ts';
 import { between, integer, keyword, length, list, type Parser } from './values.ts';
 
 const side = keyword<Side>('top', 'bottom', 'left', 'right');

@@ -1,6 +1,6 @@
-import { download, shorten } from '../src/formats/download.ts';
-import { leftOut, loadPicture } from '../src/render/pictures.ts';
-import type { Warn } from '../src/scene/errors.ts';
+import { download, shorten } from '../formats/download.ts';
+import { leftOut, loadPicture } from './pictures.ts';
+import type { Warn } from '../scene/errors.ts';
 
 /** The pictures that the pieces ask for. One that cannot be had is a warning, and leaves the cloth plain. */
 export class Textures {

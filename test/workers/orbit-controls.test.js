@@ -1,21 +1,21 @@
 import { expect } from 'chai';
 import { lensFor, project } from '../../src/render/camera.ts';
+import { OrbitControls } from '../../src/render/orbit-controls.ts';
 import { DEFAULT_VIEWING } from '../../src/scene/viewing.ts';
-import { Rig } from '../../workers/rig.ts';
 
 const STAGE = { box: { low: [-2, -1, -0.1], high: [2, 1, 0.1] } };
 
-function rigAt(orbit) {
-  const rig = new Rig();
-  rig.place({ ...DEFAULT_VIEWING, orbit });
-  return { rig, lens: () => lensFor(STAGE, 1.5, rig.viewpoint([0, 0, 0])) };
+function controlsAt(orbit) {
+  const controls = new OrbitControls();
+  controls.place({ ...DEFAULT_VIEWING, orbit });
+  return { controls, lens: () => lensFor(STAGE, 1.5, controls.viewpoint([0, 0, 0])) };
 }
 
-describe('the camera’s rig', () => {
+describe('the orbit controls', () => {
   it('shows the whole stage from one distance, while a page animates theta', () => {
     const distances = new Set();
     for (let theta = 0; theta < 360; theta += 7) {
-      const lens = rigAt([theta, 60, 'auto']).lens();
+      const lens = controlsAt([theta, 60, 'auto']).lens();
       distances.add(Math.hypot(...lens.eye).toFixed(6));
       for (let corner = 0; corner < 8; corner++) {
         const point = STAGE.box.high.map((side, k) => (corner & (1 << k) ? side : -side));
@@ -26,20 +26,20 @@ describe('the camera’s rig', () => {
   });
 
   it('stops at the poles and at the ends of its zoom, and answers at once on the way back', () => {
-    const { rig, lens } = rigAt([0, 90, { metres: 10 }]);
-    rig.move({ turn: [0, -100], zoom: 1e-9 }, false);
+    const { controls, lens } = controlsAt([0, 90, { metres: 10 }]);
+    controls.move({ turn: [0, -100], zoom: 1e-9 }, false);
     lens().eye.forEach((value, k) => expect(value).to.be.closeTo([0, 1, 0][k], 1e-9));
-    rig.move({ turn: [0, 0.5], zoom: 2 }, false);
+    controls.move({ turn: [0, 0.5], zoom: 2 }, false);
     lens().eye.forEach((value, k) => expect(value).to.be.closeTo([0, 0, 2][k], 1e-9));
   });
 
   it('glides to where a jump would take it, and then rests', async () => {
-    const [eased, direct] = [0, 1].map(() => rigAt([0, 90, 'auto']));
-    eased.rig.move({ turn: [0.25, 0] }, true);
-    direct.rig.move({ turn: [0.25, 0] }, false);
-    expect([eased.rig.moving, direct.rig.moving]).to.deep.equal([true, false]);
+    const [eased, direct] = [0, 1].map(() => controlsAt([0, 90, 'auto']));
+    eased.controls.move({ turn: [0.25, 0] }, true);
+    direct.controls.move({ turn: [0.25, 0] }, false);
+    expect([eased.controls.moving, direct.controls.moving]).to.deep.equal([true, false]);
     expect(eased.lens().eye).to.not.deep.equal(direct.lens().eye);
-    while (eased.rig.moving) await new Promise((resolve) => setTimeout(resolve, 50));
+    while (eased.controls.moving) await new Promise((resolve) => setTimeout(resolve, 50));
     expect(eased.lens()).to.deep.equal(direct.lens());
   });
 });

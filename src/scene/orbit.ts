@@ -1,5 +1,5 @@
 /** Parsers for `camera-orbit` and `camera-target`. A term that is left out is `auto`. */
-import type { Orbit, Target } from '../scene/viewing.ts';
+import type { Orbit, Target } from './viewing.ts';
 import * as parse from './values.ts';
 
 const terms =

@@ -1,0 +1,11 @@
+/** The part of a load that needs no GPU, for the commands that measure it. */
+import { loadGeometry, readDescription } from '../build/engine.js';
+
+const NEVER = new AbortController().signal;
+
+/** The geometry of a description, as `createCloth` makes it. `report` takes the load's events. */
+export function loadWithoutGpu(description, report = () => {}) {
+  const described = readDescription(description);
+  for (const message of described.complaints) report('warning', { code: 'attribute', message });
+  return loadGeometry(described, undefined, NEVER, report, described.sources.read);
+}

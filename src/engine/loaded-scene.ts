@@ -1,0 +1,99 @@
+/** The one place where geometry and settings become a simulation. */
+import { exportDrape } from '../formats/export.ts';
+import { prepareCloth } from '../mesh/cloth.ts';
+import type { Warn } from '../scene/errors.ts';
+import type { Report } from '../scene/protocol.ts';
+import type { LoadDetail } from '../scene/reports.ts';
+import type { Settings } from '../scene/scene.ts';
+import { readDrape } from '../state/drape.ts';
+import { carryOver } from './carry-over.ts';
+import { RESAMPLED, type Geometry } from './load.ts';
+import { Simulation, type SimulationOptions } from './simulation.ts';
+import type { Saved } from './start.ts';
+
+/** How far the progress of a load is when its shaders are compiled. */
+const PREPARED = 0.85;
+
+export interface BuildOptions {
+  signal: AbortSignal;
+  /** Takes the progress, and the simulation's warnings for as long as it runs. */
+  report: Report;
+  /** What is unchanged since this scene carries on from it. It must stand still meanwhile. */
+  previous?: LoadedScene;
+  /** A solver or buffer sizes in place of the usual, for tests and experiments. */
+  overrides?: SimulationOptions;
+}
+
+/** A scene on a device. The caller frees it with `simulation.destroy()`. */
+export class LoadedScene {
+  static async build(
+    device: GPUDevice,
+    geometry: Geometry,
+    settings: Settings,
+    { signal, report, previous, overrides }: BuildOptions,
+  ): Promise<LoadedScene> {
+    signal.throwIfAborted();
+    report('progress', { fraction: RESAMPLED, stage: 'prepare' });
+    const { scene, pieces, shapes } = geometry;
+    const inputs = scene.pieces.map(({ transform }, p) => ({ ...pieces[p], transform }));
+    const cloth = prepareCloth(inputs, previous?.simulation.gpuCloth.cloth.origin);
+    report('progress', { fraction: PREPARED, stage: 'compile' });
+    const saved =
+      previous && carryOver(await previous.simulation.save(), previous.geometry.scene, scene);
+    signal.throwIfAborted();
+    const warn: Warn = (warning) => report('warning', warning);
+    const options = { ...overrides, shapes, saved, warn };
+    const simulation = await Simulation.create(device, cloth, settings, options);
+    return new LoadedScene(geometry, simulation, saved);
+  }
+
+  private constructor(
+    readonly geometry: Geometry,
+    readonly simulation: Simulation,
+    private start?: Saved,
+  ) {}
+
+  /** What the simulation has started from, unless it was the rest shape. It is large, so it is given only once. */
+  takeStart(): Saved | undefined {
+    const { start } = this;
+    this.start = undefined;
+    return start;
+  }
+
+  /** The same scene on another device, from a checkpoint. */
+  async restore(device: GPUDevice, saved: Saved, report: Report): Promise<LoadedScene> {
+    const warn: Warn = (warning) => report('warning', warning);
+    const { geometry } = this;
+    const { gpuCloth, settings } = this.simulation;
+    const options = { shapes: geometry.shapes, saved, warn };
+    const simulation = await Simulation.create(device, gpuCloth.cloth, settings, options);
+    return new LoadedScene(geometry, simulation, saved);
+  }
+
+  /** Sends the last events of the load, and returns its `load` detail. */
+  announce(report: Report): LoadDetail {
+    const { tangles, gpuCloth } = this.simulation;
+    const { positions, indices, pieces } = gpuCloth.cloth;
+    const detail = {
+      vertices: positions.length / 3,
+      triangles: indices.length / 3,
+      sourceTriangles: pieces.reduce(
+        (sum, { source }) => sum + (source.original ?? source).indices.length / 3,
+        0,
+      ),
+      intersections: tangles.crossings + tangles.colliderCrossings,
+    };
+    if (tangles.any) report('warning', { code: 'intersections', message: tangles.description });
+    report('progress', { fraction: 1, stage: 'done' });
+    report('load', detail);
+    return detail;
+  }
+
+  /** Reads the cloth as it is now. The function that it gives writes the file, and needs no GPU. */
+  async readForExport() {
+    const { gpuCloth, settings } = this.simulation;
+    const drape = await readDrape(gpuCloth);
+    return (format: 'glb' | 'obj', signal: AbortSignal, warn?: Warn) =>
+      exportDrape(drape, settings, format, signal, warn);
+  }
+}

@@ -1,0 +1,243 @@
+import { DeviceWatch } from '../gpu/device-watch.ts';
+import { checked } from '../gpu/device.ts';
+import { checkStepCount, exportFormatOf } from '../scene/arguments.ts';
+import { ClothError, describeError, type WarningDetail, type Warn } from '../scene/errors.ts';
+import type { Report } from '../scene/protocol.ts';
+import { Queue } from '../scene/queue.ts';
+import type { LoadDetail, ProgressDetail } from '../scene/reports.ts';
+import { same } from '../scene/scene.ts';
+import type { Cloth, ClothOptions, SceneDescription } from './api.ts';
+import { readDescription, unknownKeys, type Described } from './description.ts';
+import { identify } from './identity.ts';
+import { keepsCloth, loadGeometry } from './load.ts';
+import { LoadedScene } from './loaded-scene.ts';
+import type { Simulation, SimulationOptions } from './simulation.ts';
+
+const OPTIONS = ['onWarning', 'onProgress', 'signal'];
+
+const watches = new WeakMap<GPUDevice, DeviceWatch>();
+
+function watchOf(device: GPUDevice): DeviceWatch {
+  if (typeof device?.createBuffer !== 'function') {
+    throw new ClothError('no-webgpu', 'createCloth() takes a GPUDevice. Await requestDevice().');
+  }
+  const watch = watches.get(device) ?? new DeviceWatch(device);
+  watches.set(device, watch);
+  return watch;
+}
+
+/** What `createCloth` gives: it puts calls in order, and turns descriptions into loads and settings. */
+export class RunningCloth implements Cloth {
+  readonly #gpu: DeviceWatch;
+  readonly #options: ClothOptions;
+  readonly #overrides?: SimulationOptions;
+  readonly #queue = new Queue();
+  /** Aborts on `destroy`. */
+  readonly #ending = new AbortController();
+  /** Ends each call that is under way or waiting. */
+  readonly #unfinished = new Set<() => void>();
+  /** The descriptions of the calls of `update` that are unfinished. */
+  readonly #pending = new Set<Described>();
+  #current?: { described: Described; scene: LoadedScene };
+  #loaded!: LoadDetail;
+  /** Those of the latest description, which the next does not repeat. */
+  #complaints: string[] = [];
+
+  /** `overrides` are for tests and experiments. */
+  static async create(
+    device: GPUDevice,
+    description: SceneDescription,
+    options: ClothOptions = {},
+    overrides?: SimulationOptions,
+  ): Promise<RunningCloth> {
+    const { signal } = options;
+    signal?.throwIfAborted();
+    const cloth = new RunningCloth(device, options, overrides);
+    const cancel = () => cloth.destroy();
+    signal?.addEventListener('abort', cancel);
+    try {
+      cloth.#complain(unknownKeys(options, OPTIONS, 'options'));
+      await cloth.update(description);
+      signal?.throwIfAborted();
+      return cloth;
+    } catch (cause) {
+      cloth.destroy();
+      throw signal?.aborted ? signal.reason : cause;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  /** For tests and experiments, which look inside. */
+  static simulationOf(cloth: RunningCloth): Simulation {
+    return cloth.#scene.simulation;
+  }
+
+  private constructor(device: GPUDevice, options: ClothOptions, overrides?: SimulationOptions) {
+    this.#gpu = watchOf(device);
+    this.#options = { ...options };
+    this.#overrides = overrides;
+  }
+
+  get loaded(): LoadDetail {
+    return this.#loaded;
+  }
+
+  update(description: SceneDescription): Promise<void> {
+    return this.#call(() => {
+      const known = [this.#current?.described ?? [], ...this.#pending].flat();
+      const next = readDescription(
+        description,
+        known.flatMap(({ sources }) => sources.all),
+      );
+      this.#complain(next.complaints);
+      this.#pending.add(next);
+      return () => this.#apply(next).finally(() => this.#pending.delete(next));
+    });
+  }
+
+  step(count = 1) {
+    return this.#call(() => {
+      checkStepCount(count);
+      return async () => {
+        const { simulation } = this.#scene;
+        for (let n = 0; n < count; n++) {
+          this.#checkAlive();
+          await simulation.advance();
+        }
+        return simulation.takeStatistics();
+      };
+    });
+  }
+
+  reset() {
+    return this.#call(() => () => checked(this.#gpu.device, () => this.#scene.simulation.reset()));
+  }
+
+  snapshot() {
+    return this.#call(() => () => this.#scene.simulation.snapshot());
+  }
+
+  countIntersections() {
+    return this.#call(() => () => this.#scene.simulation.countIntersections());
+  }
+
+  export(format: 'glb' | 'obj') {
+    return this.#call(() => {
+      const known = exportFormatOf(format);
+      return async () => {
+        const write = await this.#scene.readForExport();
+        return write(known, this.#ending.signal, this.#warn);
+      };
+    });
+  }
+
+  destroy(): void {
+    this.#ending.abort(new ClothError('empty', 'The cloth has been destroyed.'));
+    const free = () => {
+      this.#current?.scene.simulation.destroy();
+      this.#current = undefined;
+      this.#pending.clear();
+    };
+    // Work that is under way still uses the buffers.
+    if (this.#unfinished.size > 0) void this.#queue.run(free);
+    else free();
+    for (const end of this.#unfinished) end();
+  }
+
+  get #scene(): LoadedScene {
+    if (!this.#current) throw new ClothError('empty', 'No cloth is loaded.');
+    return this.#current.scene;
+  }
+
+  readonly #warn: Warn = (warning) => {
+    if (this.#options.onWarning) this.#options.onWarning(warning);
+    else console.warn(`cloth-sim: ${warning.message}`);
+  };
+
+  readonly #report: Report = (type, detail) => {
+    if (this.#ending.signal.aborted) return;
+    if (type === 'warning') this.#warn(detail as WarningDetail);
+    if (type === 'progress') this.#options.onProgress?.(detail as ProgressDetail);
+    if (type === 'load') this.#loaded = detail as LoadDetail;
+  };
+
+  #complain(complaints: string[]): void {
+    for (const message of complaints) {
+      if (!this.#complaints.includes(message)) this.#warn({ code: 'attribute', message });
+    }
+    this.#complaints = complaints;
+  }
+
+  #checkAlive(): void {
+    this.#ending.signal.throwIfAborted();
+    const { loss } = this.#gpu;
+    if (loss) throw new ClothError('device-lost', `The GPU device was lost: ${loss}`);
+  }
+
+  /** `prepare` reads the call's arguments at once. The work that it returns waits for earlier calls. */
+  #call<T>(prepare: () => () => Promise<T>): Promise<T> {
+    const { signal } = this.#ending;
+    const call = new Promise<T>((resolve, reject) => {
+      signal.throwIfAborted();
+      const work = prepare();
+      const end = () => {
+        // Whoever destroys the cloth need not catch the calls that this cuts short.
+        call.catch(() => {});
+        reject(signal.reason as Error);
+      };
+      this.#unfinished.add(end);
+      this.#queue
+        .run(() => this.#run(work).finally(() => this.#unfinished.delete(end)))
+        .then(resolve, reject);
+    });
+    return call;
+  }
+
+  /** Gives every failure a code. */
+  async #run<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      this.#checkAlive();
+      const result = await work();
+      this.#checkAlive();
+      return result;
+    } catch (cause) {
+      await this.#gpu.explains(cause);
+      this.#checkAlive();
+      if (cause instanceof ClothError) throw cause;
+      const { code, message } = describeError(cause);
+      throw Object.assign(new ClothError(code, message), { cause });
+    }
+  }
+
+  async #apply(next: Described): Promise<void> {
+    const current = this.#current;
+    const described = current ? identify(next, current.described) : next;
+    if (!current || !same(described.scene, current.described.scene)) return this.#load(described);
+    const { simulation } = current.scene;
+    if (!same(described.settings, simulation.settings)) simulation.configure(described.settings);
+    current.described = described;
+  }
+
+  /** The old scene stays until the new one is whole. */
+  async #load(described: Described): Promise<void> {
+    const { signal } = this.#ending;
+    const report = this.#report;
+    const old = this.#current?.scene;
+    const previous = keepsCloth(described.scene, old?.geometry.scene) ? old : undefined;
+    const { settings, sources } = described;
+    const geometry = await loadGeometry(
+      described,
+      previous?.geometry,
+      signal,
+      report,
+      sources.read,
+    );
+    const options = { signal, report, previous, overrides: this.#overrides };
+    const scene = await LoadedScene.build(this.#gpu.device, geometry, settings, options);
+    scene.takeStart(); // Only checkpoints need it.
+    this.#current = { described, scene };
+    old?.simulation.destroy();
+    scene.announce(report);
+  }
+}

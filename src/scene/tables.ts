@@ -1,0 +1,146 @@
+/** The attributes of each element, which are also the keys of a description. `properties.ts` has their meanings. */
+import type { Vector } from '../geometry/vector.ts';
+import { FABRICS, type FabricName } from './fabrics.ts';
+import {
+  COLLIDER_FRICTION,
+  DEFAULT_SETTINGS,
+  METRES_PER_UNIT,
+  MOST_ITERATIONS,
+  SHORTEST_TIMESTEP,
+  type Unit,
+} from './scene.ts';
+import { toText, type Attribute } from './attributes.ts';
+import { orbit, target } from './orbit.ts';
+import { selectors } from './selectors.ts';
+import * as parse from './values.ts';
+
+const attribute = <T>(
+  fallback: string | number | readonly number[],
+  read: parse.Parser<T>,
+  expected: string,
+  numeric = false,
+): Attribute<T> => ({ read, expected, fallback: toText(fallback) ?? '', numeric });
+
+const numeric = (fallback: number | '', least: number, most: number, read = parse.number) =>
+  attribute(
+    fallback,
+    parse.between(least, most, read),
+    `a ${read === parse.integer ? 'whole ' : ''}number from ${least} to ${most}`,
+    true,
+  );
+
+const oneOf = <Word extends string>(fallback: Word | '', ...words: Word[]) =>
+  attribute(fallback, parse.keyword(...words), `one of ${words.join(', ')}`);
+
+const MOST_FRICTION = 100;
+const positiveLength = parse.where(parse.length, (value) => value > 0);
+const factor = parse.where(parse.number, (value) => value !== 0);
+const address = attribute('', (text) => text.trim(), 'an address');
+const lengths = attribute([0, 0, 0], parse.vector(parse.length), 'three lengths');
+const angles = attribute([0, 0, 0], parse.vector(parse.angle), 'three angles in degrees');
+const selection = attribute(
+  '',
+  selectors,
+  'selectors such as top, top-left, box(…) or vertices(…)',
+);
+const defaults = DEFAULT_SETTINGS;
+
+/** What pieces and colliders have in common. */
+const BODY = {
+  src: address,
+  mesh: attribute('', parse.names, 'names, separated by commas'),
+  units: oneOf('auto', 'auto', ...(Object.keys(METRES_PER_UNIT) as Unit[])),
+  up: oneOf('y', 'y', 'z'),
+  position: lengths,
+  rotation: angles,
+  scale: attribute(1, parse.vector(factor, true), 'one number or three, none of them zero'),
+};
+
+const PIECE = {
+  ...BODY,
+  shape: oneOf('', 'sheet'),
+  size: attribute([1, 1], parse.pair(positiveLength), 'a width and a height above zero'),
+  edgeLength: attribute(
+    'auto',
+    parse.either(parse.keyword('auto', 'source'), positiveLength),
+    'auto, source, or a length above zero',
+  ),
+  thickness: attribute(
+    'auto',
+    parse.either(parse.keyword('auto'), positiveLength),
+    'auto, or a length above zero',
+  ),
+  fabric: oneOf('cotton', ...(Object.keys(FABRICS) as FabricName[])),
+  density: numeric('', 0.001, 1000),
+  stretchStiffness: attribute(
+    '',
+    parse.vector(parse.between(0, 1e7), true),
+    'one number or three, from 0 to 10000000 N/m',
+  ),
+  stretchLimit: attribute(
+    '',
+    parse.either(parse.keyword('none'), parse.between(0, Infinity, parse.share)),
+    'none, or a share such as 10%',
+  ),
+  bendStiffness: numeric('', 0, 1000),
+  friction: numeric('', 0, MOST_FRICTION),
+  damping: numeric('', 0, 10_000),
+  pin: selection,
+  texture: address,
+};
+
+const COLLIDER = {
+  ...BODY,
+  shape: oneOf('', 'sphere', 'box', 'capsule'),
+  friction: numeric(COLLIDER_FRICTION, 0, MOST_FRICTION),
+  size: attribute([1, 1, 1], parse.extents(positiveLength), 'one, two or three lengths above zero'),
+};
+
+const PIN = { at: selection, offset: lengths, rotation: angles };
+
+const SIM = {
+  ...PIECE,
+  collider: address,
+  floor: attribute(
+    defaults.floor,
+    parse.either(parse.keyword('auto', 'none'), parse.length),
+    'auto, none, or a height',
+  ),
+  gravity: attribute(defaults.gravity, parse.vector(parse.number), 'three numbers in m/s²'),
+  wind: attribute(defaults.wind, parse.vector(parse.between(-1000, 1000)), 'three numbers in m/s'),
+  airDensity: numeric(defaults.airDensity, 0, 10_000),
+  timestep: numeric(defaults.timestep, SHORTEST_TIMESTEP, 1),
+  collisionSteps: attribute(
+    defaults.collisionSteps,
+    parse.either(parse.keyword('auto'), parse.between(1, MOST_ITERATIONS, parse.integer)),
+    `auto, or a whole number from 1 to ${MOST_ITERATIONS}`,
+    true,
+  ),
+  softIterations: numeric(defaults.softIterations, 0, MOST_ITERATIONS, parse.integer),
+  hardIterations: numeric(defaults.hardIterations, 0, MOST_ITERATIONS, parse.integer),
+  coupling: numeric(defaults.coupling, 0, 1),
+  remesh: oneOf('auto', 'auto', 'off'),
+  view: oneOf('shaded', 'shaded', 'wireframe', 'strain', 'contacts'),
+  cameraOrbit: attribute(
+    'auto auto auto',
+    orbit,
+    'two angles and a length or percentage, such as 30deg 75deg 120%',
+  ),
+  cameraTarget: attribute('auto auto auto', target, 'three lengths, each of which may be auto'),
+  alt: attribute('', (text) => text, 'text'),
+  poster: address,
+  loading: oneOf('auto', 'auto', 'lazy', 'eager'),
+};
+
+/** The element has the browser read colours, which costs no code. The engine brings a parser. */
+export function tablesWith(readColor: parse.Parser<Vector>) {
+  const color = attribute('', readColor, 'a CSS colour');
+  return {
+    SIM: { ...SIM, color },
+    PIECE: { ...PIECE, color },
+    PIN,
+    COLLIDER: { ...COLLIDER, color },
+  };
+}
+
+export type Tables = ReturnType<typeof tablesWith>;
