@@ -2,7 +2,7 @@
 import { Attributes, toFlag, toText, type Table } from '../scene/attributes.ts';
 import { ClothError } from '../scene/errors.ts';
 import { resolveScene, type SceneNode } from '../scene/resolve.ts';
-import type { ResolvedScene } from '../scene/scene.ts';
+import { same, type ResolvedScene } from '../scene/scene.ts';
 import { tablesWith, type Tables } from '../scene/tables.ts';
 import { cssColor } from './css-color.ts';
 import { toUrl } from './host.ts';
@@ -29,6 +29,9 @@ const OTHER_KEYS: Record<keyof Tables, string[]> = {
   PIN: ['id'],
   COLLIDER: ['id', 'invisible'],
 };
+
+/** At the root, these describe only the root's own piece. */
+const NOT_INHERITED = ['mesh', 'size', 'scale', 'rotation', 'position', 'color', 'texture'];
 
 const isMissing = (value: unknown) => value === undefined || value === null;
 /** Unlike `instanceof`, it also knows the objects of another frame or realm. */
@@ -120,12 +123,21 @@ class Reader {
       if (!given('at')) this.complaints.push(`${path} is ignored. It needs selectors in "at".`);
       return;
     }
-    if (kind !== 'SIM' && !given('src') && !given('shape')) {
-      this.complaints.push(`${path} is ignored. It needs a src or a shape.`);
+    if (!given('src') && !given('shape')) {
+      if (kind !== 'SIM') this.complaints.push(`${path} is ignored. It needs a src or a shape.`);
+      else this.#checkInheritance(attributes);
     }
     const { content } = this.sources.find(given('src') ?? '') ?? {};
     if (given('mesh') && content && 'positions' in content) {
       this.complaints.push(`${join(path, 'mesh')} is ignored. Only a file has names.`);
+    }
+  }
+
+  #checkInheritance(root: Attributes<Table>): void {
+    const defaults = new Attributes<Table>(TABLES.SIM);
+    for (const name of NOT_INHERITED) {
+      if (same(root.value(name), defaults.value(name))) continue;
+      this.complaints.push(`${name} is ignored. Pieces do not inherit it, so give it to each.`);
     }
   }
 }

@@ -86,7 +86,7 @@ export class World {
     });
   }
 
-  /** Lets a hand hold the cloth, or let go. Unlike the page's pins, it leaves an `auto` floor in place. */
+  /** Lets the user's drag hold the cloth, or let go. Unlike the page's pins, it leaves an `auto` floor in place. */
   hold(drag: Drag | undefined): void {
     this.#drag = drag;
     this.gpuCloth.setPinOwners(this.pins.ownersWith(drag));

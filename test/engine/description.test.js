@@ -43,7 +43,7 @@ describe('a description', () => {
   it('names each key and value that it ignores, and keeps the default', () => {
     const { settings, complaints } = readDescription({
       ...{ gravity: [0, NaN, 0], wnid: [1, 0, 0], remesh: false, alt: 'A flag', paused: true },
-      pins: [{ at: 'top' }],
+      ...{ pins: [{ at: 'top' }], color: 'red', size: '1 1' },
       pieces: [
         { ...SHEET, 'edge-length': 0.1, color: 'reddish', texture: [1], pins: [{}] },
         { fabric: 'silk' },
@@ -54,6 +54,7 @@ describe('a description', () => {
       /^wnid is not known.*wind/,
       /^gravity="0 NaN 0" is ignored/,
       /^remesh is ignored. It must be one of auto, off/,
+      /^color is ignored. Pieces do not inherit it/,
       /^pieces\[0\]\.edge-length .* Did you mean edgeLength\?/,
       /^pieces\[0\]\.texture is ignored/,
       /^pieces\[0\]\.color="reddish" is ignored/,
