@@ -21,7 +21,7 @@ export interface Stage {
 const SURROUNDINGS = 1;
 
 /** What a stage depends on. */
-export interface Setting {
+export interface StageInputs {
   cloth: Cloth;
   /** Not 0 at the pinned vertices. */
   owners: Uint16Array;
@@ -33,7 +33,7 @@ export interface Setting {
 }
 
 /** The box that the scene starts in, together with where gravity and wind will take the cloth. */
-export function stageFor({ cloth, owners, obstacles, gravity, wind, floor }: Setting): Stage {
+export function stageFor({ cloth, owners, obstacles, gravity, wind, floor }: StageInputs): Stage {
   const { low, high } = boxAround(cloth.positions);
   const margin = SURROUNDINGS * distance(low, high);
   const nearCloth = (point: Vector) =>
