@@ -1,17 +1,17 @@
 /**
- * Deals the browser tests out to a few pages. A page compiles each shader once, which in software
- * takes longer than most tests do.
+ * Gathers the browser tests on two pages. A page compiles each shader once, which in software takes
+ * longer than most tests do.
  */
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 
 const FOLDER = 'build/test-pages';
 
-/** From the shortest run to the longest. A file goes to the first page that it matches. */
+/** Each page has the files that match its patterns, in that order. */
 const PAGES = {
-  // It watches the worker fetch its optional scripts, so no other test may come first.
-  files: /^element\/files\.test\.js$/,
-  pictures: /\.browser\.test\.js$/,
-  element: /^element\//,
+  // The first file watches the worker fetch its optional scripts, so no other may come before it.
+  element: [/^element\/files\.test\.js$/, /^element\//],
+  // The search and the certificate run in Node too. Here they meet another compiler and driver.
+  engine: [/\.browser\.test\.js$/, /\/search\.test\.js$/, /\/certificate\.test\.js$/],
 };
 
 /** Writes a module for each page that imports its test files. Returns their paths. */
@@ -20,16 +20,16 @@ export function writeTestPages() {
     .map((file) => file.replaceAll('\\', '/'))
     .filter((file) => file.endsWith('.test.js'))
     .sort();
-  const names = Object.keys(PAGES);
-  const pageOf = (file) => names.find((name) => PAGES[name].test(file));
+  const matching = (pattern) => {
+    const found = files.filter((file) => pattern.test(file));
+    if (found.length === 0) throw new Error(`No test file matches ${pattern}.`);
+    return found;
+  };
   mkdirSync(FOLDER, { recursive: true });
-  return names.toReversed().map((name, turn) => {
-    const imports = files
-      .filter((file) => pageOf(file) === name)
-      .map((file) => `import '../../test/${file}';\n`);
-    // The longest run starts first, also where the paths are sorted.
-    const path = `${FOLDER}/${turn}-${name}.js`;
-    writeFileSync(path, imports.join(''));
+  return Object.entries(PAGES).map(([name, patterns]) => {
+    const own = [...new Set(patterns.flatMap(matching))];
+    const path = `${FOLDER}/${name}.js`;
+    writeFileSync(path, own.map((file) => `import '../../test/${file}';\n`).join(''));
     return path;
   });
 }

@@ -55,7 +55,11 @@ function instrument(script) {
   }
 }
 
-/** Starts a browser for a file of tests. `open` gives a page that closes with its test, and must not throw. */
+/**
+ * Starts a browser for a file of tests, in which no page may throw. `open` gives a page that closes
+ * with its test. `sharePage` gives a function that opens a page for the first test that calls it,
+ * and gives the same page to later ones, which then need not compile the shaders again.
+ */
 export async function setUp(files = {}) {
   const browser = await launch();
   const pages = { ...files };
@@ -63,25 +67,33 @@ export async function setUp(files = {}) {
   after(() => Promise.all([browser.close(), server.close()]));
   const context = await browser.newContext({ viewport: { width: 400, height: 300 } });
 
-  async function open(t, body, { prepare, ...options } = {}) {
-    const own = Object.keys(options).length > 0;
-    const page = await (own
-      ? browser.newPage({ viewport: { width: 400, height: 300 }, ...options })
-      : context.newPage());
+  async function newPage(body, prepare) {
+    const page = await context.newPage();
     const thrown = [];
     page.on('pageerror', ({ message }) => thrown.push(message));
-    t.after(async () => {
-      await page.close();
-      assert.deepEqual(thrown, []);
-    });
     page.setDefaultTimeout(120_000);
     await page.addInitScript(instrument, `(${meter})();`);
     await prepare?.(page);
     pages['/index.html'] = HEAD + body;
     await page.goto(server.origin);
+    return { page, assertNoneThrown: () => assert.deepEqual(thrown.splice(0), []) };
+  }
+
+  async function open(t, body, { prepare } = {}) {
+    const { page, assertNoneThrown } = await newPage(body, prepare);
+    t.after(() => page.close().then(assertNoneThrown));
     return page;
   }
-  return { browser, open };
+
+  function sharePage(body) {
+    let opening;
+    return async (t) => {
+      const { page, assertNoneThrown } = await (opening ??= newPage(body));
+      t.after(assertNoneThrown);
+      return page;
+    };
+  }
+  return { browser, open, sharePage };
 }
 
 export const usageOf = (page) => page.workers()[0].evaluate(() => globalThis.usage());

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertNear, redOf, seen, setUp, SHEET, sleep, until } from './guest-support.mjs';
 
-const { open } = await setUp();
+const { sharePage } = await setUp();
 
 /** From 2 m, this many pixels of a picture 150 high are a metre. */
 const SCALE = 75 / (2 * Math.tan(Math.PI / 12));
@@ -12,9 +12,11 @@ const MIDDLE = { x: 100, y: 125 };
 /** Over the element, and beside the cloth. */
 const BESIDE = { x: 20, y: 125 };
 
-/** The cases share a page, and so its shaders. Each puts its own element 50 px down a long page. */
-async function openStage(t, options) {
-  const page = await open(t, '<cloth-sim hidden></cloth-sim><main></main>', options);
+const sharedPage = sharePage('<cloth-sim hidden></cloth-sim><main></main>');
+
+/** Each case puts its own element 50 px down a long page. */
+async function openStage(t) {
+  const page = await sharedPage(t);
   const element = page.locator('main cloth-sim');
   const show = async (attributes, children = '') => {
     await page.mouse.move(390, 10);
@@ -226,8 +228,9 @@ test('mouse and keyboard', async (t) => {
 });
 
 test('touch', async (t) => {
-  const { page, element, show, scrolled } = await openStage(t, { hasTouch: true });
+  const { page, element, show, scrolled } = await openStage(t);
   const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setTouchEmulationEnabled', { enabled: true });
   const touch = (type, touchPoints = []) =>
     session.send('Input.dispatchTouchEvent', { type, touchPoints });
   /** Each finger is a start and a way. `meanwhile` runs once they are down. */

@@ -26,15 +26,64 @@ function gridObj(n, side) {
 
 const PIXEL =
   'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP4z8DwHwAFAAH/VscvDQAAAABJRU5ErkJggg==';
-const { browser, open } = await setUp({
+const { browser, open, sharePage } = await setUp({
   '/a.obj': gridObj(3, 0.3),
   '/b.obj': gridObj(4, 0.3),
   '/large.obj': gridObj(224, 1),
 });
 
+/** Two tests share each page. The first sees the worker start, and the second finds it running. */
+const [crowded, unlucky] = [sharePage(''), sharePage('')];
+
+/** Replaces all that is on the page. */
+async function show(page, markup) {
+  await page.evaluate((markup) => (document.body.innerHTML = markup), markup);
+  return page;
+}
+
+test('eight elements run on one worker and device, and failures leave the rest running', async (t) => {
+  const markup = `<cloth-sim ${SHEET} pin="top" wind="0 0 2" style="width: 48px; float: left"></cloth-sim>`;
+  const page = await show(await crowded(t), markup.repeat(8));
+  const elements = await page.locator('cloth-sim').all();
+  const allAdvance = async (running) => {
+    const steps = await Promise.all(running.map(stepOf));
+    await until('each advanced', async () =>
+      (await Promise.all(running.map(stepOf))).every((step, n) => step > steps[n] + 2),
+    );
+  };
+  await allAdvance(elements);
+  assert.equal(page.workers().length, 1);
+
+  // One has a bad file, and the GPU refuses a command of another while it runs.
+  const [missing, refused, ...others] = elements;
+  await missing.evaluate((cloth) => (cloth.src = '/missing.obj'));
+  await refused.evaluate((cloth) => (cloth.style.width = '52px'));
+  await page.workers()[0].evaluate(() => {
+    const { prototype } = globalThis.GPUCanvasContext;
+    const { getCurrentTexture } = prototype;
+    prototype.getCurrentTexture = function () {
+      if (this.canvas.width === 52) globalThis.device.createBuffer({ size: 4, usage: 0 });
+      return getCurrentTexture.call(this);
+    };
+  });
+  const codes = async (element) => (await seen(element, 'error')).map(({ code }) => code);
+  await until('both failed', async () => (await codes(refused))[0] && (await codes(missing))[0]);
+  await allAdvance(others);
+  assert.deepEqual(await Promise.all(elements.map(codes)), [
+    ['fetch'],
+    ['worker'],
+    ...others.map(() => []),
+  ]);
+  assert.equal((await usageOf(page)).devices, 1);
+  t.diagnostic(`Steps: ${await Promise.all(others.map(stepOf))}`);
+});
+
 test('100 mounts and removals, and 100 changes of src, leave nothing behind', async (t) => {
   const attributes = `src="/a.obj" edge-length="source" texture="${PIXEL}" style="width: 16px" paused`;
-  const page = await open(t, `<cloth-sim ${attributes}></cloth-sim>`);
+  const page = await show(await crowded(t), '<cloth-sim></cloth-sim>');
+  const isBare = async () => page.workers().length === 0 || (await usageOf(page)).bytes < 1e5;
+  await until('earlier elements were gone', isBare);
+  await show(page, `<cloth-sim ${attributes}></cloth-sim>`);
   const stayer = page.locator('cloth-sim').first();
   await stayer.evaluate((cloth) => cloth.ready);
   const held = async () => {
@@ -79,46 +128,9 @@ test('100 mounts and removals, and 100 changes of src, leave nothing behind', as
   await until('the worker ended', () => page.workers().length === 0);
 });
 
-test('eight elements run on one worker and device, and failures leave the rest running', async (t) => {
-  const markup = `<cloth-sim ${SHEET} pin="top" wind="0 0 2" style="width: 48px; float: left"></cloth-sim>`;
-  const page = await open(t, markup.repeat(8));
-  const elements = await page.locator('cloth-sim').all();
-  const allAdvance = async (running) => {
-    const steps = await Promise.all(running.map(stepOf));
-    await until('each advanced', async () =>
-      (await Promise.all(running.map(stepOf))).every((step, n) => step > steps[n] + 2),
-    );
-  };
-  await allAdvance(elements);
-  assert.equal(page.workers().length, 1);
-
-  // One has a bad file, and the GPU refuses a command of another while it runs.
-  const [missing, refused, ...others] = elements;
-  await missing.evaluate((cloth) => (cloth.src = '/missing.obj'));
-  await refused.evaluate((cloth) => (cloth.style.width = '52px'));
-  await page.workers()[0].evaluate(() => {
-    const { prototype } = globalThis.GPUCanvasContext;
-    const { getCurrentTexture } = prototype;
-    prototype.getCurrentTexture = function () {
-      if (this.canvas.width === 52) globalThis.device.createBuffer({ size: 4, usage: 0 });
-      return getCurrentTexture.call(this);
-    };
-  });
-  const codes = async (element) => (await seen(element, 'error')).map(({ code }) => code);
-  await until('both failed', async () => (await codes(refused))[0] && (await codes(missing))[0]);
-  await allAdvance(others);
-  assert.deepEqual(await Promise.all(elements.map(codes)), [
-    ['fetch'],
-    ['worker'],
-    ...others.map(() => []),
-  ]);
-  assert.equal((await usageOf(page)).devices, 1);
-  t.diagnostic(`Steps: ${await Promise.all(others.map(stepOf))}`);
-});
-
 test('a device that is lost during a load or a step() costs neither', async (t) => {
-  const page = await open(
-    t,
+  const page = await show(
+    await unlucky(t),
     `<cloth-sim ${SHEET} floor="none" air-density="0" paused></cloth-sim>`,
   );
   const element = page.locator('cloth-sim');
@@ -150,8 +162,8 @@ test('a device that is lost during a load or a step() costs neither', async (t) 
 
 test('playing and paused elements survive a crash of the GPU process', async (t) => {
   const hanging = `${SHEET} pin="top" wind="0 0 1" style="width: 64px; float: left"`;
-  const page = await open(
-    t,
+  const page = await show(
+    await unlucky(t),
     `<cloth-sim ${hanging}></cloth-sim><cloth-sim ${hanging} texture="${PIXEL}" paused></cloth-sim>`,
   );
   const [playing, paused] = await page.locator('cloth-sim').all();
@@ -165,9 +177,10 @@ test('playing and paused elements survive a crash of the GPU process', async (t)
   const before = await state();
   await untilOnScreen(paused);
 
+  const { devices } = await usageOf(page);
   const session = await browser.newBrowserCDPSession();
   await session.send('Browser.crashGpuProcess');
-  await until('there was a new device', async () => (await usageOf(page)).devices > 1);
+  await until('there was a new device', async () => (await usageOf(page)).devices > devices);
   const frames = (await seen(playing, 'frame')).length;
   await untilOnScreen(paused);
   await untilOnScreen(playing);
@@ -180,6 +193,7 @@ test('playing and paused elements survive a crash of the GPU process', async (t)
     assert.deepEqual(await seen(element, 'error'), []);
     assert.equal((await seen(element, 'load')).length, 1);
   }
+  await show(page, '');
 });
 
 test('no task of the main thread takes 50 ms while a 50K-vertex mesh loads and runs', async (t) => {
