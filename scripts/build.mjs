@@ -6,7 +6,10 @@ import { BANNER, notices } from './notices.mjs';
 import './build-engine.mjs';
 
 await mkdir('dist', { recursive: true });
-await writeFile('dist/THIRD-PARTY-NOTICES.txt', notices());
+const NOTICES = 'dist/THIRD-PARTY-NOTICES.txt';
+await ifChanged('notices', { inputs: [], outputs: () => [NOTICES] }, () =>
+  writeFile(NOTICES, notices()),
+);
 
 const scripts = () => filesIn('dist').filter((file) => /cloth-sim[\w-]*\.js$/.test(file));
 const sources = ['src', 'workers', 'rollup.config.mjs', 'tsconfig.json'];

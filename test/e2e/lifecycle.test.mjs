@@ -12,14 +12,15 @@ import {
   usageOf,
 } from './guest-support.mjs';
 
-/** A level square of `n` by `n` vertices, as an OBJ file. */
+/** An OBJ file of a level rhombus of `n` by `n` vertices. Its even triangles need the fewest guards. */
 function gridObj(n, side) {
   const lines = [];
   for (let i = 0; i < n * n; i++) {
-    lines.push(`v ${(side * (i % n)) / n} 0 ${(side * Math.floor(i / n)) / n}`);
+    const [column, row] = [i % n, Math.floor(i / n)].map((count) => (side * count) / n);
+    lines.push(`v ${column + row / 2} 0 ${row * Math.sqrt(0.75)}`);
   }
   for (let i = 1; i <= n * (n - 1); i++) {
-    if (i % n > 0) lines.push(`f ${i} ${i + n} ${i + n + 1} ${i + 1}`);
+    if (i % n > 0) lines.push(`f ${i} ${i + n} ${i + 1}`, `f ${i + 1} ${i + n} ${i + n + 1}`);
   }
   return lines.join('\n');
 }
@@ -29,7 +30,7 @@ const PIXEL =
 const { browser, open, sharePage } = await setUp({
   '/a.obj': gridObj(3, 0.3),
   '/b.obj': gridObj(4, 0.3),
-  '/large.obj': gridObj(224, 1),
+  '/large.obj': gridObj(224, 4),
 });
 
 /** Two tests share each page. The first sees the worker start, and the second finds it running. */

@@ -12,7 +12,7 @@ describe('the picture', () => {
   it('shows a garment, lit and framed over its shadow, and shows it fall and crumple', async () => {
     // Upright, a tube this coarse stands on its first buckle.
     const { element } = mount(
-      `src="${urlOf(dressObj(0.04))}" edge-length="source" rotation="0 0 10" paused`,
+      `src="${urlOf(dressObj(0.06))}" edge-length="source" rotation="0 0 20" paused`,
     );
     await element.ready;
     const start = await element.snapshot();
