@@ -1,5 +1,5 @@
 // Splits over-long edges at their midpoints. An edge is split if each of its triangles has it as its
-// longest such edge, so no two splits share a triangle. `docs/remeshing.md` says why that is safe.
+// longest such edge, so no two splits share a triangle. `docs/method.md` says why that is safe.
 
 import package::gpu::dispatch::WORKGROUP;
 import package::state::adjacency::DEEPEST_SPLIT;

@@ -78,7 +78,7 @@ export class Tangles {
     ];
     return (
       `The cloth already touches or crosses ${faults.filter(Boolean).join(' and ')}. ` +
-      'It is eased apart where possible, and around those spots it may pass through until it is free.'
+      'It is pulled apart where possible, and around those spots it may pass through until it is free.'
     );
   }
 
