@@ -10,8 +10,8 @@ const FOLDER = 'build/test-pages';
 const PAGES = {
   // The first file watches the worker fetch its optional scripts, so no other may come before it.
   element: [/^element\/files\.test\.js$/, /^element\//],
-  // The search and the certificate run in Node too. Here they meet another compiler and driver.
-  engine: [/\.browser\.test\.js$/, /\/search\.test\.js$/, /\/certificate\.test\.js$/],
+  // These tests of the proof run in Node too. Here they meet another compiler and driver.
+  engine: [/\.browser\.test\.js$/, /^safety\/(search|guards|margins)\.test\.js$/],
 };
 
 /** Writes a module for each page that imports its test files. Returns their paths. */
