@@ -104,6 +104,14 @@ describe('islands', () => {
     ]);
   });
 
+  it('may not move if a single vertex of one could reach the other', async () => {
+    const { move } = await openSafety(pairAt(0, 10 * EDGE));
+    const isRejectedFor = async (edges) =>
+      (await move({ islands: [0, 1], by: (i) => (i === 4 ? [0, 0, -edges * EDGE] : STILL) }))
+        .isRejected;
+    expect([await isRejectedFor(10.5), await isRejectedFor(2)]).to.deep.equal([true, false]);
+  });
+
   const WAYS = {
     'by their drifts': (move) => ({ drifts: [STILL, move] }),
     'inside their balls': (move) => ({ by: second(move) }),
