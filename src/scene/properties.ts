@@ -45,7 +45,7 @@ export interface PieceProperties extends FileProperties {
    */
   get edgeLength(): string;
   set edgeLength(value: Input<number>);
-  /** The [gap between layers](method.md#thickness). `auto` is about 0.7 edge lengths, and is fastest. */
+  /** The [gap between layers](contact.md#thickness). `auto` is about 0.7 edge lengths, and is fastest. */
   get thickness(): string;
   set thickness(value: Input<number>);
   /** A [preset](fabrics.md) for the density, the stiffnesses, the stretch limit, friction and damping. */
@@ -144,10 +144,10 @@ export interface ClothSimProperties extends PieceProperties {
   /** Most collision steps in a time step, 1 to 100. `auto` goes up to 32. */
   get collisionSteps(): number | 'auto';
   set collisionSteps(value: Input<number>);
-  /** Iterations of [the method](method.md)'s soft phase. Any value is safe. */
+  /** Iterations of the [soft phase](contact.md#making-progress). Any value is safe. */
   get softIterations(): number;
   set softIterations(value: Input<number>);
-  /** Iterations of [the method](method.md)'s hard phase. Any value is safe. */
+  /** Iterations of the [hard phase](contact.md#making-progress). Any value is safe. */
   get hardIterations(): number;
   set hardIterations(value: Input<number>);
   /** How far the solver's state is pulled to the safe one in a step. */
