@@ -15,8 +15,8 @@ const nestTasks = {
 };
 
 /** A classic script, which leaves its exports in the global `name`. */
-async function bundle(input, name) {
-  const plugins = [nestTasks, ...compile()];
+async function bundle(input, { name, leftOut } = {}) {
+  const plugins = [nestTasks, ...compile(leftOut)];
   const build = await rollup({ input, plugins, external: /^node:/ });
   const { output } = await build.generate({ format: 'iife', name, plugins: [minify()] });
   await build.close();
@@ -30,10 +30,10 @@ async function draco() {
 
 /** Each of the optional ones becomes the chunk `cloth-sim-NAME.js`. */
 const SCRIPTS = {
-  'worker-source': () => bundle('workers/cloth.worker.ts'),
+  'worker-source': () => bundle('workers/cloth.worker.ts', { leftOut: 'src/formats/gltf/' }),
   'optional-source/gltf': () => bundle('workers/optional/gltf.worker.ts'),
   'optional-source/obj': () => bundle('workers/optional/obj.worker.ts'),
-  'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), 'meshopt'),
+  'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), { name: 'meshopt' }),
   'optional-source/draco': draco,
 };
 

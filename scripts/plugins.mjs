@@ -6,8 +6,9 @@ import esbuild from 'rollup-plugin-esbuild';
 import { filesIn, fingerprint, recall, store } from './fingerprint.mjs';
 
 /** The text of the source files that use wgpu-matrix, less their plain imports of it. */
-const matrixUsers = () =>
+const matrixUsers = (isLeftOut) =>
   filesIn('src', 'workers')
+    .filter((file) => !isLeftOut(file))
     .map((file) => readFileSync(file, 'utf8'))
     .filter((text) => text.includes('wgpu-matrix'))
     .join('\n')
@@ -17,12 +18,14 @@ const matrixUsers = () =>
  * wgpu-matrix builds `mat4`, `vec3` and the rest in functions, which hides from a bundler that most
  * of their members are unused. This drops those. One that is used other than by a dot stays whole.
  */
-function pruneMatrices() {
+function pruneMatrices(leftOut) {
+  const isLeftOut = (file) => leftOut && file.replaceAll('\\', '/').includes(leftOut);
   return {
     name: 'prune-matrices',
     transform(code, id) {
+      if (isLeftOut(id) && code.includes('wgpu-matrix')) this.error(`${id} was to be left out.`);
       if (!id.includes('wgpu-matrix.module')) return null;
-      const ours = matrixUsers();
+      const ours = matrixUsers(isLeftOut);
       const calls = ours + code.match(/\bvec\d\.\w+\(/g);
       const { body } = this.parse(code);
       const unused = [...code.matchAll(/(\w+): getAPI(\$\d)?\(/g)]
@@ -43,7 +46,28 @@ function pruneMatrices() {
   };
 }
 
-export const compile = () => [nodeResolve(), esbuild({ target: 'es2022' }), pruneMatrices()];
+/** A field that is declared without a value then leaves no code. */
+const tsconfigRaw = { compilerOptions: { useDefineForClassFields: false } };
+
+/** `leftOut` is a folder of the source that the bundle has nothing of. */
+export const compile = (leftOut) => [
+  nodeResolve(),
+  esbuild({ target: 'es2022', tsconfigRaw }),
+  pruneMatrices(leftOut),
+];
+
+/** `code` with `let` for each `const`, which Terser can then join with its neighbours. */
+function withoutConst(code, tree) {
+  const starts = [];
+  const visit = (node) => {
+    if (node?.type === 'VariableDeclaration' && node.kind === 'const') starts.push(node.start);
+    if (node && typeof node === 'object') Object.values(node).forEach(visit);
+  };
+  visit(tree);
+  const letters = code.split('');
+  for (const start of starts) letters.splice(start, 5, ...'let  ');
+  return letters.join('');
+}
 
 /** Terser, which takes most of a build's time, on the chunks that have changed. */
 export function minify({ comments = false } = {}) {
@@ -53,7 +77,9 @@ export function minify({ comments = false } = {}) {
     async renderChunk(code, chunk, options) {
       const name = `${options.format}-${chunk.name}`;
       const key = fingerprint(['scripts/plugins.mjs', 'package-lock.json'], code + comments);
-      const small = recall(name, key) ?? (await plugin.renderChunk(code, chunk, options));
+      const small =
+        recall(name, key) ??
+        (await plugin.renderChunk(withoutConst(code, this.parse(code)), chunk, options));
       store(name, key, small);
       return small;
     },

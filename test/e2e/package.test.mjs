@@ -116,14 +116,16 @@ test('the installed engine', async (t) => {
     const { markup, ...others } = await page.evaluate(async () => {
       const { document, Worker } = globalThis;
       const { MARKUP, outcomeOf, runEngine } = await import('/engine-scene.js');
-      const page = await runEngine();
-      const { data: worker } = await new Promise((resolve, reject) => {
-        const thread = new Worker('/engine-scene.js', { type: 'module' });
-        Object.assign(thread, { onmessage: resolve, onerror: reject });
-      });
       await import('/node_modules/cloth-sim/dist/cloth-sim.js');
       document.body.innerHTML = MARKUP;
-      return { page, worker, markup: await outcomeOf(document.querySelector('cloth-sim')) };
+      const [markup, page, { data: worker }] = await Promise.all([
+        outcomeOf(document.querySelector('cloth-sim')),
+        runEngine(),
+        new Promise((onmessage, onerror) => {
+          Object.assign(new Worker('/engine-scene.js', { type: 'module' }), { onmessage, onerror });
+        }),
+      ]);
+      return { markup, page, worker };
     });
     const farthest = (a, b) => Math.max(...a.map((value, n) => Math.abs(value - b[n])));
     assert.ok(farthest(markup.positions, markup.mesh[0]) > 0.01, 'it has moved');
