@@ -8,7 +8,7 @@ import { readFile, readdir } from 'node:fs/promises';
 import { link, RecordResolver } from 'wesl';
 import { ResourceType, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { allowedFor, LAYERS } from './layers.mjs';
-import { createShortener } from './shorten-wgsl.mjs';
+import { shorten } from './shorten-wgsl.mjs';
 
 async function readSources(shaderFolder) {
   const files = (await readdir(shaderFolder, { recursive: true }))
@@ -38,9 +38,9 @@ function describeBinding({ name, binding, resourceType, access }) {
 }
 
 function describeStruct({ size, members }) {
-  const fields = members.map(({ name, offset, size, type }) => {
+  const fields = members.map(({ name, offset, type }) => {
     const scalar = /u32|\du\b/.test(type.getTypeName()) ? 'u32' : 'f32';
-    return [name, { offset, size, scalar }];
+    return [name, { offset, scalar }];
   });
   return { size, fields: Object.fromEntries(fields) };
 }
@@ -112,23 +112,25 @@ const identifier = (name) => name.replace(/[/_](\w)/g, (_, letter) => letter.toU
 export async function generateShaders(...folders) {
   const sources = Object.assign({}, ...(await Promise.all(folders.map(readSources))));
   const resolver = new RecordResolver(sources, { keepComments: false });
-  const [shorten, declarations, pool] = [createShortener(), new Declarations(), new Pool()];
+  const [declarations, pool] = [new Declarations(), new Pool()];
   const exports = new Map();
   const add = (name, expression) => {
     const line = `export const ${name} = ${expression} as const;\n`;
     if ((exports.get(name) ?? line) !== line) throw new Error(`WGSL declares ${name} twice.`);
     exports.set(name, line);
   };
+  const shaders = [];
   for (const [file, text] of Object.entries(sources)) {
     checkLayers(file, text);
     for (const [, name, value] of text.matchAll(/^const (\w+) = ([\d.e-]+)u?;/gm)) {
       add(name, Number(value));
     }
     if (!/@(compute|vertex)/.test(text)) continue;
-    const { name, code, kernels, structs } = await linkShader(file.replace('.wgsl', ''), resolver);
-    const wgsl = process.env.READABLE_WGSL
-      ? JSON.stringify(code)
-      : declarations.refer(shorten(code));
+    shaders.push(await linkShader(file.replace('.wgsl', ''), resolver));
+  }
+  const short = shorten(shaders.map(({ code }) => code));
+  for (const [n, { name, code, kernels, structs }] of shaders.entries()) {
+    const wgsl = process.env.READABLE_WGSL ? JSON.stringify(code) : declarations.refer(short[n]);
     const bindings = kernels.map(([entry, list]) => `${entry}: [${list.map(pool.refer)}]`);
     add(`${identifier(name)}Shader`, `{ name: '${name}', code: ${wgsl}, kernels: {${bindings}} }`);
     for (const struct of structs) {

@@ -1,6 +1,6 @@
 /**
- * Makes linked WGSL small. It renames, and drops spaces and zeros, but rewrites no expression: the
- * certificate's margins depend on the arithmetic as it is written.
+ * Makes linked WGSL small. It renames, writes numbers in place of their names, and drops spaces and
+ * zeros. It changes no arithmetic: the certificate's margins depend on that as it is written.
  */
 import { childElems, parseSrcModule } from 'wesl';
 
@@ -76,21 +76,47 @@ const squeeze = (code) =>
     .trim();
 
 /**
- * Returns a function from a linked module without comments to its short declarations. It gives a
- * declaration the same text in every module that has it, so that the text can be stored once.
+ * Names the members of all structs. Types are not known here, so a name is shortened alike wherever
+ * it appears, to the first letter that is free in every struct that has it.
  */
-export function createShortener() {
-  const [globalName, memberName] = [namer(GLOBAL_NAMES), namer(GLOBAL_NAMES)];
+function nameMembers(declarations) {
+  const structs = declarations
+    .filter(({ kind }) => kind === 'struct')
+    .map(({ members }) => members.map(({ name }) => name.name));
+  const given = new Map();
+  const shortOf = (name) => (BUILT_IN_MEMBER.test(name) ? name : given.get(name));
+  for (const name of new Set(structs.flat())) {
+    const taken = structs
+      .filter((members) => members.includes(name))
+      .flat()
+      .map(shortOf);
+    given.set(
+      name,
+      LOCAL_NAMES.find((short) => !taken.includes(short)),
+    );
+  }
+  return shortOf;
+}
 
-  function shortenDeclaration(declaration, code, globals) {
-    const rename = {
-      local: namer(LOCAL_NAMES),
-      outer: (name) => (globals.has(name) ? globalName(name) : name),
-      member: (name) => (BUILT_IN_MEMBER.test(name) ? name : memberName(name)),
-    };
+const parse = (src) =>
+  parseSrcModule({ modulePath: 'package::main', debugFilePath: 'main', src }).moduleElem.decls;
+
+/** The number that a declaration only gives a name to, if any. */
+const numberIn = (text) => /^const \w+ = (\d[\w.]*(?:e-\d+)?);$/.exec(text)?.[1];
+
+/**
+ * The short declarations of each of some linked modules without comments. A declaration has the
+ * same text in every module that has it, so that the text can be stored once.
+ */
+export function shorten(modules) {
+  const trees = modules.map(parse);
+  const [globalName, memberName] = [namer(GLOBAL_NAMES), nameMembers(trees.flat())];
+
+  function shortenDeclaration(declaration, code, outer) {
+    const rename = { local: namer(LOCAL_NAMES), outer, member: memberName };
     const edits = [];
     findNames(declaration, ({ start, end }, kind, key) => {
-      edits.push({ start, end, name: rename[kind](key) });
+      edits.push({ start, end, name: rename[kind](key) ?? key });
     });
     let text = '';
     let done = Math.min(declaration.start, declaration.attributes?.[0]?.start ?? Infinity);
@@ -101,10 +127,15 @@ export function createShortener() {
     return squeeze(text + code.slice(done, declaration.end));
   }
 
-  return (code) => {
-    const module = { modulePath: 'package::main', debugFilePath: 'main', src: code };
-    const { decls } = parseSrcModule(module).moduleElem;
-    const globals = new Set(decls.filter((each) => !isPublic(each)).map(nameOf));
-    return decls.map((each) => shortenDeclaration(each, code, globals));
-  };
+  return modules.map((code, n) => {
+    const numberOf = ({ start, end }) => numberIn(code.slice(start, end));
+    const globals = new Map(
+      trees[n].filter((each) => !isPublic(each)).map((each) => [nameOf(each), each]),
+    );
+    const outer = (name) =>
+      globals.has(name) ? (numberOf(globals.get(name)) ?? globalName(name)) : name;
+    return trees[n]
+      .filter((each) => !numberOf(each))
+      .map((each) => shortenDeclaration(each, code, outer));
+  });
 }

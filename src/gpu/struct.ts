@@ -2,7 +2,6 @@
 
 interface Field {
   readonly offset: number;
-  readonly size: number;
   readonly scalar: 'u32' | 'f32';
 }
 

@@ -1,20 +1,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createShortener } from '../../scripts/shorten-wgsl.mjs';
+import { shorten as shortenAll } from '../../scripts/shorten-wgsl.mjs';
 
-const shorten = (code) => createShortener()(code).join('');
+const shorten = (code) => shortenAll([code])[0].join('');
 const bodyOf = (statements) => /\{(.*)\}$/.exec(shorten(`fn f(x: f32) { ${statements} }`))[1];
 
 test('a name is shortened by what it refers to', () => {
   assert.equal(
-    shorten(`const size = 2;
+    shorten(`const size = 1 + 1;
       struct Ball { size: f32, x: f32, }
       fn f(ball: Ball) -> f32 {
         let length = length(vec2f(ball.size, ball.x).yx) * size;
         { let size = size + length; return size; }
       }`),
-    'const A=2;struct B{A:f32,x:f32}' +
-      'fn C(a:B)->f32{let b=length(vec2f(a.A,a.x).yx)*A;{let c=A+b;return c;}}',
+    'const A=1+1;struct B{a:f32,x:f32}' +
+      'fn C(a:B)->f32{let b=length(vec2f(a.a,a.x).yx)*A;{let c=A+b;return c;}}',
   );
 });
 
@@ -24,8 +24,8 @@ test('entry points, overrides and built-in values keep their names', () => {
       override gain = 1;
       @compute @workgroup_size(SIZE)
       fn run(@builtin(workgroup_id) workgroup_id: vec3u) { _ = workgroup_id * gain; }`),
-    'const A=64u;override gain=1;' +
-      '@compute@workgroup_size(A)fn run(@builtin(workgroup_id)a:vec3u){_=a*gain;}',
+    'override gain=1;' +
+      '@compute@workgroup_size(64u)fn run(@builtin(workgroup_id)a:vec3u){_=a*gain;}',
   );
 });
 
@@ -42,8 +42,23 @@ test('tokens do not run together', () => {
 });
 
 test('a declaration has the same text in every module', () => {
-  const shortener = createShortener();
   const shared = 'fn twice(n: u32) -> u32 { return 2u * n; }';
-  const [first] = shortener(shared);
-  assert.equal(shortener(`const other = 1; ${shared}`)[1], first);
+  const [first, second] = shortenAll([shared, `fn other() {} ${shared}`]);
+  assert.equal(second[1], first[0]);
+});
+
+test('a constant that is a plain number is written in place, and no other', () => {
+  assert.equal(
+    shorten(`const HALF = 0.50; const TINY = 1e-30; const LOW = -1; const TYPED: f32 = 2;
+      fn f() { _ = HALF * TINY - LOW * TYPED; let HALF = 3; _ = HALF; }`),
+    'const A=-1;const B:f32=2;fn C(){_=.5*1e-30-A*B;let a=3;_=a;}',
+  );
+});
+
+test('members share a short name unless some struct has both', () => {
+  const modules = ['struct P { one: u32 } struct Q { two: u32 }', 'struct R { a: u32, two: u32 }'];
+  assert.deepEqual(shortenAll(modules), [
+    ['struct A{a:u32}', 'struct B{b:u32}'],
+    ['struct C{a:u32,b:u32}'],
+  ]);
 });
