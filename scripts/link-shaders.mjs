@@ -8,6 +8,7 @@ import { readFile, readdir } from 'node:fs/promises';
 import { link, RecordResolver } from 'wesl';
 import { ResourceType, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { allowedFor, LAYERS } from './layers.mjs';
+import { packDeclarations } from './pack-wgsl.mjs';
 import { shorten } from './shorten-wgsl.mjs';
 
 async function readSources(shaderFolder) {
@@ -61,49 +62,26 @@ async function linkShader(name, resolver) {
   const code = stripComments(linked.dest);
   const { entry, structs } = reflect(name, code);
   const kernels = entry.compute.map((e) => [e.name, e.resources.map(describeBinding)]);
-  return { name, code, kernels, structs };
+  return { name, code, kernels: Object.fromEntries(kernels), structs };
 }
 
-/** Constants that are declared once, however many shaders use them. */
-class Pool {
-  #names = new Map();
-
-  /** The name of the constant that holds `value`. */
-  refer = (value) => {
-    const text = JSON.stringify(value);
-    if (!this.#names.has(text)) this.#names.set(text, `_${this.#names.size}`);
-    return this.#names.get(text);
+/** An expression for each shader, and the code that must come before them. */
+async function express(shaders, isReadable) {
+  if (isReadable) {
+    const literal = ({ name, code, kernels }) =>
+      `${JSON.stringify({ name, code, kernels })} as const`;
+    return { head: '', expressions: shaders.map(literal) };
+  }
+  const { declarations, roots } = shorten(shaders.map(({ code }) => code));
+  const unpacker = await readFile(new URL('unpack-shaders.ts', import.meta.url), 'utf8');
+  const packed = JSON.stringify(packDeclarations(declarations));
+  return {
+    head: `${unpacker}const declarations = /* @__PURE__ */ unpackDeclarations(${packed});\n`,
+    expressions: shaders.map(
+      ({ name, kernels }, n) =>
+        `/* @__PURE__ */ unpackShader<${JSON.stringify(kernels)}>(declarations, '${name}', '${roots[n].join(' ')}')`,
+    ),
   };
-
-  toString() {
-    return [...this.#names].map(([text, name]) => `const ${name} = ${text} as const;\n`).join('');
-  }
-}
-
-const DIRECTIVE = /^(enable|requires|diagnostic)\b/;
-
-/** The WGSL of all modules, each declaration once. A module is a list of their numbers. */
-class Declarations {
-  #numbers = new Map();
-
-  /** An expression for the code of a module. Order is free in WGSL, except that directives lead. */
-  refer(declarations) {
-    for (const text of declarations) {
-      if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size);
-    }
-    const rank = (text) => (DIRECTIVE.test(text) ? -1 : this.#numbers.get(text));
-    const numbers = declarations
-      .toSorted((a, b) => rank(a) - rank(b))
-      .map((text) => this.#numbers.get(text));
-    // Differences are mostly 1, so they compress well.
-    return `/* @__PURE__ */ wgsl([${numbers.map((number, i) => number - (numbers[i - 1] ?? 0))}])`;
-  }
-
-  toString() {
-    const text = JSON.stringify([...this.#numbers.keys()].join('\n'));
-    return `const lines = /* @__PURE__ */ ${text}.split('\\n');
-const wgsl = (steps: number[], at = 0) => steps.map((step) => lines[(at += step)]).join('\\n');\n`;
-  }
 }
 
 const identifier = (name) => name.replace(/[/_](\w)/g, (_, letter) => letter.toUpperCase());
@@ -112,10 +90,9 @@ const identifier = (name) => name.replace(/[/_](\w)/g, (_, letter) => letter.toU
 export async function generateShaders(...folders) {
   const sources = Object.assign({}, ...(await Promise.all(folders.map(readSources))));
   const resolver = new RecordResolver(sources, { keepComments: false });
-  const [declarations, pool] = [new Declarations(), new Pool()];
   const exports = new Map();
   const add = (name, expression) => {
-    const line = `export const ${name} = ${expression} as const;\n`;
+    const line = `export const ${name} = ${expression};\n`;
     if ((exports.get(name) ?? line) !== line) throw new Error(`WGSL declares ${name} twice.`);
     exports.set(name, line);
   };
@@ -123,20 +100,17 @@ export async function generateShaders(...folders) {
   for (const [file, text] of Object.entries(sources)) {
     checkLayers(file, text);
     for (const [, name, value] of text.matchAll(/^const (\w+) = ([\d.e-]+)u?;/gm)) {
-      add(name, Number(value));
+      add(name, `${Number(value)} as const`);
     }
     if (!/@(compute|vertex)/.test(text)) continue;
     shaders.push(await linkShader(file.replace('.wgsl', ''), resolver));
   }
-  const short = shorten(shaders.map(({ code }) => code));
-  for (const [n, { name, code, kernels, structs }] of shaders.entries()) {
-    const wgsl = process.env.READABLE_WGSL ? JSON.stringify(code) : declarations.refer(short[n]);
-    const bindings = kernels.map(([entry, list]) => `${entry}: [${list.map(pool.refer)}]`);
-    add(`${identifier(name)}Shader`, `{ name: '${name}', code: ${wgsl}, kernels: {${bindings}} }`);
+  const { head, expressions } = await express(shaders, process.env.READABLE_WGSL);
+  for (const [n, { name, structs }] of shaders.entries()) {
+    add(`${identifier(name)}Shader`, expressions[n]);
     for (const struct of structs) {
-      add(`${struct.name}Layout`, JSON.stringify(describeStruct(struct)));
+      add(`${struct.name}Layout`, `${JSON.stringify(describeStruct(struct))} as const`);
     }
   }
-  const body = [...exports.values()].join('');
-  return `// Generated by scripts/link-shaders.mjs.\n${declarations}${pool}${body}`;
+  return `// Generated by scripts/link-shaders.mjs.\n${head}${[...exports.values()].join('')}`;
 }

@@ -4,35 +4,25 @@
  */
 import { childElems, parseSrcModule } from 'wesl';
 
-const LOWER = [...'abcdefghijklmnopqrstuvwxyz'];
-const UPPER = LOWER.map((letter) => letter.toUpperCase());
-const DIGITS = [...'0123456789'];
-const spell = (firsts, seconds) => [
-  ...firsts,
-  ...seconds.flatMap((second) => firsts.map((first) => first + second)),
-];
-
 /** No word of WGSL has either form, and a local name can never hide a global one. */
-const LOCAL_NAMES = spell(LOWER, DIGITS);
-const GLOBAL_NAMES = spell(UPPER, [...LOWER, ...UPPER, ...DIGITS]);
+export const localName = (n) => String.fromCharCode(97 + (n % 26)) + (Math.floor(n / 26) || '');
+export const globalName = (n) =>
+  String.fromCharCode(65 + (n % 26)) + Math.floor(n / 26).toString(36);
 
 /** What may follow a dot without being a member of one of our structs. */
 const BUILT_IN_MEMBER = /^([xyzw]{1,4}|[rgba]{1,4}|old_value|exchanged|fract|whole|exp)$/;
 const STAGES = ['compute', 'vertex', 'fragment'];
 
-/** Gives each key a name of its own from `names`, and the same one whenever it is asked again. */
-function namer(names) {
+/** Numbers each key as it first appears, and gives it the same number whenever it is asked again. */
+function numberer() {
   const given = new Map();
-  return (key) => {
-    if (!given.has(key)) given.set(key, names[given.size]);
-    if (!given.get(key)) throw new Error(`WGSL has more than ${names.length} names of one kind.`);
-    return given.get(key);
-  };
+  return (key) => given.get(key) ?? given.set(key, given.size).get(key);
 }
 
-/** A pipeline asks for entry points and overrides by name. */
+/** A pipeline asks for entry points and overrides by name. Directives and assertions have none. */
 const isPublic = ({ kind, attributes = [] }) =>
-  kind === 'override' || attributes.some(({ attribute }) => STAGES.includes(attribute.name));
+  ['override', 'directive', 'assert'].includes(kind) ||
+  attributes.some(({ attribute }) => STAGES.includes(attribute.name));
 
 const nameOf = ({ name }) => (name?.decl ?? name)?.ident.originalName;
 
@@ -73,6 +63,7 @@ const squeeze = (code) =>
       /\w\w|([-+&|<>/])\1|[-+*/%&|^<>=!]=|->|\/\*|\*\//.test(before + after) ? ' ' : '',
     )
     .replace(/(?<![\w.])0(?=\.\d*[1-9])|(?<=\b\d+\.\d*?)0+\b|,(?=[)}])/g, '')
+    .replace('<storage,read>', '<storage>')
     .trim();
 
 /**
@@ -90,10 +81,9 @@ function nameMembers(declarations) {
       .filter((members) => members.includes(name))
       .flat()
       .map(shortOf);
-    given.set(
-      name,
-      LOCAL_NAMES.find((short) => !taken.includes(short)),
-    );
+    let n = 0;
+    while (taken.includes(localName(n))) n++;
+    given.set(name, localName(n));
   }
   return shortOf;
 }
@@ -104,38 +94,71 @@ const parse = (src) =>
 /** The number that a declaration only gives a name to, if any. */
 const numberIn = (text) => /^const \w+ = (\d[\w.]*(?:e-\d+)?);$/.exec(text)?.[1];
 
+/** A declaration's text, with each name replaced by the function in `rename` for its kind. */
+function renamed(declaration, code, rename) {
+  const edits = [];
+  findNames(declaration, ({ start, end }, kind, key) => {
+    edits.push({ start, end, name: rename[kind](key) ?? key });
+  });
+  let text = '';
+  let done = Math.min(declaration.start, declaration.attributes?.[0]?.start ?? Infinity);
+  for (const { start, end, name } of edits.sort((a, b) => a.start - b.start)) {
+    text += code.slice(done, start) + name;
+    done = end;
+  }
+  return squeeze(text + code.slice(done, declaration.end));
+}
+
+/** Until all declarations are known, these stand for one's own name and for that of another. */
+const [SELF, OTHER] = ['SELF', /\bOTHER(\d+)/g];
+
+/** Adds to `texts` a module's public declarations and all that they need. Returns the former's indices. */
+function collect(code, tree, texts, member) {
+  const globals = new Map(
+    tree.filter((each) => !isPublic(each)).map((each) => [nameOf(each), each]),
+  );
+  const indices = new Map();
+
+  function add(declaration) {
+    if (indices.has(declaration)) return indices.get(declaration);
+    const outer = (name) => {
+      const other = globals.get(name);
+      if (!other && /^[A-Z]/.test(name))
+        throw new Error(`${name} is not declared, or is public and must start in lower case.`);
+      if (!other) return name;
+      if (other === declaration) return SELF;
+      return numberIn(code.slice(other.start, other.end)) ?? `OTHER${add(other)}`;
+    };
+    const numberOf = numberer();
+    let text = renamed(declaration, code, {
+      local: (key) => localName(numberOf(key)),
+      outer,
+      member,
+    });
+    // Two variables are two, however alike. A binding's name is also what its buffer is passed by.
+    if (declaration.kind === 'gvar') text += `//${nameOf(declaration)}`;
+    if (!texts.includes(text)) texts.push(text);
+    return indices.set(declaration, texts.indexOf(text)).get(declaration);
+  }
+  return tree.filter(isPublic).map(add);
+}
+
 /**
- * The short declarations of each of some linked modules without comments. A declaration has the
- * same text in every module that has it, so that the text can be stored once.
+ * Shortens linked modules that have no comments into one list of `declarations`, in which the nth
+ * is called `globalName(n)` and none appears twice. A module is its `roots` and all that they name.
  */
 export function shorten(modules) {
-  const trees = modules.map(parse);
-  const [globalName, memberName] = [namer(GLOBAL_NAMES), nameMembers(trees.flat())];
-
-  function shortenDeclaration(declaration, code, outer) {
-    const rename = { local: namer(LOCAL_NAMES), outer, member: memberName };
-    const edits = [];
-    findNames(declaration, ({ start, end }, kind, key) => {
-      edits.push({ start, end, name: rename[kind](key) ?? key });
-    });
-    let text = '';
-    let done = Math.min(declaration.start, declaration.attributes?.[0]?.start ?? Infinity);
-    for (const { start, end, name } of edits.sort((a, b) => a.start - b.start)) {
-      text += code.slice(done, start) + name;
-      done = end;
-    }
-    return squeeze(text + code.slice(done, declaration.end));
-  }
-
-  return modules.map((code, n) => {
-    const numberOf = ({ start, end }) => numberIn(code.slice(start, end));
-    const globals = new Map(
-      trees[n].filter((each) => !isPublic(each)).map((each) => [nameOf(each), each]),
-    );
-    const outer = (name) =>
-      globals.has(name) ? (numberOf(globals.get(name)) ?? globalName(name)) : name;
-    return trees[n]
-      .filter((each) => !numberOf(each))
-      .map((each) => shortenDeclaration(each, code, outer));
-  });
+  const [trees, texts] = [modules.map(parse), []];
+  const member = nameMembers(trees.flat());
+  const roots = modules.map((code, n) => collect(code, trees[n], texts, member));
+  // Sorting puts like beside like, where gzip finds it.
+  const shapes = texts.map((text) => text.replace(OTHER, ''));
+  const order = [...texts.keys()].sort((a, b) => (shapes[a] > shapes[b]) - (shapes[a] < shapes[b]));
+  const nameAt = (index) => globalName(order.indexOf(Number(index)));
+  return {
+    declarations: order.map((index) =>
+      texts[index].replace(SELF, nameAt(index)).replace(OTHER, (_, other) => nameAt(other)),
+    ),
+    roots: roots.map((indices) => indices.map(nameAt)),
+  };
 }
