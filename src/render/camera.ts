@@ -2,7 +2,7 @@ import { mat4, vec3 } from 'wgpu-matrix';
 import type { Box } from '../geometry/surface.ts';
 import { addScaled, distance, dot, pointAt, subtract, type Vector } from '../geometry/vector.ts';
 import { DEFAULT_VIEWING, type Orbit, type Target } from '../scene/viewing.ts';
-import type { Stage } from './framing.ts';
+import type { SceneBounds } from './framing.ts';
 
 const RADIANS = Math.PI / 180;
 const FIELD_OF_VIEW = 30 * RADIANS;
@@ -64,9 +64,9 @@ function framingDistance({ low, high }: Box, aspect: number, orbit: Orbit): numb
   return away;
 }
 
-/** By default it fits the stage into a picture of the given aspect ratio. */
+/** By default it fits the bounds into a picture of the given aspect ratio. */
 export function lensFor(
-  { box }: Stage,
+  { box }: SceneBounds,
   aspect: number,
   { orbit, target, moved }: Viewpoint = { ...DEFAULT_VIEWING, moved: UNMOVED },
 ): Lens {

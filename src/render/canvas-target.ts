@@ -1,6 +1,6 @@
 import type { DeviceWatch } from '../gpu/device-watch.ts';
 import { ClothError } from '../scene/errors.ts';
-import { Renderer, type Sight } from './renderer.ts';
+import { Renderer, type RenderScene } from './renderer.ts';
 import type { Textures } from './textures.ts';
 
 export type Size = readonly [width: number, height: number];
@@ -29,12 +29,12 @@ export class CanvasTarget {
   ) {}
 
   /** Resizing clears a canvas, so it waits until there is a picture to replace the old one. */
-  draw(size: Size, sight?: Sight): void {
+  draw(size: Size, scene?: RenderScene): void {
     const shrink = Math.min(1, this.gpu.device.limits.maxTextureDimension2D / Math.max(...size));
     const [width, height] = size.map((side) => Math.max(1, Math.floor(side * shrink)));
     if (this.canvas.width !== width) this.canvas.width = width;
     if (this.canvas.height !== height) this.canvas.height = height;
-    this.renderer.draw(this.context.getCurrentTexture(), sight);
+    this.renderer.draw(this.context.getCurrentTexture(), scene);
   }
 
   close(): void {

@@ -49,7 +49,7 @@ function batchesOf({ pieces }: Cloth) {
 export class Drawable {
   /** The indices of the loaded corners, by batch. */
   readonly order: GPUBuffer;
-  /** What is drawn, and what casts shadows, as of the last `dress`. */
+  /** What is drawn, and what casts shadows, as of the last `updateMaterials`. */
   items: Item[] = [];
   casters: Item[] = [];
   view: Settings['view'] = 'shaded';
@@ -102,7 +102,7 @@ export class Drawable {
     return this.#cloth.slots;
   }
 
-  /** Decodes the files' pictures, for the next `dress`. One that fails is a warning, so it never rejects. */
+  /** Decodes the files' pictures, for the next `updateMaterials`. One that fails is a warning, so it never rejects. */
   async decode(warn: Warn): Promise<void> {
     const { memory } = this.#cloth;
     const failed = new Set<Picture>();
@@ -122,7 +122,7 @@ export class Drawable {
   }
 
   /** `textures` has the page's pictures that have been loaded, by address. */
-  dress(settings: Settings, textures: ReadonlyMap<string | undefined, GPUTexture>): void {
+  updateMaterials(settings: Settings, textures: ReadonlyMap<string | undefined, GPUTexture>): void {
     const { view, pieces } = settings;
     const cloth = this.#batches.map(({ piece, batch, material, ...part }) => {
       const print = textures.get(pieces[piece].texture);

@@ -11,7 +11,7 @@ import {
 import type { Cloth } from '../mesh/cloth.ts';
 
 /** What the camera has to show. */
-export interface Stage {
+export interface SceneBounds {
   box: Box;
   /** The height at which the floor is drawn, if there is one. */
   floor?: number;
@@ -20,8 +20,8 @@ export interface Stage {
 /** How far beyond the cloth colliders are shown, in its own sizes. A ground plane is not the subject. */
 const SURROUNDINGS = 1;
 
-/** What a stage depends on. */
-export interface StageInputs {
+/** What the bounds depend on. */
+export interface BoundsInputs {
   cloth: Cloth;
   /** Not 0 at the pinned vertices. */
   owners: Uint16Array;
@@ -33,7 +33,14 @@ export interface StageInputs {
 }
 
 /** The box that the scene starts in, together with where gravity and wind will take the cloth. */
-export function stageFor({ cloth, owners, obstacles, gravity, wind, floor }: StageInputs): Stage {
+export function boundsFor({
+  cloth,
+  owners,
+  obstacles,
+  gravity,
+  wind,
+  floor,
+}: BoundsInputs): SceneBounds {
   const { low, high } = boxAround(cloth.positions);
   const margin = SURROUNDINGS * distance(low, high);
   const nearCloth = (point: Vector) =>

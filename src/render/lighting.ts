@@ -4,11 +4,11 @@ import { GOLDEN_ANGLE, LightLayout, SKY_LIGHTS, ViewLayout } from '../generated/
 import { addScaled, distance, subtract, type Vector } from '../geometry/vector.ts';
 import { packStruct, StructArray } from '../gpu/struct.ts';
 import type { Lens } from './camera.ts';
-import type { Stage } from './framing.ts';
+import type { SceneBounds } from './framing.ts';
 
 /** Radians to the left of the camera, and the sine of the height. */
 const KEY = { turn: 0.85, height: 0.62 };
-/** What casts shadows, and the floor that takes them, in radii of the stage. */
+/** What casts shadows, and the floor that takes them, in radii of the bounds. */
 const REACH = 1.3;
 
 /** In units of the key light's map, which comes first. The sky's stand beside it, eight high. */
@@ -23,7 +23,7 @@ function towards(azimuth: number, y: number): Vector {
 }
 
 /** The two uniforms. The key light goes round with the camera, as if the scene were on a turntable. */
-export function lightingFor({ box, floor }: Stage, { toScreen, eye }: Lens) {
+export function lightingFor({ box, floor }: SceneBounds, { toScreen, eye }: Lens) {
   const centre = addScaled(box.low, subtract(box.high, box.low), 0.5);
   const radius = distance(box.low, box.high) / 2;
   const reach = REACH * radius;

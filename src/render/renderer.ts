@@ -4,15 +4,15 @@ import { bindingOf, Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import type { Lens } from './camera.ts';
 import type { Drawable, Item } from './drawable.ts';
-import type { Stage } from './framing.ts';
+import type { SceneBounds } from './framing.ts';
 import { lightingFor, TILES } from './lighting.ts';
 import { layoutsFor, pipelinesFor, type Pipelines } from './pipelines.ts';
 import { bindGroup } from './resources.ts';
 import { Targets } from './targets.ts';
 
-export interface Sight {
+export interface RenderScene {
   drawable: Drawable;
-  stage: Stage;
+  bounds: SceneBounds;
   lens: Lens;
 }
 
@@ -65,17 +65,17 @@ export class Renderer {
     };
   }
 
-  /** Draws into `target`, with premultiplied alpha. With nothing in sight, the picture is cleared. */
-  draw(target: GPUTexture, sight?: Sight): void {
+  /** Draws into `target`, with premultiplied alpha. With no scene, the picture is cleared. */
+  draw(target: GPUTexture, scene?: RenderScene): void {
     const encoder = this.device.createCommandEncoder({ label: 'picture' });
     const view = target.createView();
-    if (sight) {
+    if (scene) {
       if (!this.#targets?.fit(target)) {
         this.#targets?.destroy();
         this.#targets = new Targets(this.device, target);
       }
-      this.#placeCorners(sight.drawable);
-      this.#drawSight(encoder, sight, this.#targets, view);
+      this.#placeCorners(scene.drawable);
+      this.#drawScene(encoder, scene, this.#targets, view);
     } else {
       const cleared = { view, loadOp: 'clear', storeOp: 'store' } as const;
       encoder.beginRenderPass({ colorAttachments: [cleared] }).end();
@@ -97,16 +97,16 @@ export class Renderer {
     recorder.submit();
   }
 
-  #drawSight(
+  #drawScene(
     encoder: GPUCommandEncoder,
-    { drawable, stage, lens }: Sight,
+    { drawable, bounds, lens }: RenderScene,
     targets: Targets,
     resolveTarget: GPUTextureView,
   ): void {
     const { device, pipelines } = this;
     const { items, casters, buffers } = drawable;
     const { view, lights } = this.#uniforms;
-    const lighting = lightingFor(stage, lens);
+    const lighting = lightingFor(bounds, lens);
     device.queue.writeBuffer(view, 0, lighting.view);
     device.queue.writeBuffer(lights, 0, lighting.lights);
     const shared = [view, lights, buffers.poses].map(bindingOf);
@@ -116,7 +116,7 @@ export class Renderer {
       [scene, items[0].group, shadows].forEach((group, n) => group && pass.setBindGroup(n, group));
       return pass;
     };
-    const hasFloor = stage.floor !== undefined;
+    const hasFloor = bounds.floor !== undefined;
 
     let pass = begin({
       label: 'depth maps',

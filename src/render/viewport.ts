@@ -3,7 +3,7 @@ import { lensFor, project, SLOPE, unproject, type Lens } from './camera.ts';
 import type { CanvasTarget, Size } from './canvas-target.ts';
 import type { ClothView } from './cloth-view.ts';
 import type { Drawable } from './drawable.ts';
-import { stageFor, type Stage } from './framing.ts';
+import { boundsFor, type SceneBounds } from './framing.ts';
 import type { OrbitControls } from './orbit-controls.ts';
 
 /** Of the picture of an element that has no size, being hidden. */
@@ -22,8 +22,8 @@ export class Viewport {
   /** That of the latest picture. */
   #lens?: Lens;
   #hasMaterials = false;
-  #stage!: Stage;
-  /** What the stage was framed for. A moving pin or collider does not move the camera. */
+  #bounds!: SceneBounds;
+  /** What the bounds were fitted for. A moving pin or collider does not move the camera. */
   #framedFor: unknown[] = [];
 
   constructor(
@@ -57,14 +57,14 @@ export class Viewport {
     const { camera } = this.host;
     const { settings, gpuCloth } = this.view;
     if (!this.#hasMaterials) {
-      this.drawable.dress(settings, target.textures.loaded);
-      this.#frameStage();
+      this.drawable.updateMaterials(settings, target.textures.loaded);
+      this.#fitBounds();
     }
     this.#hasMaterials = true;
     this.stale = camera.moving;
     const [width, height] = size.map((side) => Math.max(side, 1));
-    this.#lens = lensFor(this.#stage, width / height, camera.viewpoint(gpuCloth.cloth.origin));
-    target.draw(size, { drawable: this.drawable, stage: this.#stage, lens: this.#lens });
+    this.#lens = lensFor(this.#bounds, width / height, camera.viewpoint(gpuCloth.cloth.origin));
+    target.draw(size, { drawable: this.drawable, bounds: this.#bounds, lens: this.#lens });
   }
 
   /** A PNG. A canvas can be read only in the task that has drawn on it. */
@@ -75,7 +75,7 @@ export class Viewport {
     return this.target.canvas.convertToBlob();
   }
 
-  #frameStage(): void {
+  #fitBounds(): void {
     const { gpuCloth, world, settings } = this.view;
     const { gravity, wind, colliders } = settings;
     const obstacles = this.view.obstacles.filter((_, c) => !colliders[c].invisible);
@@ -83,6 +83,6 @@ export class Viewport {
     const framedFor = [owners, JSON.stringify([obstacles, gravity, wind, floor])];
     if (framedFor.every((value, n) => value === this.#framedFor[n])) return;
     this.#framedFor = framedFor;
-    this.#stage = stageFor({ cloth: gpuCloth.cloth, owners, obstacles, gravity, wind, floor });
+    this.#bounds = boundsFor({ cloth: gpuCloth.cloth, owners, obstacles, gravity, wind, floor });
   }
 }

@@ -12,7 +12,7 @@ function controlsAt(orbit) {
 }
 
 describe('the orbit controls', () => {
-  it('shows the whole stage from one distance, while a page animates theta', () => {
+  it('shows the whole scene from one distance, while a page animates theta', () => {
     const distances = new Set();
     for (let theta = 0; theta < 360; theta += 7) {
       const lens = controlsAt([theta, 60, 'auto']).lens();

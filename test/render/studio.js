@@ -42,8 +42,10 @@ async function photograph(drawable, { eye = [0, 0, 50], floor, renderer = shared
     mat4.ortho(-HALF, HALF, -HALF, HALF, 40, 60),
     mat4.lookAt(eye, [0, 0, 0], [0, 1, 0]),
   );
-  const stage = { box: { low: [-0.5, -0.5, -0.5], high: [0.5, 0.5, 0.5] }, floor };
-  await checked(device, () => renderer.draw(texture, { drawable, stage, lens: { toScreen, eye } }));
+  const bounds = { box: { low: [-0.5, -0.5, -0.5], high: [0.5, 0.5, 0.5] }, floor };
+  await checked(device, () =>
+    renderer.draw(texture, { drawable, bounds, lens: { toScreen, eye } }),
+  );
   const encoder = device.createCommandEncoder();
   encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * SIDE }, [SIDE, SIDE]);
   device.queue.submit([encoder.finish()]);
@@ -71,7 +73,7 @@ export async function setUp(pieces, rest = {}) {
       return { ...own, color, texture: print && 'print' };
     });
     const settings = { ...simulation.settings, pieces: looks, view };
-    drawable.dress(settings, new Map([['print', print]]));
+    drawable.updateMaterials(settings, new Map([['print', print]]));
     return photograph(drawable, camera);
   };
   return { simulation, warnings, shoot };
