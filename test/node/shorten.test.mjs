@@ -93,7 +93,8 @@ test('members share a short name unless some struct has both', () => {
 });
 
 test('a declaration is stored once, unless what it names differs', () => {
-  const module = (n) => `const N = ${n} + 1; fn fetch() -> u32 { return N; } ${entry('_ = fetch();')}`;
+  const module = (n) =>
+    `const N = ${n} + 1; fn fetch() -> u32 { return N; } ${entry('_ = fetch();')}`;
   assert.equal(shorten([module(1), `fn unused() {} ${module(1)}`]).declarations.length, 3);
   const constants = ship(module(1), module(2)).map((shader) => linesOf(shader).slice(2));
   assert.deepEqual(constants, [['const C0=1+1;'], ['const D0=2+1;']]);
