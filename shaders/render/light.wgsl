@@ -6,13 +6,13 @@ const KEY_TAPS = 12.0;
 const GOLDEN_ANGLE = 2.3999632;
 /** The key light's irradiance over π. With the sky's, that is 1 on cloth that faces the camera. */
 const KEY_LIGHT = 0.95;
-/** A point looks at the sky from this many stage radii off its surface, which would shade itself. */
+/** A point looks at the sky from this many scene radii off its surface, which would shade itself. */
 const SKY_LIFT = 0.025;
 
 struct View {
   toScreen: mat4x4f,
   eye: vec3f,
-  /** Of the ball around the stage. Blurs are measured in it. */
+  /** Of the ball around the scene. Blurs are measured in it. */
   radius: f32,
   floorCentre: vec3f,
   floorRadius: f32,

@@ -19,16 +19,12 @@ describe('random scenes of thin layers and colliders, behind a hostile solver', 
   async function withstand(seed, attacks, shorteningRounds) {
     const [random, script] = [randomFrom(seed), scripted()];
     const { surface, colliders, thickness } = randomScene(random);
-    const shapes = colliders.map(({ shape }) => shape);
-    const placed = colliders.map(({ position }) => ({
-      position,
-      rotation: [0, 0, 0],
-      friction: 0.3,
-    }));
     // With one collision step, two states in a row are the ends of one straight move.
-    const settings = { thickness, colliders: placed, collisionSteps: 1, floor: 'none' };
-    const options = { solver: script.solver, shapes, shorteningRounds, mostSpare: 16 };
+    const settings = { thickness, colliders, collisionSteps: 1, floor: 'none' };
+    const options = { solver: script.solver, shorteningRounds, mostSpare: 16 };
     const simulation = await simulate(surface, settings, options);
+    const { shapes } = simulation.colliders;
+    const placed = simulation.settings.colliders;
     expect(simulation.tangles.any).to.equal(false);
 
     let before = await simulation.readSafeState();

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { quaternionOf } from '../../src/geometry/pose.ts';
 import { movesBetween, randomFrom } from '../support/meshes.js';
 import { touchesInStep } from '../support/path.js';
-import { randomScene } from '../support/random-scene.js';
+import { randomScene, shapeOf } from '../support/random-scene.js';
 import { closeSafeties, EDGE, openSafety } from '../support/safety.js';
 
 /** Anything that `contact` could hand over. Most of it is sound, so that the cloth gets somewhere. */
@@ -32,10 +32,9 @@ describe('safety, behind hostile contact', () => {
     const property = async (seed) => {
       const random = randomFrom(seed);
       const { surface, colliders, thickness, layers } = randomScene(random);
-      const {
-        move,
-        colliders: { shapes },
-      } = await openSafety(surface, { colliders, thickness });
+      const shapes = colliders.map(shapeOf);
+      const placed = colliders.map(({ position }, c) => ({ position, shape: shapes[c] }));
+      const { move } = await openSafety(surface, { colliders: placed, thickness });
       let own = 0;
       for (let n = 0; n < 12; n++) {
         const { before, after } = await move(hostileProposal(random, layers + colliders.length));

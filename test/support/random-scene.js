@@ -5,14 +5,17 @@ import { deformed, joined, LEVEL, shaken, sheet, surfaceOf } from './meshes.js';
 const EDGE = 0.02;
 const WHOLE = [1, 1, 1];
 
-/** Each reaches at most 30 mm from its origin. */
-const SHAPES = [
-  solidShape({ kind: 'sphere', size: [0.06, 0.06, 0.06] }, WHOLE),
-  solidShape({ kind: 'capsule', size: [0.004, 0.06, 0.004] }, WHOLE),
-  meshShape(makeBox([0.02, 0.05, 0.02]), WHOLE),
+/** In the form that `startScene` takes. Each reaches at most 30 mm from its origin. */
+const SOLIDS = [
+  { kind: 'sphere', size: [0.06, 0.06, 0.06] },
+  { kind: 'capsule', size: [0.004, 0.06, 0.004] },
+  { mesh: makeBox([0.02, 0.05, 0.02]) },
   // prettier-ignore
-  meshShape(surfaceOf([[0, 0.03, 0], [-0.005, -0.029, 0], [0.005, -0.029, 0]], [[0, 1, 2]]), WHOLE),
+  { mesh: surfaceOf([[0, 0.03, 0], [-0.005, -0.029, 0], [0.005, -0.029, 0]], [[0, 1, 2]]) },
 ];
+
+export const shapeOf = (solid) =>
+  solid.mesh ? meshShape(solid.mesh, WHOLE) : solidShape(solid, WHOLE);
 
 /** Two or three wavy, uneven layers a thin gap apart, with a collider close under them and maybe one over. */
 export function randomScene(random) {
@@ -33,7 +36,7 @@ export function randomScene(random) {
     ]);
   };
   const collider = (y) => ({
-    shape: SHAPES[upTo(SHAPES.length)],
+    ...SOLIDS[upTo(SOLIDS.length)],
     position: [0.01 * random(), y, 0.01 * random()],
   });
   return {
