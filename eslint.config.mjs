@@ -10,7 +10,7 @@ const webgpu = Object.fromEntries(
 
 export default defineConfig(
   // The app has the types of an installed package, so its own test checks it.
-  { ignores: ['dist', 'build', 'src/generated', 'test/e2e/app'] },
+  { ignores: ['dist', 'build', 'src/generated', 'test/package/app'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],

@@ -20,8 +20,8 @@ import { promisify } from 'node:util';
 import validator from 'gltf-validator';
 import * as vite from 'vite';
 import { softwareDriver } from '../../scripts/vulkan.mjs';
-import { assertLoadsGlb, assertSimulates, SHEET, squareGlb } from './embedding-support.mjs';
-import { launch, ROOT, serve, visit } from './support.mjs';
+import { assertLoadsGlb, assertSimulates, SHEET, squareGlb } from '../e2e/embedding-support.mjs';
+import { launch, ROOT, serve, visit } from '../e2e/support.mjs';
 
 const scratch = await realpath(await mkdtemp(join(tmpdir(), 'cloth-sim-')));
 const browser = await launch();
@@ -41,7 +41,7 @@ const run = (...all) =>
 /** A new project that depends on `source`, and on the named packages of the checkout. */
 async function install(name, source, ...borrowed) {
   const folder = join(scratch, name);
-  await cp(join(ROOT, 'test/e2e/app'), folder, { recursive: true });
+  await cp(join(ROOT, 'test/package/app'), folder, { recursive: true });
   await writeFile(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
   await run(folder, 'npm', 'install', source);
   for (const each of borrowed) {
