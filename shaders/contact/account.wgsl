@@ -29,8 +29,7 @@ fn accountForStep(i: u32) {
     countStep();
   }
   if i < world.colliderCount {
-    let next = drives[i].next;
-    let isShort = travelBetween(i, poses[i], next) > roundoffOfDrive(i) || plan.colliders[i].kept < 1.0;
+    let isShort = travelBetween(i, poses[i], plan.colliders[i].goal) > roundoffOfDrive(i) || plan.colliders[i].kept < 1.0;
     drives[i].stopped |= u32(isProved && isShort);
   }
   if !isVertex(i) {

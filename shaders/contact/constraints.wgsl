@@ -1,20 +1,20 @@
 // Makes a constraint for the phases out of each pair and guard that `safety` has listed.
 
 import package::geometry::numeric::{smallest, unpackAxis};
-import package::geometry::pose::{Pose, rotate, toLocal};
+import package::geometry::pose::{Pose, movePartly, rotate, toLocal};
 import package::geometry::separation::{separatingPlane, slidingPlane};
 import package::gpu::dispatch::{WORKGROUP, threadCount};
-import package::state::cloth::{vertices, world};
+import package::state::cloth::vertices;
 import package::state::colliders::poses;
 import package::state::proposal::{GuardPlane, guardPlanes, isDue, plan};
 import package::state::thickness::{gapsBetween, isThin, thicknessBetween};
 import package::state::tuning::{MOST_COLLIDER_THICKNESS, THICKNESS_OVER_REACH};
 import package::safety::bounds::{boundsWithin, localBound};
 import package::safety::certificate::{gapFloorFor, leastFromCollider, marginAround, separationOf};
-import package::safety::collider_guards::{endPose, standoff};
+import package::safety::collider_guards::standoff;
 import package::safety::margins::{leastSeparation, roundoff};
 import package::safety::storage::{cornersOf, splitOf};
-import package::contact::state::{ColliderPlane, Repulsion, anchorOf, colliderPlanes, endsOfPair, isEdgePair};
+import package::contact::state::{ColliderPlane, Repulsion, colliderPlanes, endsOfPair, isEdgePair};
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, startsOf, storedColliderGuards};
 import package::contact::state::{storedGuards, storedPairs};
 import package::contact::tuning::{CROWDED, CROWDED_THIN, LEAST_COLLIDER_THICKNESS, REACH_OVER_REPULSION};
@@ -53,7 +53,7 @@ fn constrainGuard(n: u32, hoped: mat4x3f) {
   let split = splitOf(listedGuards[n]);
   let p = startsOf(c);
   // More than the certificate will find, so that what passes here passes there.
-  let margin = marginAround(p, vec3f()) + roundoff(abs(anchorOf(c.x) - p[0]) + 2.0 * vertices[c.x].medianEdge);
+  let margin = marginAround(p, hoped) + roundoff(vec3f(2.0 * vertices[c.x].medianEdge));
   let gapFloor = gapFloorFor(margin);
   let thin = isThin(c.x, c.w);
   var gaps = gapsBetween(c);
@@ -77,8 +77,7 @@ fn constrainGuard(n: u32, hoped: mat4x3f) {
 
 /** Where collider `c` ends this collision step, if all that is left of its move is safe. */
 fn plannedPose(c: u32) -> Pose {
-  let drift = plan.members[plan.members[world.partCount + c].island].drift;
-  return endPose(c, drift, plan.colliders[c], plan.colliders[c].kept);
+  return movePartly(plan.colliders[c].anchor, plan.colliders[c].goal, plan.colliders[c].kept);
 }
 
 fn constrainColliderGuard(n: u32) {

@@ -6,7 +6,7 @@ import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, n
 import package::safety::margins::isFinite;
 import package::contact::account::accountForStep;
 import package::contact::state::{control, moves};
-import package::contact::tuning::{FARTHEST_TARGET, FASTEST_TARGET, STOPPED};
+import package::contact::tuning::{DEFLECTION_MEMORY, FARTHEST_TARGET, FASTEST_TARGET, STOPPED};
 
 /** Takes the solver's target, which may be anything. One that is not finite means "stay". */
 @compute @workgroup_size(WORKGROUP)
@@ -79,6 +79,11 @@ fn couple(@builtin(global_invocation_id) id: vec3u) {
   // The bits of floats that are not negative sort like the floats.
   if bitcast<u32>(stretch) > atomicLoad(&control.counters.maxStretch) {
     atomicMax(&control.counters.maxStretch, bitcast<u32>(stretch));
+  }
+  moves[i].deflection = max(length(correction), DEFLECTION_MEMORY * moves[i].deflection);
+  let deflection = bitcast<u32>(length(correction) / maxDisplacementOf(i));
+  if deflection > atomicLoad(&control.counters.deflection) {
+    atomicMax(&control.counters.deflection, deflection);
   }
   if bitcast<u32>(lag) > atomicLoad(&control.counters.lag) {
     atomicMax(&control.counters.lag, bitcast<u32>(lag));

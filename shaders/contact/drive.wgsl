@@ -13,8 +13,6 @@ import package::contact::tuning::{GENTLE_PUSH, SPEED_UP};
 struct Drive {
   /** Where the collider is to be at the end of this time step. */
   intended: Pose,
-  /** Where it is to be at the end of this collision step. */
-  next: Pose,
   /** 1 if cloth has held it back since this time step began. */
   stopped: u32,
   /** Metres to `intended` when this time step began. */

@@ -3,12 +3,12 @@
 import package::geometry::nearest::meetingOf;
 import package::geometry::numeric::{TINY, direction, hash, lengthSquared};
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
-import package::state::cloth::{fanOf, isVertex, motions, positions, vertices, world};
+import package::state::cloth::{fanOf, isVertex, maxDisplacementOf, motions, positions, vertices, world};
 import package::state::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX, THIN_STRENGTH};
 import package::state::contacts::{contacts, cornerIn, countCorners, nextContact, touches};
 import package::state::proposal::{guardPlanes, plan};
 import package::safety::storage::{cornersOf, splitOf};
-import package::contact::state::{control, isEdgePair, listedGuards, listedPairs, repulsions, storedGuards, storedPairs};
+import package::contact::state::{control, endsOfPair, isEdgePair, listedGuards, repulsions, storedGuards, storedPairs};
 import package::contact::tuning::{NEARLY, NEARLY_THIN, REACH_OVER_REPULSION};
 
 fn keyOf(c: vec4u) -> u32 {
@@ -35,12 +35,18 @@ fn addContact(contact: Contact, most: u32) {
   }
 }
 
+fn noteImpact(depth: f32) {
+  if depth > bitcast<f32>(atomicLoad(&control.counters.impact)) {
+    atomicMax(&control.counters.impact, bitcast<u32>(depth));
+  }
+}
+
 /** Pairs that touch already take their slots in pass 0, and those that may soon in pass 1. */
 @compute @workgroup_size(WORKGROUP)
 fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
-    let a = listedPairs[n].a;
-    let b = listedPairs[n].b;
+    let a = endsOfPair(n).x;
+    let b = endsOfPair(n).y;
     let reach = REACH_OVER_REPULSION * repulsions[n].distance;
     let apart = positions[a] - positions[b];
     let clear = lengthSquared(apart) - reach * reach;
@@ -59,6 +65,7 @@ fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     if length(then) < NEARLY * reach {
       let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), 0.0, 1.0, array<u32, 4>());
       addContact(contact, CONTACTS_PER_VERTEX);
+      noteImpact((reach - dot(direction(then), apart + closing)) / maxDisplacementOf(a));
     }
   }
 }

@@ -3,12 +3,12 @@
 import package::geometry::numeric::HUGE;
 import package::geometry::pose::{rotate, toLocal, toWorld};
 import package::state::cloth::{fabricOf, motions, world};
-import package::state::collider_contacts::ColliderContact;
+import package::state::collider_contacts::{ColliderContact, normalStiffness};
 import package::state::colliders::{colliders, poses};
 import package::state::tuning::LIFTING_SPEED;
 import package::safety::collider_guards::standoff;
 import package::contact::drive::drives;
-import package::contact::tuning::{CREEP, SAME_PLANE};
+import package::contact::tuning::{CREEP, CREEP_OVER_SLIP, LEAST_COLLIDER_THICKNESS, SAME_PLANE};
 
 /** A plane on a collider, in the collider's frame. */
 struct Hit {
@@ -43,13 +43,18 @@ fn contactOn(hit: Hit, corners: vec3u, weights: vec3f, share: f32, old: Collider
   let normal = rotate(intended.rotation, hit.normal);
   let forces = select(vec4f(), vec4f(old.frictionForce, old.push), dot(old.normal, normal) > SAME_PLANE);
 
-  let gap = standoff(corners.x, c);
-  let lift = max(CREEP * gap, min(-0.25 * hit.distance, LIFTING_SPEED * world.timestep));
-  let rest = min(share * gap, hit.distance + lift);
-  let room = dot(hit.normal, toLocal(intended, point)) - hit.offset - rest;
-
   let foot = toLocal(pose, point) - hit.distance * hit.normal;
   let carry = toWorld(intended, rotate(colliders[c].spin, foot)) - toWorld(pose, foot);
+
+  let gap = standoff(corners.x, c);
+  let slip = distance(world.timestep * motions[corners.x].velocity, carry);
+  let isClear = hit.distance >= LEAST_COLLIDER_THICKNESS * gap;
+  let creep = min(CREEP * gap, select(HUGE, CREEP_OVER_SLIP * slip, isClear));
+  // Its load presses it in by this much. Without that, its place of rest would sink by as much in every step.
+  let pressedIn = max(forces.w, 0.0) / normalStiffness(corners, weights, forces.w);
+  let lift = max(creep + pressedIn, min(-0.25 * hit.distance, LIFTING_SPEED * world.timestep));
+  let rest = min(share * gap, hit.distance + lift);
+  let room = dot(hit.normal, toLocal(intended, point)) - hit.offset - rest;
   let friction = sqrt(fabricOf(corners.x).friction * colliders[c].friction);
   return ColliderContact(normal, room, carry, friction, weights, 0.0, forces.xyz, forces.w);
 }

@@ -2,20 +2,27 @@
 // short move for every vertex and collider.
 
 import package::geometry::numeric::{TINY, capped, packAxis};
-import package::geometry::pose::{chordBetween, turnPartly};
+import package::geometry::pose::{Pose, chordBetween, movePartly, turnPartly};
 import package::gpu::dispatch::{WORKGROUP, argument};
 import package::state::cloth::{inverseMassOf, isVertex, maxDisplacementOf, neighbourOf, othersInFan, positions, vertices};
 import package::state::cloth::world;
 import package::state::colliders::{colliders, poses};
 import package::state::proposal::{ColliderMove, EXAMINATIONS, candidates, isDue, newPlan, plan, schedule};
 import package::state::thickness::searchedGap;
-import package::safety::collider_guards::endPose;
 import package::contact::account::accountForStep;
 import package::contact::drive::drives;
 import package::contact::islands::{findIslands, found, isMoving, raise};
-import package::contact::state::{anchorOf, control, moves};
-import package::contact::trust::{confine, radiusFor};
+import package::contact::state::{control, moves};
+import package::contact::trust::{confine, longRadius, radiusFor};
 import package::contact::tuning::{ARRIVED, LOOKAHEAD};
+
+/**
+ * The last collision step of a time step is searched on to the end of the next, so that the solver knows of the contacts that
+ * a long step would run into. `argument` is how many collision steps are left in this time step, this one included.
+ */
+fn lookahead() -> f32 {
+  return select(1.0, f32(control.stepsTaken) + 2.0, argument == 1u && control.areLong != 0u);
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
@@ -29,11 +36,14 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
   let remaining = moves[i].remaining;
   var longest = 0.0;
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
-    longest = max(longest, distance(here, positions[neighbourOf(i, n)]));
+    let k = neighbourOf(i, n);
+    let edge = positions[k] - here;
+    longest = max(longest, max(length(edge), length(edge + moves[k].remaining - remaining)));
   }
   let part = vertices[i].part;
-  raise(part, 0u, vec4f(max(here, here + remaining), length(vec2f(longest, 2.0 * searchedGap(i)))));
-  raise(part, 1u, vec4f(-min(here, here + remaining), radiusFor(i, maxDisplacementOf(i))));
+  let far = here + lookahead() * remaining;
+  raise(part, 0u, vec4f(max(here, far), length(vec2f(longest, 2.0 * searchedGap(i)))));
+  raise(part, 1u, vec4f(-min(here, far), radiusFor(i, maxDisplacementOf(i))));
   raise(part, 2u, vec4f(remaining, length(remaining)));
   raise(part, 3u, vec4f(-remaining, 1.0 / maxDisplacementOf(i)));
 }
@@ -67,21 +77,25 @@ fn paceIsland(island: u32) -> bool {
 fn proposeForCollider(c: u32) {
   let intended = drives[c].intended;
   let island = newPlan.members[world.partCount + c].island;
-  let drift = newPlan.members[island].drift;
-  var shift = select(vec3f(), intended.position - poses[c].position, isMoving(c));
-  var share = f32(isMoving(c));
-  if island < world.partCount {
+  let pose = poses[c];
+  var anchor = pose;
+  var goal = movePartly(pose, intended, f32(isMoving(c)));
+  if island < world.partCount && control.areLong != 0u {
+    goal = movePartly(pose, intended, control.paces[island]);
+    anchor = goal;
+  } else if island < world.partCount {
+    let drift = newPlan.members[island].drift;
     let most = 1.0 / found[island].negatedBackward.w;
-    let swing = colliders[c].size * chordBetween(poses[c].rotation, intended.rotation);
-    shift = capped(control.paces[island] * shift - drift, most);
-    share = min(control.paces[island], most / max(swing, TINY));
+    let swing = colliders[c].size * chordBetween(pose.rotation, intended.rotation);
+    let shift = capped(control.paces[island] * (intended.position - pose.position) - drift, most);
+    let share = min(control.paces[island], most / max(swing, TINY));
+    anchor.position += drift;
+    goal = Pose(turnPartly(pose.rotation, intended.rotation, share), anchor.position + shift);
   }
-  newPlan.colliders[c] = ColliderMove(turnPartly(poses[c].rotation, intended.rotation, share), shift, 1.0);
-  drives[c].next = endPose(c, drift, newPlan.colliders[c], 1.0);
+  newPlan.colliders[c] = ColliderMove(anchor, goal, 1.0);
   atomicStore(&schedule.colliderCuts[c], 0u);
 }
 
-/** `argument` is how many collision steps are left in this time step, this one included. */
 @compute @workgroup_size(1)
 fn planIslands() {
   // Once a collision step finds nothing to do, neither will the rest of this time step.
@@ -89,6 +103,7 @@ fn planIslands() {
     return;
   }
   findIslands();
+  newPlan.lookahead = lookahead();
   var moving = false;
   for (var island = 0u; island < world.partCount; island++) {
     if newPlan.members[island].island == island && paceIsland(island) {
@@ -113,13 +128,15 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
   }
   let island = plan.members[vertices[i].part].island;
   let drift = plan.members[island].drift;
-  let own = capped(control.paces[island] * moves[i].remaining - drift, maxDisplacementOf(i));
+  let whole = control.paces[island] * moves[i].remaining - drift;
+  let isLong = control.areLong != 0u;
+  let own = select(capped(whole, maxDisplacementOf(i)), whole, isLong);
   moves[i].start = positions[i];
-  moves[i].island = island;
   moves[i].inverseMass = inverseMassOf(i);
   moves[i].piece = vertices[i].piece;
-  moves[i].proposal = anchorOf(i) + own;
-  candidates[i].radius = radiusFor(i, length(own));
+  moves[i].proposal = positions[i] + drift + own;
+  candidates[i].anchor = select(positions[i] + drift, moves[i].proposal, isLong);
+  candidates[i].radius = select(radiusFor(i, length(own)), longRadius(i), isLong);
   candidates[i].point = confine(i, moves[i].proposal);
   moves[i].remaining -= drift + own;
   moves[i].share = 1.0;

@@ -131,7 +131,7 @@ fn shorten(@builtin(global_invocation_id) id: vec3u) {
     newPlan.colliders[i].kept *= keptAfter(atomicExchange(&schedule.colliderCuts[i], 0u));
   }
   if isVertex(i) && atomicLoad(&moves[i].cut) != 0u {
-    let anchor = moves[i].start + newPlan.members[moves[i].island].drift;
+    let anchor = anchorOf(i);
     candidates[i].point = anchor + keptAfter(atomicExchange(&moves[i].cut, 0u)) * (candidates[i].point - anchor);
   }
 }

@@ -22,6 +22,8 @@ import package::contact::tuning::URGENT_AT_COLLIDER;
 /** Fixed-point units in a radius, and in a share. */
 const SHIFT_UNITS = 262144.0;
 const LOAD_UNITS = 256.0;
+/** Each constraint that is violated or pushing adds this to the load of its vertices, above all shares. */
+const ACTIVE = 1048576u;
 
 fn addImpulse(i: u32, impulse: vec3f) {
   let shift = vec3i(round(impulse * (moves[i].inverseMass * SHIFT_UNITS / candidates[i].radius)));
@@ -45,12 +47,14 @@ fn compliance(ends: vec2u) -> f32 {
  * would make resting cloth tremble.
  */
 fn loadOf(wanted: f32, ramp: f32) -> u32 {
-  return u32(LOAD_UNITS * saturate(1.0 + wanted / ramp));
+  return u32(LOAD_UNITS * saturate(1.0 + wanted / ramp)) + select(0u, ACTIVE, wanted > 0.0);
 }
 
 /** The first pass only counts the shares. */
+var<private> isCounting: bool;
+
 fn impulseFor(wanted: f32, give: f32, most: f32) -> f32 {
-  return select(clamp(wanted / give, 0.0, most), 0.0, argument == 0u);
+  return select(clamp(wanted / give, 0.0, most), 0.0, isCounting);
 }
 
 /** The new impulse of a constraint that is `short` of its target. */
@@ -149,6 +153,10 @@ fn relaxGuards(thread: u32) {
 
 /** A collider does not yield, so each corner answers its collider guard alone. */
 fn relaxColliderGuard(n: u32) {
+  let c = listedColliderGuards[n].corners;
+  if argument > 0u && moves[c.x].stirred + moves[c.y].stirred + moves[c.z].stirred == 0u {
+    return;
+  }
   let ramp = SHARE_RAMP * colliderPlanes[n].thickness;
   for (var k = 0u; k < 3u; k++) {
     let i = listedColliderGuards[n].corners[k];
@@ -169,6 +177,7 @@ fn relaxConstraints(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
   if !isDue(0u) {
     return;
   }
+  isCounting = argument == 0u;
   for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
     relaxPair(n);
   }
@@ -206,15 +215,15 @@ fn rescueColliderGuard(n: u32) {
 
 /**
  * The last passes. A vertex that splits its mass among dozens of constraints is slow to answer any
- * one, so here only those take part that are about to fail.
+ * one, so here only those take part that are about to fail. They run if examination `argument` is due.
  */
 @compute @workgroup_size(WORKGROUP)
 fn rescue(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  if !isDue(0u) {
+  if !isDue(argument) {
     return;
   }
   if id.x < world.vertexCount {
-    let marks = moves[id.x].markedGuards;
+    let marks = select(moves[id.x].markedGuards, EVERY_ENTRY, argument > 0u);
     for (var k = nextMarked(marks, 0u); entryOf(id.x, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
       rescueGuard(entryOf(id.x, k));
     }
@@ -225,14 +234,9 @@ fn rescue(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
 }
 
 /** Applies the impulses so far to the proposal, with the floor's answer to them. */
-@compute @workgroup_size(WORKGROUP)
-fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
-  let i = id.x;
-  if !isVertex(i) || !isDue(0u) {
-    return;
-  }
+fn apply(i: u32, isFirst: bool) {
   let load = atomicLoad(&moves[i].load);
-  if argument > 0u && load + moves[i].stirred == 0u {
+  if !isFirst && load + moves[i].stirred == 0u {
     return;
   }
   let shift = vec3i(
@@ -246,8 +250,22 @@ fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
     point -= capped((point - moves[i].start) * vec3f(1, 0, 1), fabricOf(i).friction * depth);
   }
   let candidate = confine(i, point);
-  moves[i].stirred |= u32(load > 0u || any(candidate != candidates[i].point));
+  moves[i].stirred |= u32(load >= ACTIVE || any(candidate != candidates[i].point));
   candidates[i].point = candidate;
-  moves[i].share = max(1.0, f32(load) / LOAD_UNITS);
+  moves[i].share = max(1.0, f32(load % ACTIVE) / LOAD_UNITS);
   atomicStore(&moves[i].load, 0u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn applyImpulses(@builtin(global_invocation_id) id: vec3u) {
+  if isVertex(id.x) && isDue(0u) {
+    apply(id.x, argument == 0u);
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn applyRescue(@builtin(global_invocation_id) id: vec3u) {
+  if isVertex(id.x) && isDue(argument) {
+    apply(id.x, false);
+  }
 }

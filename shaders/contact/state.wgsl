@@ -1,8 +1,8 @@
 // What the kernels of contact share, and their read-only view of what `safety` has listed.
 
 import package::state::cloth::fabrics;
-import package::state::proposal::{ISLANDS, candidates, plan};
-import package::safety::storage::{ColliderGuard, PAIR_IS_EDGE, Pair};
+import package::state::proposal::{ISLANDS, candidates};
+import package::safety::storage::{ColliderGuard, FLAG};
 
 /** One vertex's way from the safe state to the solver's target. */
 struct Move {
@@ -15,7 +15,8 @@ struct Move {
   piece: u32,
   /** The safe position. */
   start: vec3f,
-  island: u32,
+  /** How far contact has lately deflected it in a time step. */
+  deflection: f32,
   /** Where this collision step would go, were there no contact. */
   proposal: vec3f,
   /** Among how many constraints the soft phase splits its mass. */
@@ -26,7 +27,7 @@ struct Move {
   stopped: u32,
   /** The hard phase's step, before its line search. */
   descent: vec3f,
-  /** 1 once the soft phase has moved it, or a constraint on it has come into play. */
+  /** 1 once the soft phase has moved it, or a constraint on it has been violated. */
   stirred: u32,
   /** Not about the vertex: the marks that the thread of its number has made. See `shortlist.wgsl`. */
   markedPairs: vec2u,
@@ -87,6 +88,10 @@ struct Counters {
   mostContacts: atomic<u32>,
   /** The bits of a float: the most max displacements that a time step had to go, or soon may. */
   travel: atomic<u32>,
+  /** The bits of a float: the most max displacements by which contact has deflected a vertex in a time step. */
+  deflection: atomic<u32>,
+  /** The bits of a float: the most max displacements by which two vertices are about to run into one another. */
+  impact: atomic<u32>,
   contacts: atomic<u32>,
   guards: atomic<u32>,
   /** The bits of a float. */
@@ -110,6 +115,8 @@ struct Control {
   /** Collision steps that have run in this time step, the current one included. */
   stepsTaken: u32,
   contactCount: atomic<u32>,
+  /** From the CPU: 1 if the collision steps of this time step are long ones. */
+  areLong: u32,
   /** For each island, the share of the remaining move that this collision step takes. */
   paces: array<f32, ISLANDS>,
 }
@@ -131,7 +138,7 @@ struct Listed {
 @group(0) @binding(22) var<storage, read_write> repulsions: array<Repulsion>;
 @group(0) @binding(23) var<storage, read_write> colliderPlanes: array<ColliderPlane>;
 @group(0) @binding(90) var<uniform> listed: Listed;
-@group(0) @binding(91) var<storage, read> listedPairs: array<Pair>;
+@group(0) @binding(91) var<storage, read> listedPairs: array<vec2u>;
 @group(0) @binding(92) var<storage, read> listedGuards: array<vec4u>;
 @group(0) @binding(93) var<storage, read> listedColliderGuards: array<ColliderGuard>;
 @group(0) @binding(94) var<storage, read> listedTight: array<u32>;
@@ -149,16 +156,16 @@ fn storedColliderGuards() -> u32 {
 }
 
 fn endsOfPair(n: u32) -> vec2u {
-  return vec2u(listedPairs[n].a, listedPairs[n].b);
+  return listedPairs[n] & vec2u(~FLAG);
 }
 
 fn isEdgePair(n: u32) -> bool {
-  return (listedPairs[n].flags & PAIR_IS_EDGE) != 0u;
+  return listedPairs[n].y >= FLAG;
 }
 
-/** The safe position plus the common motion of the island. Shortening falls back on it. */
+/** In a short collision step, it is the safe position plus the island's drift, which shortening can fall back on. */
 fn anchorOf(i: u32) -> vec3f {
-  return moves[i].start + plan.members[moves[i].island].drift;
+  return candidates[i].anchor;
 }
 
 fn startsOf(c: vec4u) -> mat4x3f {

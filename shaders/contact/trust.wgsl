@@ -2,11 +2,11 @@
 // is complete for all such moves, so the phases are free inside the ball and never leave it.
 
 import package::geometry::numeric::{HUGE, capped};
-import package::state::cloth::{fabricOf, floorFor, isPinned, positions, vertices};
+import package::state::cloth::{fabricOf, floorFor, isPinned, maxDisplacementOf, positions, vertices};
 import package::state::proposal::candidates;
 import package::safety::margins::{isFinite, roundoff};
 import package::contact::state::{anchorOf, moves};
-import package::contact::tuning::{LEAST_RADIUS, RADIUS_ROOM};
+import package::contact::tuning::{DEFLECTION_ROOM, LEAST_LONG_RADIUS, LEAST_RADIUS, RADIUS_ROOM, THIN_LONG_RADIUS};
 
 /** Thin cloth gets less, so that its layers are not all within reach of one another. */
 fn leastRadius(i: u32) -> f32 {
@@ -19,6 +19,15 @@ fn radiusFor(i: u32, distance: f32) -> f32 {
   // Thin layers cannot give way inside their gap, so they need room to be pushed on as they move.
   let onward = select(0.0, distance, fabricOf(i).thickness > 0.0);
   let room = max(RADIUS_ROOM * distance, onward + leastRadius(i));
+  return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
+}
+
+/** A long step's ball is around the proposal, so it needs room only for what contact will change. */
+fn longRadius(i: u32) -> f32 {
+  let deflection = max(moves[i].deflection, length(moves[i].correction));
+  let thickness = fabricOf(i).thickness;
+  let least = min(LEAST_LONG_RADIUS * vertices[i].spacing, select(HUGE, THIN_LONG_RADIUS * thickness, thickness > 0.0));
+  let room = min(least + DEFLECTION_ROOM * deflection, maxDisplacementOf(i));
   return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
 }
 

@@ -19,6 +19,13 @@ const LOOKAHEAD = 8.0;
 const LEAST_RADIUS = 0.25;
 /** A ball's radius over the proposal's distance from the anchor. At 1 the phases cannot deflect a vertex. */
 const RADIUS_ROOM = 1.1;
+/** The least radius in a long step, over the spacing and over a set thickness. More lists more; less leaves a first blow to the last resort. */
+const LEAST_LONG_RADIUS = 0.2;
+const THIN_LONG_RADIUS = 0.5;
+/** A long step's ball grows by this many times its vertex's recent deflection. Less leaves it to the last resort; more widens the search. */
+const DEFLECTION_ROOM = 2.0;
+/** The share of a deflection that is remembered a time step later. Less shrinks a ball between two blows. */
+const DEFLECTION_MEMORY = 0.7;
 
 // Repulsion and guards
 
@@ -80,6 +87,8 @@ const NEARLY = 1.1;
 const NEARLY_THIN = 1.6;
 /** Standoffs a time step, by which cloth that is too near a collider is pushed out. More throws it. */
 const CREEP = 0.1;
+/** Once the cloth is clear, that is at most this share of its speed on the collider. The push adds energy, so with more a drape never rests. */
+const CREEP_OVER_SLIP = 0.05;
 /** The least cosine between its old and new normals at which a collider contact keeps its forces. More loses friction on curves. */
 const SAME_PLANE = 0.7;
 /** A vertex looks along its path for this many steps, in this many hops. With fewer, fast cloth meets a collider unprepared. */

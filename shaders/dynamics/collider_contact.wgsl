@@ -6,15 +6,15 @@ import package::geometry::numeric::{TINY, capped, tangential};
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{NONE, hinges, isPinned, isVertex, links, motions, triangles, vertices, world};
 import package::state::collider_contacts::{FACE_SLOT, SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX, colliderContacts};
-import package::state::collider_contacts::{firstSlotOfTriangle, isSlotFilled, slotCorners};
+import package::state::collider_contacts::{firstSlotOfTriangle, inertiaAt, isSlotFilled, normalStiffness, slotCorners};
 import package::state::edit::sideOf;
 import package::safety::margins::isFinite;
 import package::dynamics::contact::contactHessian;
 import package::dynamics::elements::isHinge;
 import package::dynamics::matrix::{addTie, blocks, endBlockOf, makeBlocks};
 import package::dynamics::state::{Load, expectedFall, expectedGain, isFirstIteration, isLastIteration, vectors};
-import package::dynamics::surroundings::{inertiaOf, slipGrowth};
-import package::dynamics::tuning::{DEEPEST, FLOOR_STIFFNESS, LONGEST_STICK, PUSH_RATE, STICK_STIFFNESS};
+import package::dynamics::surroundings::slipGrowth;
+import package::dynamics::tuning::{LONGEST_STICK, PUSH_RATE, STICK_STIFFNESS};
 
 /** One collider contact at the current iterate. */
 struct Pressure {
@@ -37,8 +37,7 @@ fn pressureOf(slot: u32) -> Pressure {
   let gain = mat3x3f(expectedGain(c.x), expectedGain(c.y), expectedGain(c.z)) * s.weights;
   // A collider contact that had to pull is let go. The gain that it caused does not engage it again.
   let sinking = select(-min(dot(s.normal, fall), dot(s.normal, gain)), 0.0, s.push < 0.0);
-  let inertia = dot(vec3f(inertiaOf(c.x), inertiaOf(c.y), inertiaOf(c.z)), s.weights);
-  let loaded = max(s.push, 0.0) / vertices[c.x].medianEdge * vec2f(1.0 / DEEPEST, s.friction / LONGEST_STICK);
+  let grip = max(s.push, 0.0) * s.friction / (LONGEST_STICK * vertices[c.x].medianEdge);
   let depth = -s.room - dot(s.normal, moved);
   let free = dot(vec3f(vec3u(vertices[c.x].pin, vertices[c.y].pin, vertices[c.z].pin) == vec3u()), s.weights);
   return Pressure(
@@ -46,7 +45,7 @@ fn pressureOf(slot: u32) -> Pressure {
     depth,
     moved - s.carry,
     slipGrowth(tangential(moved - s.carry, s.normal), gain),
-    vec2f(FLOOR_STIFFNESS, STICK_STIFFNESS) * inertia + loaded,
+    vec2f(normalStiffness(c, s.weights, s.push), STICK_STIFFNESS * inertiaAt(c, s.weights) + grip),
   );
 }
 

@@ -44,14 +44,13 @@ const STICK_STIFFNESS = 10.0;
 
 // The floor and colliders
 
-/** Their stiffness over the vertex's m/h². Its own weight presses it in by g h² / 1000, a micrometre, and with less by more. */
+/** The floor's stiffness over the vertex's m/h². Its own weight presses it in by g h² / 1000, a micrometre, and with less by more. */
 const FLOOR_STIFFNESS = 1000.0;
 /** The vertex's weights by which the floor's preload may grow in a step. With more, a blow bounces. */
 const PRELOAD_GROWTH = 2.0;
 /** Radians. The floor's slope under a vertex that carries others. At 0 an upright sheet stands for ever; more makes piles slide. */
 const FLOOR_ROUGHNESS = 0.02;
-/** Edges: the most that a steady load presses into a collider, and that static friction gives. Less needs more sweeps. */
-const DEEPEST = 0.008;
+/** Edges: the most that static friction on a collider gives. Less needs more sweeps. */
 const LONGEST_STICK = 0.025;
 /** A lone Newton iteration's share in a remembered push. At 1, light collider contacts flicker and lose their friction. */
 const PUSH_RATE = 0.5;

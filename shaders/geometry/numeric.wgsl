@@ -19,6 +19,15 @@ fn smallest(v: vec3f) -> f32 {
   return min(v.x, min(v.y, v.z));
 }
 
+/** The corners of the box around three points. */
+fn lowOf(p: mat3x3f) -> vec3f {
+  return min(p[0], min(p[1], p[2]));
+}
+
+fn highOf(p: mat3x3f) -> vec3f {
+  return max(p[0], max(p[1], p[2]));
+}
+
 /** Like `normalize`, but no longer than 1 for a vector that is zero or nearly so. */
 fn direction(v: vec3f) -> vec3f {
   return v * inverseSqrt(max(dot(v, v), TINY));

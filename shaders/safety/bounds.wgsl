@@ -36,11 +36,15 @@ fn boundsWithin(longest: f32) -> vec2f {
   return longest * longest * vec2f(0.25, 1.0 / 3.0);
 }
 
+/** The least length of `start` plus up to all of `change`. */
+fn nearestOnWay(start: vec3f, change: vec3f) -> f32 {
+  return length(start + saturate(-dot(start, change) / max(lengthSquared(change), TINY)) * change);
+}
+
 /** A pair's least distance along its paths, over its bound. Above 1, it is clear. */
 fn clearance(a: u32, b: u32) -> f32 {
   let start = positions[a] - positions[b];
   let change = paths[a].end - paths[b].end - start;
-  let time = saturate(-dot(start, change) / max(lengthSquared(change), TINY));
   let margin = roundoff(abs(positions[a]) + abs(positions[b]) + abs(paths[a].end) + abs(paths[b].end));
-  return length(start + time * change) / (LENGTH_MARGIN * localBound(paths[a].bounds, paths[b].bounds) + margin + TINY);
+  return nearestOnWay(start, change) / (LENGTH_MARGIN * localBound(paths[a].bounds, paths[b].bounds) + margin + TINY);
 }

@@ -6,7 +6,7 @@ import package::gpu::dispatch::{WORKGROUP, threadCount};
 import package::state::cloth::{positions, positionsOf, world};
 import package::state::colliders::poses;
 import package::state::proposal::{ISLANDS, guardPlanes};
-import package::safety::collider_guards::colliderRoundoff;
+import package::safety::collider_guards::{bulgeOf, colliderRoundoff};
 import package::safety::margins::{LENGTH_MARGIN, TIGHT, leastSeparation, roundoff, safeFraction, toCut, within};
 import package::safety::storage::{ColliderGuard, colliderGuards, cornersOf, demand, guards, paths, proof, splitOf, tight};
 
@@ -17,8 +17,12 @@ fn separationOf(normal: vec3f, p: mat4x3f, split: u32) -> f32 {
   return select(min(0.0, second) - rest, -max(second, rest), split == 1u);
 }
 
-fn marginAround(p: mat4x3f, farthest: vec3f) -> f32 {
-  return roundoff(max(max(max(abs(p[0]), abs(p[1])), max(abs(p[2]), abs(p[3]))), farthest));
+fn farthestOf(p: mat4x3f) -> vec3f {
+  return max(max(abs(p[0]), abs(p[1])), max(abs(p[2]), abs(p[3])));
+}
+
+fn marginAround(starts: mat4x3f, ends: mat4x3f) -> f32 {
+  return roundoff(max(farthestOf(starts), farthestOf(ends)));
 }
 
 fn gapFloorFor(margin: f32) -> f32 {
@@ -39,7 +43,7 @@ fn limitIsland(i: u32, start: f32, end: f32, least: f32, isStill: bool) -> bool 
 fn checkGuard(c: vec4u, split: u32, normal: vec3f) {
   let p = positionsOf(c);
   let ends = mat4x3f(paths[c.x].end, paths[c.y].end, paths[c.z].end, paths[c.w].end);
-  let margin = max(marginAround(p, vec3f()), marginAround(ends, vec3f()));
+  let margin = marginAround(p, ends);
   let start = separationOf(normal, p, split);
   let isStill = all((ends[0] == p[0]) & (ends[1] == p[1]) & (ends[2] == p[2]) & (ends[3] == p[3]));
   if limitIsland(c.x, start, separationOf(normal, ends, split), leastSeparation(start, margin, gapFloorFor(margin)), isStill) {
@@ -49,15 +53,11 @@ fn checkGuard(c: vec4u, split: u32, normal: vec3f) {
   }
 }
 
-/**
- * A corner's separations from a collider's plane, before and after both have moved. Seen from a collider that turns, a
- * straight move is curved. At fraction f it is within f × `bulge` of the line between its ends, so that is taken off.
- */
+/** A corner's separations from a collider's plane, before and after both have moved. The bulge is taken off the second. */
 fn separationsFrom(g: ColliderGuard, start: vec3f, end: vec3f, endPose: Pose) -> vec2f {
   let pose = poses[g.collider];
-  let chord = chordBetween(pose.rotation, endPose.rotation);
   let shift = distance(end - endPose.position, start - pose.position);
-  let bulge = chord * (0.75 * chord * (distance(start, pose.position) + shift) + shift);
+  let bulge = bulgeOf(chordBetween(pose.rotation, endPose.rotation), distance(start, pose.position), shift);
   return g.normal * mat2x3f(toLocal(pose, start), toLocal(endPose, end)) - g.offset - vec2f(0, bulge);
 }
 

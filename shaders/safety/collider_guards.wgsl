@@ -2,15 +2,15 @@
 // this collision step could bring it to. One plane guards against all the elements behind it.
 
 import package::geometry::closest::slidingNormal;
-import package::geometry::numeric::{HUGE, largest, smallest};
-import package::geometry::pose::{Pose, chordBetween, rotatedExtent, toLocal, toWorld, turnPartly};
+import package::geometry::numeric::{HUGE, highOf, largest, lowOf, smallest};
+import package::geometry::pose::{Pose, chordBetween, rotatedExtent, toLocal, toWorld};
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{isTriangle, positions, triangles, world};
 import package::state::collider_tree::{advanceWalk, nearestElement, walkNear};
 import package::state::colliders::{colliders, isBuried, poses, restingGap};
-import package::state::proposal::{ColliderMove, ISLANDS, candidates, plan};
+import package::state::proposal::{ISLANDS, candidates, plan};
 import package::state::tuning::{COLLIDER_GUARD_GIVE, MOST_COLLIDER_THICKNESS};
-import package::safety::margins::{FARTHEST, LENGTH_MARGIN, SEARCH_MARGIN, isFinite, roundoff, within};
+import package::safety::margins::{LENGTH_MARGIN, SEARCH_MARGIN, isFinite, pointOr, roundoff, within};
 import package::safety::storage::{ColliderGuard, ColliderPath, colliderGuards, demand, paths, proof};
 
 /** The absolute margin for anything near collider `c`, in its own frame or the world's. */
@@ -23,33 +23,42 @@ fn standoff(i: u32, c: u32) -> f32 {
   return max(restingGap(i), 12.0 * colliderRoundoff(c, vec3f()));
 }
 
-/** Where collider `c` ends, if it makes its island's drift and the share `kept` of its own move. */
-fn endPose(c: u32, drift: vec3f, own: ColliderMove, kept: f32) -> Pose {
-  return Pose(turnPartly(poses[c].rotation, own.rotation, kept), poses[c].position + drift + kept * own.shift);
+/**
+ * Seen from a collider that turns by `chord`, a straight move is curved. At fraction f it is within f times this of the
+ * line between its ends, if it starts `arm` from the pivot and goes `shift` against it.
+ */
+fn bulgeOf(chord: f32, arm: f32, shift: f32) -> f32 {
+  return chord * (0.75 * chord * (arm + shift) + shift);
+}
+
+fn poseOr(pose: Pose, instead: Pose) -> Pose {
+  let q = pose.rotation;
+  let isUnit = isFinite(q.xyz + q.w) && abs(dot(q, q) - 1.0) < 2e-6;
+  return Pose(select(instead.rotation, q, isUnit), pointOr(pose.position, instead.position));
 }
 
 fn openCollider(c: u32) {
-  let island = plan.members[world.partCount + c].island % ISLANDS;
-  let drift = within(plan.members[island].drift, FARTHEST);
-  let q = plan.colliders[c].rotation;
-  let isUnit = isFinite(q.xyz + q.w) && abs(dot(q, q) - 1.0) < 2e-6;
-  let own = ColliderMove(select(poses[c].rotation, q, isUnit), within(plan.colliders[c].shift, FARTHEST), 1.0);
-  let end = endPose(c, drift, own, 1.0);
-  let swing = colliders[c].size * chordBetween(poses[c].rotation, own.rotation) + 4.0 * colliderRoundoff(c, end.position);
-  let half = rotatedExtent(poses[c].rotation, 0.5 * (colliders[c].high - colliders[c].low)) + swing;
-  let centre = toWorld(poses[c], 0.5 * (colliders[c].low + colliders[c].high));
-  let low = centre - half + min(vec3f(), min(drift, drift + own.shift));
-  let high = centre + half + max(vec3f(), max(drift, drift + own.shift));
-  let isStill = all(drift == vec3f()) && all(own.shift == vec3f()) && all(own.rotation == poses[c].rotation);
-  proof.colliders[c] = ColliderPath(own, end, low, island, high, u32(isStill));
+  let pose = poses[c];
+  let anchor = poseOr(plan.colliders[c].anchor, pose);
+  let goal = poseOr(plan.colliders[c].goal, anchor);
+  let chord = chordBetween(pose.rotation, anchor.rotation) + chordBetween(anchor.rotation, goal.rotation);
+  let swing = colliders[c].size * chord + 4.0 * colliderRoundoff(c, max(abs(anchor.position), abs(goal.position)));
+  let half = rotatedExtent(pose.rotation, 0.5 * (colliders[c].high - colliders[c].low)) + swing;
+  let centre = toWorld(pose, 0.5 * (colliders[c].low + colliders[c].high));
+  let low = centre - half + min(vec3f(), min(anchor.position, goal.position) - pose.position);
+  let high = centre + half + max(vec3f(), max(anchor.position, goal.position) - pose.position);
+  let isStill = chord == 0.0 && all((anchor.position == pose.position) & (goal.position == pose.position));
+  proof.colliders[c] = ColliderPath(anchor, goal, pose, low, plan.members[world.partCount + c].island % ISLANDS, high, u32(isStill));
 }
 
-/** A triangle in a collider's frame: where it is, where it would like to end, and how far it can get. */
+/** A triangle in a collider's frame: where it is, where the anchors take it, and where it would like to end. */
 struct Approach {
   corners: vec3u,
   collider: u32,
   start: mat3x3f,
+  anchored: mat3x3f,
   hoped: mat3x3f,
+  /** How far any move of this collision step can stray from the way to the anchors. */
   reach: f32,
 }
 
@@ -76,7 +85,7 @@ fn takesIn(cover: ptr<function, Cover>, element: mat3x3f) -> bool {
 }
 
 fn isInReach(a: Approach, cover: Cover) -> bool {
-  return cover.most != -HUGE && smallest(cover.normal * a.start) - cover.offset <= a.reach;
+  return cover.most != -HUGE && smallest(min(cover.normal * a.start, cover.normal * a.anchored)) - cover.offset <= a.reach;
 }
 
 fn addColliderGuard(a: Approach, cover: Cover) {
@@ -92,6 +101,8 @@ fn addColliderGuard(a: Approach, cover: Cover) {
 /** The element under the middle of the triangle tends to have the plane that covers the most. */
 fn coverElements(a: Approach) {
   var walk = walkNear(a.collider, a.start, a.reach);
+  walk.low = min(walk.low, lowOf(a.anchored));
+  walk.high = max(walk.high, highOf(a.anchored));
   var main = Cover(vec3f(), 0.0, -HUGE);
   var latest = main;
   var nearest = walk;
@@ -114,24 +125,25 @@ fn coverElements(a: Approach) {
 
 fn guardTriangle(corners: vec3u, c: u32) {
   let path = proof.colliders[c];
-  let island = paths[corners.x].island;
-  let drift = proof.islands[island].drift;
-  let chord = chordBetween(poses[c].rotation, path.offered.rotation);
   let p = mat3x3f(positions[corners.x], positions[corners.y], positions[corners.z]);
+  let anchors = mat3x3f(paths[corners.x].anchor, paths[corners.y].anchor, paths[corners.z].anchor);
   let radius = max(paths[corners.x].radius, max(paths[corners.y].radius, paths[corners.z].radius));
   let padding = SEARCH_MARGIN * radius + standoff(corners.x, c);
-  let low = min(p[0], min(p[1], p[2])) + min(drift, vec3f()) - padding;
-  let high = max(p[0], max(p[1], p[2])) + max(drift, vec3f()) + padding;
+  let isApart = any(min(lowOf(p), lowOf(anchors)) - padding > path.high) || any(max(highOf(p), highOf(anchors)) + padding < path.low);
   // One that moves has to be on the triangle's island, so that both take the same fraction of their moves.
-  if any(low > path.high) || any(high < path.low) || !demand(path.island == island || path.isStill != 0u) {
+  if isApart || !demand(path.island == paths[corners.x].island || path.isStill != 0u) {
     return;
   }
-  var a = Approach(corners, c, mat3x3f(), mat3x3f(), 0.0);
+  let chord = chordBetween(path.anchor.rotation, path.goal.rotation);
+  let wholeChord = chordBetween(poses[c].rotation, path.anchor.rotation) + chord;
+  let stray = radius + distance(path.goal.position, path.anchor.position);
+  var a = Approach(corners, c, mat3x3f(), mat3x3f(), mat3x3f(), 0.0);
   for (var k = 0u; k < 3u; k++) {
     a.start[k] = toLocal(poses[c], p[k]);
-    a.hoped[k] = toLocal(path.end, candidates[corners[k]].point);
-    let shift = paths[corners[k]].radius + length(path.offered.shift) + select(length(drift), 0.0, path.island == island);
-    a.reach = max(a.reach, shift + chord * (length(a.start[k]) + shift));
+    a.anchored[k] = toLocal(path.anchor, anchors[k]);
+    a.hoped[k] = toLocal(path.goal, candidates[corners[k]].point);
+    let shift = distance(anchors[k] - path.anchor.position, p[k] - poses[c].position) + stray;
+    a.reach = max(a.reach, stray + chord * (length(a.anchored[k]) + stray) + bulgeOf(wholeChord, length(a.start[k]), shift));
   }
   a.reach = SEARCH_MARGIN * (a.reach + colliders[c].radius) + standoff(corners.x, c);
   coverElements(a);

@@ -1,6 +1,7 @@
 // Examines the candidates: `measure` makes them the ends of the paths, and `guard` lists a guard for
 // every two primitives that the distance bounds cannot keep apart along those paths.
 
+import package::geometry::pose::movePartly;
 import package::geometry::separation::separatingPlane;
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
 import package::state::cloth::{NONE, fanOf, isVertex, neighbourOf, othersInFan, positions, positionsOf, vertices, world};
@@ -8,9 +9,8 @@ import package::state::proposal::{candidates, isDue, plan};
 import package::state::thickness::{guardedGap, isWatched};
 import package::safety::bounds::{boundsIn, clearance, edgeSquares};
 import package::safety::certificate::{gapFloorFor, marginAround, separationOf};
-import package::safety::collider_guards::endPose;
-import package::safety::margins::{LENGTH_MARGIN, TIGHT, isFinite, within};
-import package::safety::storage::{PAIR_IS_GUARDED, demand, guards, pairs, paths, proof};
+import package::safety::margins::{LENGTH_MARGIN, TIGHT, isFinite, roundoff, within};
+import package::safety::storage::{FLAG, demand, guards, pairs, paths, proof};
 
 /** `argument` numbers the examinations of a collision step. Number 0 cannot be skipped. */
 fn isExamining() -> bool {
@@ -18,9 +18,9 @@ fn isExamining() -> bool {
 }
 
 /** Outside its ball the search proves nothing, so such a candidate is replaced by the anchor. */
-fn endOf(i: u32, drift: vec3f) -> vec3f {
+fn endOf(i: u32) -> vec3f {
   let point = candidates[i].point;
-  return select(positions[i] + drift, point, isFinite(point) && distance(point, positions[i] + drift) <= paths[i].radius);
+  return select(paths[i].anchor, point, isFinite(point) && distance(point, paths[i].anchor) <= paths[i].radius);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -33,20 +33,18 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
     proof.earlierGuards = atomicLoad(&proof.guardCount);
   }
   if i < world.colliderCount {
-    let path = proof.colliders[i];
     let kept = saturate(within(vec3f(plan.colliders[i].kept, 0, 0), 1.0).x);
-    proof.colliders[i].end = endPose(i, proof.islands[path.island].drift, path.offered, kept);
+    proof.colliders[i].end = movePartly(proof.colliders[i].anchor, proof.colliders[i].goal, kept);
   }
   if !isVertex(i) {
     return;
   }
-  let drift = proof.islands[paths[i].island].drift;
-  let end = endOf(i, drift);
+  let end = endOf(i);
   var bounds = vec2f();
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     let k = othersInFan(i, n);
     let before = edgeSquares(positions[i], positions[k.x], positions[k.y]);
-    bounds = max(bounds, boundsIn(max(before, edgeSquares(end, endOf(k.x, drift), endOf(k.y, drift)))));
+    bounds = max(bounds, boundsIn(max(before, edgeSquares(end, endOf(k.x), endOf(k.y)))));
   }
   paths[i].bounds = bounds + guardedGap(i) * guardedGap(i);
   paths[i].end = end;
@@ -91,9 +89,11 @@ fn addGuard(c: vec4u, split: u32) -> u32 {
     return 0u;
   }
   let p = positionsOf(c);
-  let separation = separationOf(within(separatingPlane(p, split).normal, LENGTH_MARGIN), p, split);
+  let anchors = mat4x3f(paths[c.x].anchor, paths[c.y].anchor, paths[c.z].anchor, paths[c.w].anchor);
+  let normal = within(separatingPlane(p, split).normal, LENGTH_MARGIN);
+  let separation = min(separationOf(normal, p, split), separationOf(normal, anchors, split));
   let radius = max(max(paths[c.x].radius, paths[c.y].radius), max(paths[c.z].radius, paths[c.w].radius));
-  let margin = marginAround(p, abs(paths[c.x].end) + 2.0 * radius);
+  let margin = marginAround(p, anchors) + roundoff(vec3f(radius));
   // What is left after the worst move in the balls. With enough, the guard holds for every candidate.
   let left = separation - 2.0 * LENGTH_MARGIN * radius - margin;
   if left <= TIGHT * gapFloorFor(margin) || isWatched(c, separation, left) {
@@ -152,9 +152,10 @@ fn guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
   let count = select(0u, min(atomicLoad(&proof.pairCount), arrayLength(&pairs)), isExamining());
   var tried = 0u;
   for (var n = id.x; n < count; n += threadCount(groups)) {
-    if PAIR_IS_GUARDED != (pairs[n].flags & PAIR_IS_GUARDED) && clearance(pairs[n].a, pairs[n].b) <= 1.0 {
-      pairs[n].flags |= PAIR_IS_GUARDED;
-      tried += guardAround(pairs[n].a, pairs[n].b);
+    let pair = pairs[n] & vec2u(0xffffffffu, ~FLAG);
+    if pair.x < FLAG && clearance(pair.x, pair.y) <= 1.0 {
+      pairs[n].x |= FLAG;
+      tried += guardAround(pair.x, pair.y);
     }
   }
   if tried > 0u {

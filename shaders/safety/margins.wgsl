@@ -29,6 +29,11 @@ fn within(v: vec3f, limit: f32) -> vec3f {
   return select(vec3f(), v, isFinite(v) && largest(abs(v)) <= limit && length(v) <= limit);
 }
 
+/** A proposed point, or `instead` if it is out of all range. */
+fn pointOr(point: vec3f, instead: vec3f) -> vec3f {
+  return select(instead, point, isFinite(point) && largest(abs(point)) <= FARTHEST);
+}
+
 /** A separation may shrink to `gapFloor`, and one under that not at all. Within rounding, nothing may move. */
 fn leastSeparation(start: f32, margin: f32, gapFloor: f32) -> f32 {
   return select(HUGE, min(gapFloor, start), start > margin);

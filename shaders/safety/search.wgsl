@@ -1,17 +1,17 @@
 // Opens a collision step. It copies what is proposed, and lists every edge, and every other pair of
 // vertices that some move inside their balls could make close.
 
-import package::geometry::numeric::{largest, lengthSquared, toOrdered};
+import package::geometry::numeric::{HUGE, TINY, largest, lengthSquared, toOrdered};
 import package::gpu::dispatch::{WORKGROUP, argument};
 import package::state::cloth::{isEdge, isVertex, neighbourOf, othersInFan, positions, vertices, world};
 import package::state::order::order;
 import package::state::proposal::{ISLANDS, candidates, isDue, plan};
 import package::state::thickness::{guardedGap, searchedGap};
-import package::safety::tree::{Node, emptyNode, fitAbove, fitParent, nodes, stepOn, walkAfter};
-import package::safety::bounds::{boundsIn, boundsWithin, edgeSquares, localBound};
+import package::safety::tree::{Extreme, fitAbove, fitParent, nodes, placesOf, stepOn, walkAfter};
+import package::safety::bounds::{boundsIn, boundsWithin, edgeSquares, localBound, nearestOnWay};
 import package::safety::collider_guards::openCollider;
-import package::safety::margins::{FARTHEST, SEARCH_MARGIN, roundoff, within};
-import package::safety::storage::{PAIR_IS_EDGE, Pair, Path, demand, pairs, paths, proof, tight};
+import package::safety::margins::{FARTHEST, SEARCH_MARGIN, pointOr, roundoff, within};
+import package::safety::storage::{FLAG, Path, demand, pairs, paths, proof, tight};
 
 /** `argument` is 1 if the mesh has changed since the last collision step, which then has to run. */
 fn isOpening() -> bool {
@@ -22,31 +22,41 @@ fn radiusOf(i: u32) -> f32 {
   return abs(within(vec3f(candidates[i].radius, 0, 0), FARTHEST).x);
 }
 
-/** Each path starts out as the move to the anchor. A leaf bounds what any other move in the ball can do. */
+fn lookahead() -> f32 {
+  return max(within(vec3f(plan.lookahead, 0, 0), 1e3).x, 1.0);
+}
+
+fn checkedAnchor(i: u32) -> vec3f {
+  return pointOr(candidates[i].anchor, positions[i]);
+}
+
+/** Each path starts out as no move. A leaf bounds what any move that ends in the ball can do. */
 @compute @workgroup_size(WORKGROUP)
 fn fitLeaves(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= world.vertexCount || !isOpening() {
     return;
   }
   let i = order[id.x].vertex;
+  let anchor = checkedAnchor(i);
   var longest = 0.0;
   var bounds = vec2f();
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     let k = othersInFan(i, n);
-    let squares = edgeSquares(positions[i], positions[k.x], positions[k.y]);
+    let before = edgeSquares(positions[i], positions[k.x], positions[k.y]);
+    let squares = max(before, edgeSquares(anchor, checkedAnchor(k.x), checkedAnchor(k.y)));
     let radii = vec3f(radiusOf(i), radiusOf(k.x), radiusOf(k.y));
     // A move in the balls lengthens an edge by the radii of its ends at most.
     longest = max(longest, largest(sqrt(squares) + radii.yzx + radii.zxy));
-    bounds = max(bounds, boundsIn(squares));
+    bounds = max(bounds, boundsIn(before));
   }
   let island = plan.members[vertices[i].part].island % ISLANDS;
-  let anchor = positions[i] + within(plan.members[island].drift, FARTHEST);
-  let slack = 4.0 * roundoff(abs(positions[i]) + abs(anchor));
-  paths[i] = Path(anchor, radiusOf(i), bounds + guardedGap(i) * guardedGap(i), island);
+  let far = anchor + (lookahead() - 1.0) * (anchor - positions[i]);
+  let slack = 4.0 * roundoff(abs(positions[i]) + abs(far));
+  paths[i] = Path(positions[i], radiusOf(i), anchor, island, bounds + guardedGap(i) * guardedGap(i));
   let widened = length(vec2f(longest, 2.0 * max(guardedGap(i), searchedGap(i))));
-  nodes[id.x] = emptyNode();
+  nodes[id.x] = Extreme(vec3f(HUGE), 0.0, vec3f(HUGE), 0.0);
   if isVertex(i) {
-    nodes[id.x] = Node(positions[i], widened + slack, positions[i], radiusOf(i) + slack);
+    nodes[id.x] = Extreme(positions[i], widened + slack + TINY, far, radiusOf(i) + slack);
   }
 }
 
@@ -74,7 +84,6 @@ fn open(@builtin(local_invocation_index) thread: u32) {
   atomicStore(&proof.triedGuards, 0u);
   atomicStore(&proof.deepestCut, 0u);
   atomicStore(&proof.islands[thread].cut, 0u);
-  proof.islands[thread].drift = within(plan.members[thread].drift, FARTHEST);
   for (var k = 0u; k < 6u; k++) {
     atomicStore(&proof.islands[thread].box[k], 0u);
   }
@@ -84,9 +93,9 @@ fn open(@builtin(local_invocation_index) thread: u32) {
 }
 
 /** No bound exceeds (L₁ + L₂)/√3. So pairs between two padded boxes are clear, whatever fraction each side takes. */
-fn widenIsland(i: u32, leaf: Node) {
+fn widenIsland(i: u32, leaf: Extreme) {
   let padding = SEARCH_MARGIN * (leaf.radius + 0.5774 * leaf.longest);
-  let box = mat2x3f(padding + max(leaf.low, paths[i].end), padding - min(leaf.low, paths[i].end));
+  let box = mat2x3f(padding + max(leaf.near, paths[i].anchor), padding - min(leaf.near, paths[i].anchor));
   for (var k = 0u; k < 6u; k++) {
     if toOrdered(box[k / 3u][k % 3u]) > atomicLoad(&proof.islands[paths[i].island].box[k]) {
       atomicMax(&proof.islands[paths[i].island].box[k], toOrdered(box[k / 3u][k % 3u]));
@@ -94,29 +103,35 @@ fn widenIsland(i: u32, leaf: Node) {
   }
 }
 
-/** An island's anchors are one translation of it, so only the radii bring two of its vertices nearer. */
-fn mayComeClose(leaf: Node, node: Node) -> bool {
-  let gap = max(max(node.low - leaf.low, leaf.low - node.high), vec3f());
+/** Seen from the leaf's vertex, those of the node go straight from one of its boxes to the other, but for the radii. */
+fn mayComeClose(leaf: Extreme, places: vec2u) -> bool {
+  let node = nodes[places.x];
+  let ahead = min(node.near - leaf.near, node.far - leaf.far);
+  let gap = max(max(ahead, min(leaf.near - nodes[places.y].near, leaf.far - nodes[places.y].far)), vec3f());
   let bound = localBound(boundsWithin(leaf.longest), boundsWithin(node.longest));
   let reach = SEARCH_MARGIN * (bound + leaf.radius + node.radius);
   return largest(gap) <= reach && lengthSquared(min(gap, vec3f(reach))) <= reach * reach;
+}
+
+/** The same for two leaves, along their very ways. Past the anchors the radii are left out, as the proof needs none of that. */
+fn comesClose(a: Extreme, b: Extreme) -> bool {
+  let start = b.near - a.near;
+  let change = b.far - a.far - start;
+  let bound = SEARCH_MARGIN * localBound(boundsWithin(a.longest), boundsWithin(b.longest));
+  let reach = bound + SEARCH_MARGIN * (a.radius + b.radius);
+  return nearestOnWay(start, change / lookahead()) <= reach || nearestOnWay(start, change) <= bound;
 }
 
 /** Vertices wait here until there are enough to list, so that the threads of a group keep in step. */
 const BATCH = 16u;
 var<private> found: array<u32, BATCH>;
 
-/** Lists `i` with the first `count` that were found: with its neighbours for PAIR_IS_EDGE, and else with the others. */
-fn listFound(i: u32, count: u32, flags: u32) {
-  var kept = 0u;
-  for (var n = 0u; n < count; n++) {
-    found[kept] = found[n];
-    kept += u32(flags == PAIR_IS_EDGE || !isEdge(i, found[n]));
-  }
-  if kept > 0u {
-    let first = atomicAdd(&proof.pairCount, kept);
-    for (var n = 0u; n < kept && demand(first + n < arrayLength(&pairs)); n++) {
-      pairs[first + n] = Pair(min(i, found[n]), max(i, found[n]), flags);
+/** Lists `i` with the first `count` that were found. */
+fn listFound(i: u32, count: u32, flag: u32) {
+  if count > 0u {
+    let first = atomicAdd(&proof.pairCount, count);
+    for (var n = 0u; n < count && demand(first + n < arrayLength(&pairs)); n++) {
+      pairs[first + n] = vec2u(min(i, found[n]), max(i, found[n]) | flag);
     }
   }
 }
@@ -139,18 +154,21 @@ fn search(@builtin(global_invocation_id) id: vec3u) {
       found[count] = neighbourOf(i, n);
       count += u32(found[count] > i);
     }
-    listFound(i, count, PAIR_IS_EDGE);
+    listFound(i, count, FLAG);
   }
   for (var walk = walkAfter(id.x); !walk.hasEnded;) {
     var count = 0u;
     while count < BATCH && stepOn(&walk) {
-      walk.isNear = mayComeClose(leaf, nodes[walk.start + walk.index]);
+      walk.isNear = mayComeClose(leaf, placesOf(walk.start + walk.index));
       found[count] = walk.index;
       count += u32(walk.isNear && walk.height == 0u);
     }
+    var kept = 0u;
     for (var n = 0u; n < count; n++) {
-      found[n] = order[found[n]].vertex;
+      let other = found[n];
+      found[kept] = order[other].vertex;
+      kept += u32(!isEdge(i, found[kept]) && comesClose(leaf, nodes[other]));
     }
-    listFound(i, count, 0u);
+    listFound(i, kept, 0u);
   }
 }

@@ -2,27 +2,21 @@
 
 import package::geometry::pose::Pose;
 import package::state::colliders::COLLIDERS;
-import package::state::proposal::{ColliderMove, ISLANDS};
+import package::state::proposal::ISLANDS;
 
 /** A vertex's straight move from its safe position. Nothing but `end` is ever committed. */
 struct Path {
   end: vec3f,
-  /** The search covers every end this near its anchor, which is its position plus its island's drift. */
+  /** The search covers every end this near the anchor. */
   radius: f32,
+  anchor: vec3f,
+  island: u32,
   /** (e, t) of the local bound, along the move. */
   bounds: vec2f,
-  island: u32,
 }
 
-const PAIR_IS_EDGE = 1u;
-const PAIR_IS_GUARDED = 2u;
-
-/** Two vertices that may come close. */
-struct Pair {
-  a: u32,
-  b: u32,
-  flags: u32,
-}
+/** The top bit of a vertex's number, which the lists use as a flag. */
+const FLAG = 0x80000000u;
 
 /** A plane that is fixed to a collider. In that frame, a point's separation is normal·x − offset. */
 struct ColliderGuard {
@@ -33,7 +27,6 @@ struct ColliderGuard {
 }
 
 struct Island {
-  drift: vec3f,
   /** The fraction of its move that is proved, from `toCut`. */
   cut: atomic<u32>,
   /** Its padded box, from `toOrdered`: the high corner, and then minus the low one. */
@@ -41,7 +34,8 @@ struct Island {
 }
 
 struct ColliderPath {
-  offered: ColliderMove,
+  anchor: Pose,
+  goal: Pose,
   end: Pose,
   /** The box that it stays in. */
   low: vec3f,
@@ -69,15 +63,16 @@ struct Proof {
 
 @group(0) @binding(70) var<storage, read_write> proof: Proof;
 @group(0) @binding(71) var<storage, read_write> paths: array<Path>;
-@group(0) @binding(72) var<storage, read_write> pairs: array<Pair>;
-/** A vertex and a triangle, or two edges. The top bit of the last corner is set for two edges. */
+/** Two vertices that may come close. The first is flagged once they have their guards, and the second if they share an edge. */
+@group(0) @binding(72) var<storage, read_write> pairs: array<vec2u>;
+/** A vertex and a triangle, or two edges. The last corner is flagged for two edges. */
 @group(0) @binding(73) var<storage, read_write> guards: array<vec4u>;
 @group(0) @binding(74) var<storage, read_write> colliderGuards: array<ColliderGuard>;
 /** 1 for each vertex at which a guard has too little room for the mesh to change. */
 @group(0) @binding(75) var<storage, read_write> tight: array<atomic<u32>>;
 
 fn cornersOf(guard: vec4u) -> vec4u {
-  return guard & vec4u(0x7fffffffu);
+  return guard & vec4u(~FLAG);
 }
 
 /** How many corners the first primitive has. */

@@ -8,20 +8,23 @@ import package::state::cloth::world;
 const BRANCHES = 8u;
 const BRANCH_BITS = 3u;
 
-struct Node {
-  low: vec3f,
-  /** The longest that an edge of a triangle at these vertices can get. */
+/** A vertex, or the low or the high corner of the boxes around several. */
+struct Extreme {
+  /** Where it is, and where the search follows it to. */
+  near: vec3f,
+  /** The longest that an edge of a triangle at these vertices can get. It is 0 for none. */
   longest: f32,
-  high: vec3f,
+  far: vec3f,
   /** The largest radius of their balls. */
   radius: f32,
 }
 
-/** The leaves, then each level above them. */
-@group(0) @binding(26) var<storage, read_write> nodes: array<Node>;
+/** The leaves, each one corner, then each level above them, with two for a node. */
+@group(0) @binding(26) var<storage, read_write> nodes: array<Extreme>;
 
-fn emptyNode() -> Node {
-  return Node(vec3f(HUGE), 0.0, vec3f(-HUGE), 0.0);
+/** Where the low and the high corner of node `n` are. */
+fn placesOf(n: u32) -> vec2u {
+  return select(2u * n - world.vertexCount + vec2u(0u, 1u), vec2u(n), n < world.vertexCount);
 }
 
 fn parentCount(count: u32) -> u32 {
@@ -33,17 +36,18 @@ fn fitParent(n: u32, start: u32, count: u32) {
   if n >= parentCount(count) {
     return;
   }
-  var parent = emptyNode();
+  var low = Extreme(vec3f(HUGE), 0.0, vec3f(HUGE), 0.0);
+  var high = Extreme(vec3f(-HUGE), 0.0, vec3f(-HUGE), 0.0);
   for (var k = n * BRANCHES; k < min(count, (n + 1u) * BRANCHES); k++) {
-    let child = nodes[start + k];
-    parent = Node(
-      min(parent.low, child.low),
-      max(parent.longest, child.longest),
-      max(parent.high, child.high),
-      max(parent.radius, child.radius),
-    );
+    let a = nodes[placesOf(start + k).x];
+    let b = nodes[placesOf(start + k).y];
+    if a.longest > 0.0 {
+      low = Extreme(min(low.near, a.near), max(low.longest, a.longest), min(low.far, a.far), max(low.radius, a.radius));
+      high = Extreme(max(high.near, b.near), 0.0, max(high.far, b.far), 0.0);
+    }
   }
-  nodes[start + count + n] = parent;
+  nodes[placesOf(start + count + n).x] = low;
+  nodes[placesOf(start + count + n).y] = high;
 }
 
 /** The levels above the leaves' parents are small enough for one workgroup, all of whose `threads` call this. */

@@ -1,7 +1,8 @@
 // Where the cloth is expected to touch a collider in this time step. Like the contacts, they are
 // a hint for the solver, and safety does not depend on them.
 
-import package::state::cloth::{triangles, world};
+import package::state::cloth::{triangles, vertices, world};
+import package::state::tuning::{COLLIDER_STIFFNESS, DEEPEST};
 
 /** Two, so that a vertex can rest in a crease, or between two colliders. */
 const SLOTS_PER_VERTEX = 2u;
@@ -47,4 +48,14 @@ fn slotCorners(slot: u32) -> vec3u {
 
 fn isSlotFilled(slot: u32) -> bool {
   return any(colliderContacts[slot].normal != vec3f());
+}
+
+/** m/h² of the point at `weights`, in N/m. */
+fn inertiaAt(c: vec3u, weights: vec3f) -> f32 {
+  return dot(vec3f(vertices[c.x].mass, vertices[c.y].mass, vertices[c.z].mass), weights) / (world.timestep * world.timestep);
+}
+
+/** N/m of the spring that holds that point off a collider. It stiffens with the `push` that it last gave. */
+fn normalStiffness(c: vec3u, weights: vec3f, push: f32) -> f32 {
+  return COLLIDER_STIFFNESS * inertiaAt(c, weights) + max(push, 0.0) / (DEEPEST * vertices[c.x].medianEdge);
 }

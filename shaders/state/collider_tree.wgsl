@@ -1,7 +1,7 @@
 // Each collider's elements sit in a box tree in its own frame, so rigid motion refits nothing.
 
 import package::geometry::closest::awayFromTriangle;
-import package::geometry::numeric::{HUGE, lengthSquared};
+import package::geometry::numeric::{HUGE, highOf, lengthSquared, lowOf};
 import package::state::colliders::colliders;
 
 /**
@@ -27,9 +27,7 @@ struct Walk {
 }
 
 fn walkNear(c: u32, points: mat3x3f, reach: f32) -> Walk {
-  let low = min(points[0], min(points[1], points[2]));
-  let high = max(points[0], max(points[1], points[2]));
-  return Walk(low, high, reach, colliders[c].tree.x, colliders[c].tree.y, mat3x3f());
+  return Walk(lowOf(points), highOf(points), reach, colliders[c].tree.x, colliders[c].tree.y, mat3x3f());
 }
 
 fn hasMore(walk: Walk) -> bool {

@@ -1,6 +1,7 @@
 // What `contact` and `remesh` hand to `safety`. Any bits may be here: they decide how far the cloth
 // gets, and never whether it intersects.
 
+import package::geometry::pose::Pose;
 import package::state::colliders::COLLIDERS;
 
 /** Room for the PARTS of the cloth and the COLLIDERS. */
@@ -13,21 +14,20 @@ struct Candidate {
   point: vec3f,
   /** How far from its anchor any later candidate of this collision step may be. */
   radius: f32,
+  anchor: vec3f,
 }
 
 /** A connected part of the cloth, or a collider. */
 struct Member {
-  /** In the member whose number an island has: the motion that all on that island have in common. */
+  /** In the member whose number an island has: the motion that all on it have in common. Safety does not read it. */
   drift: vec3f,
   island: u32,
 }
 
-/** A collider's move, on top of its island's drift. */
+/** A collider is to end the share `kept` of the way from `anchor` to `goal`. Only that share may change after the search. */
 struct ColliderMove {
-  /** The rotation that it is to end with. */
-  rotation: vec4f,
-  shift: vec3f,
-  /** The share of both that shortening has left. */
+  anchor: Pose,
+  goal: Pose,
   kept: f32,
 }
 
@@ -35,6 +35,8 @@ struct Plan {
   /** The parts, and then the colliders. */
   members: array<Member, ISLANDS>,
   colliders: array<ColliderMove, COLLIDERS>,
+  /** The search follows each vertex this many times as far as its anchor, to tell contact what comes next. */
+  lookahead: f32,
 }
 
 /** The GPU's own decisions, which a kernel with nothing to do reads before it returns. */

@@ -25,3 +25,7 @@ const STANDOFF = 0.1;
 const MOST_COLLIDER_THICKNESS = 0.5;
 /** The share of its separation that a collider guard gives up to cover more elements. Less makes more guards; more lifts cloth. */
 const COLLIDER_GUARD_GIVE = 0.2;
+/** A collider contact's stiffness over its point's m/h². With less, cloth sinks into the soft phase and trembles. */
+const COLLIDER_STIFFNESS = 1000.0;
+/** Edges: the most that a steady load presses into a collider. Less needs more sweeps. */
+const DEEPEST = 0.008;

@@ -7,26 +7,52 @@ const stepsFor = (travel: number) => Math.ceil(BUDGET.growth * travel + BUDGET.s
 export interface Allowance {
   /** Collision steps. */
   steps: number;
-  /** Whether they can do without most of what follows a failed certificate. */
-  isLight: boolean;
+  /** Whether they are long ones, which have no hard phase and no shortening. */
+  areLong: boolean;
+  /** Whether a guard has come near failing of late, so that they need more than the soft phase. */
+  isStrained: boolean;
 }
 
 /** Chooses how much to record for a time step, from counters that arrive a few steps late. */
 export class Budget {
-  #expected = BUDGET.first;
-  #wary = 1;
+  /** How many collision steps the cloth needs if they are short, and if they are long. */
+  #short = BUDGET.first;
+  #long = Infinity;
+  /** The long steps that recent failures ask for. */
+  #backOff = 0;
+  /** Time steps for which it still counts as strained. */
+  #strained = 1;
+  #wereLong = false;
 
-  /** `driven` is how many max displacements a pin or a collider has been told to go, which is known in time. */
-  allow(setting: number | 'auto', driven: number): Allowance {
-    const auto = Math.min(Math.max(this.#expected, stepsFor(driven)), MOST_AUTO_STEPS);
-    const isSudden = stepsFor(driven) > this.#expected;
-    return { steps: setting === 'auto' ? auto : setting, isLight: this.#wary <= 0 && !isSudden };
+  /**
+   * `driven` is how many max displacements a pin or a collider has been told to go, which is known in
+   * time. Cloth that `isBeingFreed` from a tangle is pushed too roughly for long steps.
+   */
+  allow(setting: number | 'auto', driven: number, isBeingFreed: boolean): Allowance {
+    const isSudden = isBeingFreed || stepsFor(driven) > this.#short;
+    const isStrained = this.#strained > 0;
+    const short = Math.min(Math.max(this.#short, stepsFor(driven)), MOST_AUTO_STEPS);
+    const affordable = setting === 'auto' ? short - 1 : setting;
+    const areLong = !isSudden && (this.#long <= affordable || !isStrained);
+    const auto = areLong ? Math.min(short, this.#long) : short;
+    this.#wereLong = areLong;
+    return { steps: setting === 'auto' ? auto : setting, areLong, isStrained };
   }
 
   /** `counters` cover so many time `steps`. */
-  learn({ travel, deepestCut, hardPhases, strained }: Counters, steps: number): void {
+  learn(counters: Counters, steps: number): void {
+    const { travel, deflection, impact, deepestCut, hardPhases, strained, collisionSteps } =
+      counters;
+    const hasFailed = deepestCut > 0 || hardPhases > 0;
     // What is held back is left to one more collision step.
-    this.#expected = stepsFor(travel) + (deepestCut > 0 || hardPhases > 0 ? 1 : 0);
-    this.#wary = strained > 0 ? BUDGET.wary : this.#wary - steps;
+    this.#short = stepsFor(travel) + Number(hasFailed);
+    this.#backOff *= BUDGET.backOffMemory ** steps;
+    // A first failure of long steps asks for more of them. Any other is a jam, which only short steps can ease.
+    const isJam = hasFailed && (!this.#wereLong || this.#backOff > 1);
+    if (hasFailed) this.#backOff = isJam ? MOST_AUTO_STEPS : (2 * collisionSteps) / steps + 1;
+    const isImpact = impact > BUDGET.impact;
+    const wanted = Math.max(stepsFor(BUDGET.deflection * deflection), Math.round(this.#backOff));
+    this.#long = isImpact ? Infinity : wanted;
+    this.#strained = strained > 0 || hasFailed || isImpact ? BUDGET.wary : this.#strained - steps;
   }
 }

@@ -33,7 +33,9 @@ export interface ContactOptions {
 /** What a collision step records. */
 interface Effort {
   softIterations: number;
-  isRescuing: boolean;
+  /** Passes over the guards that are about to fail: before the first examination, and after it if it fails. */
+  rescues: number;
+  lateRescues: number;
   hardIterations: number;
   shorteningRounds: number;
 }
@@ -86,6 +88,7 @@ export class Contact {
    */
   follow(recorder: Recorder, settings: Settings, allowance: Allowance, amend: () => void): void {
     const effort = this.#effortFor(settings, allowance);
+    this.workspace.allowLongSteps(allowance.areLong);
     for (let left = allowance.steps; left > 0; left--) {
       this.#propose(recorder, left);
       this.safety.move(recorder, (examine) => {
@@ -133,19 +136,27 @@ export class Contact {
     }
   }
 
-  /** While no step has come near failing, less is recorded. A surprise then costs lag, and never safety. */
-  #effortFor({ softIterations, hardIterations }: Settings, { isLight }: Allowance): Effort {
-    const shorteningRounds = this.#shorteningRounds;
-    if (isLight && !this.thin) {
-      return {
-        softIterations: Math.ceil(softIterations / 2),
-        isRescuing: false,
-        hardIterations: 0,
-        shorteningRounds: Math.min(shorteningRounds, 1),
-      };
-    }
-    const isRescuing = this.thin || this.colliders.shapes.length > 0;
-    return { softIterations, isRescuing, hardIterations, shorteningRounds };
+  /** Long steps record less. A surprise then costs lag, and never safety. */
+  #effortFor({ softIterations, hardIterations }: Settings, allowance: Allowance): Effort {
+    const half = Math.ceil(softIterations / 2);
+    const isLight = !allowance.isStrained && !this.thin;
+    const none = {
+      softIterations: half,
+      rescues: 0,
+      lateRescues: 0,
+      hardIterations: 0,
+      shorteningRounds: 0,
+    };
+    // A long step has no safe anchors to fall back on, so it mends a failure by pushing on.
+    if (allowance.areLong) return { ...none, lateRescues: isLight ? 0 : half };
+    const rescues = this.thin || this.colliders.shapes.length > 0 ? softIterations : 0;
+    return {
+      ...none,
+      softIterations,
+      rescues,
+      hardIterations,
+      shorteningRounds: this.#shorteningRounds,
+    };
   }
 
   /** Has the pairs and guards of a collision step listed, and moves nothing. */
@@ -158,7 +169,7 @@ export class Contact {
   #propose(recorder: Recorder, stepsLeft: number): void {
     const { plan } = this.kernels;
     recorder.stage('neighbour search');
-    this.#run(recorder, plan.survey);
+    this.#run(recorder, plan.survey, stepsLeft);
     recorder.run(plan.planIslands, this.workspace.buffers(), 1, stepsLeft);
     this.#run(recorder, plan.propose);
   }
@@ -168,7 +179,7 @@ export class Contact {
     this.#run(recorder, this.kernels.constraints.constrain);
   }
 
-  #softPhase(recorder: Recorder, { softIterations, isRescuing }: Effort): void {
+  #softPhase(recorder: Recorder, { softIterations, rescues }: Effort): void {
     const { soft } = this.kernels;
     recorder.stage('soft phase');
     // Pass 0 only counts each vertex's constraints.
@@ -176,9 +187,15 @@ export class Contact {
       this.#run(recorder, soft.relaxConstraints, pass);
       this.#run(recorder, soft.applyImpulses, pass);
     }
-    for (let pass = 1; isRescuing && pass <= softIterations; pass++) {
-      this.#run(recorder, soft.rescue, pass);
-      this.#run(recorder, soft.applyImpulses, pass);
+    this.#rescue(recorder, rescues, 0);
+  }
+
+  /** The passes run if that `examination` is due. */
+  #rescue(recorder: Recorder, passes: number, examination: number): void {
+    const { rescue, applyRescue } = this.kernels.soft;
+    for (let pass = 0; pass < passes; pass++) {
+      this.#run(recorder, rescue, examination);
+      this.#run(recorder, applyRescue, examination);
     }
   }
 
@@ -191,6 +208,11 @@ export class Contact {
       this.#run(recorder, review, examination++);
     };
     examineAndReview('certificate');
+    if (effort.lateRescues > 0) {
+      recorder.stage('soft phase');
+      this.#rescue(recorder, effort.lateRescues, examination);
+      examineAndReview('certificate');
+    }
     if (effort.hardIterations > 0) {
       this.#hardPhase(recorder, effort.hardIterations);
       examineAndReview('certificate');

@@ -33,6 +33,7 @@ export class ListSizer {
   /** Lists of a given capacity change only once they have to. */
   readonly #isFixed: boolean;
   #calmSteps = 0;
+  #lastGuards = Infinity;
 
   constructor(
     private readonly cloth: GpuCloth,
@@ -63,7 +64,10 @@ export class ListSizer {
 
     this.#calmSteps = isMoving(counters.travel) ? 0 : this.#calmSteps + steps;
     const soon = this.#expected(counters.travel, asked.pairs);
-    const foreseen = { pairs: soon.pairs, guards: Math.max(soon.guards, asked.guards) };
+    // Guards come in bursts, so they are expected to grow as much again.
+    const growth = Math.max(asked.guards - this.#lastGuards, 0);
+    const foreseen = { pairs: soon.pairs, guards: Math.max(soon.guards, asked.guards + growth) };
+    this.#lastGuards = asked.guards;
     this.#reserve(
       { ...asked, ...(!this.#isFixed && foreseen) },
       Math.max(soon.contacts, counters.mostContacts),
@@ -101,7 +105,7 @@ export class ListSizer {
     const pairs = Math.max(asked, isMoving(travel) ? LISTS.moving.pairs * vertices : 0);
     const near = Math.max(pairs - edges, 0);
     const { guards, contacts } = LISTS.perNearPair;
-    return { pairs, guards: guards * near, contacts: contacts * near };
+    return { pairs, guards: guards * near, contacts: Math.min(contacts * near, vertices) };
   }
 
   #reserve(needed: Capacity, neededContacts: number): void {

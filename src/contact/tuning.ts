@@ -9,15 +9,21 @@ export const BUDGET = {
   spare: 0.5,
   /** Collision steps before any counters have come back. With fewer, a start that is not calm lags. */
   first: 4,
-  /** Time steps that get every phase, after one that strained the soft phase. With fewer, a pile falls back on shortening. */
+  /** Time steps that count as strained, after one that strained the soft phase. With fewer, a pile falls back on shortening. */
   wary: 12,
+  /** A deflection counts as this much travel, for long steps. With less, layers that collide come close enough to need guards. */
+  deflection: 1.6,
+  /** Max displacements. Layers that are about to run deeper into one another take short steps. With more, they are squeezed together. */
+  impact: 5,
+  /** The share of the extra steps after a failure that is left a time step later. With less, a jam stutters. */
+  backOffMemory: 0.85,
 };
 
 export const LISTS = {
   /** Entries for each vertex before the first search. Less takes more searches to size the lists; more may not fit. */
   first: { pairs: 16, guards: 4, colliderGuards: 3 },
   /** Above this travel, cloth lists about so many pairs for each vertex. Less loses the step in which it starts to move. */
-  moving: { travel: 0.5, pairs: 7 },
+  moving: { travel: 0.1, pairs: 7 },
   /** What each pair that is no edge is expected to bring. Less loses the step in which layers land. */
   perNearPair: { guards: 0.35, contacts: 0.25 },
   /** A list grows once it is this full, to this much room. Later or less fills it before the counters come back. */

@@ -9,7 +9,7 @@ import type { GpuCloth } from '../state/gpu-cloth.ts';
 /** The fields of WGSL's `Counters`. */
 export type Counters = Record<keyof typeof gpu.CountersLayout.fields, number>;
 
-const FLOAT_COUNTERS = ['deepestCut', 'travel', 'maxStretch', 'lag'];
+const FLOAT_COUNTERS = ['deepestCut', 'travel', 'deflection', 'impact', 'maxStretch', 'lag'];
 
 /** The buffers of `contact/state.wgsl`. */
 export class Workspace {
@@ -51,6 +51,13 @@ export class Workspace {
       lists.capacityOf(list) * size,
     );
     this.#constraints = { ...this.#constraints, [name]: buffer };
+  }
+
+  /** For the time step that is being recorded. */
+  allowLongSteps(areAllowed: boolean): void {
+    const { offset } = gpu.ControlLayout.fields.areLong;
+    const flag = Uint32Array.of(Number(areAllowed));
+    this.cloth.memory.device.queue.writeBuffer(this.buffers().control, offset, flag);
   }
 
   /** The counters of all work submitted so far. Their totals then start again from zero. */

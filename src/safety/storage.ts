@@ -6,7 +6,7 @@ import type { GpuCloth } from '../state/gpu-cloth.ts';
 
 /** The bytes of an entry in each list. */
 const ENTRIES = {
-  pairs: gpu.PairLayout.size,
+  pairs: 8,
   guards: 16,
   colliderGuards: gpu.ColliderGuardLayout.size,
 };
@@ -39,7 +39,7 @@ export class ProofStorage {
     };
     const sized = cloth.attach(({ vertices, triangles, spare }) => ({
       paths: vertices * gpu.PathLayout.size,
-      nodes: nodeCount(vertices) * gpu.NodeLayout.size,
+      nodes: (2 * nodeCount(vertices) - vertices) * gpu.ExtremeLayout.size,
       tight: 4 * vertices,
       candidates: vertices * gpu.CandidateLayout.size,
       splits: spare > 0 ? triangles * gpu.SplitLayout.size : 0,

@@ -25,6 +25,7 @@ describe('collider guards', () => {
     'cloth that jumps': { by: () => DOWN },
     'cloth that drifts': { islands: [0, 1], drifts: [DOWN] },
     'a collider that jumps': { shifts: [[0, 0, 6 * EDGE]] },
+    'a collider whose anchor jumps': { shifts: [[0, 0, 6 * EDGE]], isLong: true },
   };
   for (const [way, proposal] of Object.entries(WAYS)) {
     it(`stop ${way} through`, async () => {
@@ -34,16 +35,18 @@ describe('collider guards', () => {
     });
   }
 
-  it('stop a turn whose arc passes through cloth that is clear at both ends', async () => {
-    // A wall 0.9 m from its pivot. Cloth at 1 m is in front of it before and after a third of a turn.
-    const wall = shapeOf(deformed(triangle(STILL, 3), ([x, y]) => [0.9, x, y]));
-    const { move } = await openSafety(triangle([0.5, Math.sqrt(0.75), 0]), {
-      colliders: [{ shape: wall }],
+  for (const isLong of [false, true]) {
+    it(`stop a turn whose arc passes through cloth that is clear at both ends${isLong ? ', in a long step' : ''}`, async () => {
+      // A wall 0.9 m from its pivot. Cloth at 1 m is in front of it before and after a third of a turn.
+      const wall = shapeOf(deformed(triangle(STILL, 3), ([x, y]) => [0.9, x, y]));
+      const { move } = await openSafety(triangle([0.5, Math.sqrt(0.75), 0]), {
+        colliders: [{ shape: wall }],
+      });
+      const { before, after } = await move({ turns: [quaternionOf([0, 0, 120])], isLong });
+      expect(touchesColliderOnPath(wall, 0, before, after)).to.equal(0);
+      expect(after.poses[0].rotation[2]).to.be.above(0.02);
     });
-    const { before, after } = await move({ turns: [quaternionOf([0, 0, 120])] });
-    expect(touchesColliderOnPath(wall, 0, before, after)).to.equal(0);
-    expect(after.poses[0].rotation[2]).to.be.above(0.02);
-  });
+  }
 
   it("keep the gap floor from a sphere's surface", async () => {
     const ball = solidShape({ kind: 'sphere', size: [EDGE, EDGE, EDGE] }, [1, 1, 1]);

@@ -43,6 +43,12 @@ describe('guards', () => {
     expect(result.fraction).to.be.within(0.3, 0.5);
   });
 
+  it('stop the same jump when it is the way to the anchors', async () => {
+    const result = await (await openSafety(pairAt(0, 3 * EDGE))).move({ way: second(THROUGH) });
+    expect(touchesIn(result)).to.equal(0);
+    expect(result.fraction).to.be.within(0.3, 0.5);
+  });
+
   it('stop a move through a triangle that grows on the way', async () => {
     const { move, cloth } = await openSafety(pairAt(0, 3 * EDGE));
     const outwards = (i) => scaled(pointAt(triangle(STILL).positions, i), 20);

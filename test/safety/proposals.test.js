@@ -16,6 +16,9 @@ function hostileProposal(random, members) {
   const areScattered = rarely(true, false);
   return {
     by: () => vector(size).map((x) => rarely(rarely(garbage(), 0), x)),
+    way: () => vector(size).map((x) => rarely(rarely(garbage(), 0), x)),
+    isLong: random() > 0,
+    lookahead: rarely(garbage(), 2 + random()),
     radius: () => rarely(rarely(garbage(), 0), 2 * size),
     islands: each(() => (areScattered ? Math.floor(70 * Math.abs(random())) : 0)),
     drifts: each(() => rarely([garbage(), 0, 0], vector(EDGE))),

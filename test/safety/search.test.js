@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import * as gpu from '../../src/generated/shaders.ts';
 import { dressObj } from '../../demo/dress.js';
 import { parseObj } from '../../src/formats/obj.ts';
 import { addScaled, distance, dot, length, pointAt, subtract } from '../../src/geometry/vector.ts';
-import { readStructs } from '../support/gpu.js';
+import { readBuffer } from '../../src/gpu/memory.ts';
+import { device } from '../support/gpu.js';
 import { deformed, joined, pointsOf, randomFrom, shaken, sheet } from '../support/meshes.js';
 import { closeSafeties, openSafety } from '../support/safety.js';
 
@@ -19,20 +19,26 @@ const MESHES = {
 };
 
 /** Takes one collision step towards random candidates, and reads what the search listed. */
-async function searchOnce(surface) {
+async function searchOnce(surface, { way = () => [0, 0, 0], lookahead } = {}) {
   const { safety, cloth, move } = await openSafety(surface, { capacity: { guards: 400_000 } });
   const random = randomFrom(3);
   const points = pointsOf((await safety.read()).positions);
   const moves = points.map(() => [0, 1, 2].map(() => 0.3 * cloth.medianEdge * random()));
   const radii = moves.map((move) => 1.1 * length(move));
-  await move({ by: (i) => moves[i], radius: (i) => radii[i], drifts: [[cloth.medianEdge, 0, 0]] });
+  const drifts = [[cloth.medianEdge, 0, 0]];
+  await move({
+    by: (i) => moves[i],
+    radius: (i) => radii[i],
+    drifts,
+    lookahead,
+    way: (i) => way(points[i]),
+  });
 
-  const pairs = await readStructs(gpu.PairLayout, safety.shared.listedPairs);
-  const listed = Array.from(
-    { length: (await safety.lists.readCounts()).pairs },
-    (_, n) => `${pairs.get(n, 'a')} ${pairs.get(n, 'b')}`,
+  const pairs = new Uint32Array(await readBuffer(device, safety.shared.listedPairs));
+  const listed = Array.from({ length: (await safety.lists.readCounts()).pairs }, (_, n) =>
+    [0, 1].map((k) => pairs[2 * n + k] % 2 ** 31).join(' '),
   );
-  const ends = points.map((point, i) => addScaled(point, moves[i], 1));
+  const ends = points.map((point, i) => addScaled(addScaled(point, way(point), 1), moves[i], 1));
   return { cloth, listed, radii, points, ends };
 }
 
@@ -80,7 +86,24 @@ describe('the neighbour search', () => {
   }
 
   it('lists every pair that the move it examined could have made close', async () => {
-    const { cloth, listed, ends, points } = await searchOnce(MESHES['a stack of ragged layers']);
+    expectComplete(await searchOnce(MESHES['a stack of ragged layers']));
+  });
+
+  for (const lookahead of [1, 3]) {
+    it(`does so for long moves that shear, stretch and cross, with a lookahead of ${lookahead}`, async () => {
+      const way = ([x, y, z]) => [8 * z + 2 * x, -3 * y, 0.05 - 6 * z];
+      expectComplete(await searchOnce(MESHES['a stack of ragged layers'], { way, lookahead }));
+    });
+  }
+
+  it('lists no more for cloth that turns as one, however far it goes', async () => {
+    const way = ([x, y]) => [1 - 0.05 * y, 0.05 * x, 0];
+    const flat = sheet(0.2, 0.2, 0.02);
+    const [still, flying] = [await searchOnce(flat), await searchOnce(flat, { way })];
+    expect(flying.listed.length).to.be.within(0.9 * still.listed.length, 1.1 * still.listed.length);
+  });
+
+  function expectComplete({ cloth, listed, ends, points }) {
     const longest = longestAround(cloth, (a, b) =>
       Math.max(distance(points[a], points[b]), distance(ends[a], ends[b])),
     );
@@ -92,5 +115,5 @@ describe('the neighbour search', () => {
     });
     expect(close.length).to.be.above(points.length);
     expect(listed).to.include.members(close.map((pair) => pair.join(' ')));
-  });
+  }
 });

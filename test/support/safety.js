@@ -78,7 +78,7 @@ export async function openSafety(surface, options = {}) {
   /**
    * Takes one collision step. Vertex `i` asks to move `by(i)` on top of its island's drift, in a ball of
    * `radius(i)`. `islands` and `drifts` are those of the parts and then the colliders. `turns` and `shifts`
-   * are those of the colliders. `distortion` is that of `planes.wgsl`.
+   * are those of the colliders. `way(i)` moves the anchor too, and `isLong` does so for the colliders. `distortion` is that of `planes.wgsl`.
    */
   async function move(proposal = {}) {
     const {
@@ -90,21 +90,27 @@ export async function openSafety(surface, options = {}) {
       turns = [],
     } = proposal;
     const { distortion = [0, 0, 0, 1], isDue = true } = proposal;
+    const { way = () => STILL, isLong = false, lookahead = 1 } = proposal;
     const before = await safety.read();
     const candidates = new StructArray(gpu.CandidateLayout, positions.length / 3);
     for (let i = 0; i < candidates.length; i++) {
       const drift = drifts[islands[records.vertices.get(i, 'part')] ?? 0] ?? STILL;
       const own = by(i);
-      const point = addScaled(addScaled(pointAt(before.positions, i), drift, 1), own, 1);
-      candidates.set(i, { point, radius: radius?.(i) ?? 1.1 * length(own) });
+      const drifted = addScaled(pointAt(before.positions, i), drift, 1);
+      const anchor = addScaled(drifted, way(i), 1);
+      const point = addScaled(anchor, own, 1);
+      candidates.set(i, { point, anchor, radius: radius?.(i) ?? 1.1 * length(own) });
     }
     const members = new StructArray(gpu.MemberLayout, gpu.ISLANDS);
-    for (let n = 0; n < members.length; n++)
-      members.set(n, { island: islands[n], drift: drifts[n] });
+    for (let n = 0; n < members.length; n++) members.set(n, { island: islands[n] });
     const moves = new StructArray(gpu.ColliderMoveLayout, gpu.COLLIDERS);
-    before.poses.forEach(({ rotation }, c) =>
-      moves.set(c, { rotation: turns[c] ?? rotation, shift: shifts[c], kept: 1 }),
-    );
+    before.poses.forEach(({ rotation, position }, c) => {
+      const drift = drifts[islands[partCount + c] ?? 0] ?? STILL;
+      const drifted = addScaled(position, drift, 1);
+      const goal = [...(turns[c] ?? rotation), ...addScaled(drifted, shifts[c] ?? STILL, 1)];
+      moves.set(c, { anchor: isLong ? goal : [...rotation, ...drifted], goal, kept: 1 });
+    });
+    write('newPlan', Float32Array.of(lookahead), gpu.PlanLayout.fields.lookahead.offset);
     write('candidates', candidates.bytes);
     write('newPlan', members.bytes);
     write('newPlan', moves.bytes, gpu.PlanLayout.fields.colliders.offset);
