@@ -6,6 +6,7 @@ export type { ClothSimEventMap } from './element/cloth-sim.ts';
 export type { ErrorDetail, WarningDetail } from './scene/errors.ts';
 export type {
   FrameDetail,
+  SettledDetail,
   LoadDetail,
   ProgressDetail,
   Snapshot,

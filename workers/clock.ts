@@ -20,13 +20,13 @@ export class Clock {
     this.#owedMs = 0;
   }
 
-  /** How many steps to run now. */
-  due(nowMs: number, timestep: number): number {
+  /** How many steps to run now. Those that `areFree` cost no time, so all that are owed run. */
+  due(nowMs: number, timestep: number, areFree = false): number {
     this.#owedMs += Math.min(nowMs - (this.#last ?? nowMs), LONGEST_GAP_MS);
     this.#last = nowMs;
     const owed = Math.floor(this.#owedMs / (1000 * timestep));
     this.#owedMs -= owed * 1000 * timestep;
-    return Math.min(owed, Math.ceil(BATCH_MS / this.#stepMs), MOST_STEPS);
+    return areFree ? owed : Math.min(owed, Math.ceil(BATCH_MS / this.#stepMs), MOST_STEPS);
   }
 
   measured(steps: number, elapsedMs: number): void {

@@ -40,6 +40,8 @@ export class FrameLoop {
   #viewing = DEFAULT_VIEWING;
   #scheduled = false;
   #stopped = false;
+  /** Whether the cloth has been awake since the latest picture. */
+  #hasMoved = true;
   #finishedAt = 0;
   #reportedAt = 0;
 
@@ -115,15 +117,18 @@ export class FrameLoop {
     });
   }
 
-  /** Draws the safe state as of the work submitted so far, and resolves when that is done. */
+  /** Draws the safe state as of the work submitted so far, unless the picture is of that already, and reports a frame. */
   async draw(): Promise<void> {
     if (this.#stopped) return;
     const { device } = this.target.gpu;
     const { step, time } = this.simulation;
-    await Promise.all([
-      checked(device, () => this.viewport.draw()),
-      device.queue.onSubmittedWorkDone(),
-    ]);
+    if (this.#hasMoved || this.viewport.stale) {
+      this.#hasMoved = false;
+      await Promise.all([
+        checked(device, () => this.viewport.draw()),
+        device.queue.onSubmittedWorkDone(),
+      ]);
+    }
     this.host.report('frame', { frame: this.frame++, step, time });
   }
 
@@ -140,6 +145,7 @@ export class FrameLoop {
   }
 
   async #advance(steps: number): Promise<void> {
+    this.#hasMoved ||= !this.simulation.isAsleep;
     await Promise.all([this.simulation.advance(steps), this.drag.follow()]);
     if (!this.#stopped) this.checkpoints.moved();
   }
@@ -162,11 +168,11 @@ export class FrameLoop {
     this.#scheduled = true;
     requestAnimationFrame((now) => {
       this.#scheduled = false;
-      const { tangles, settings } = this.simulation;
+      const { tangles, settings, isAsleep } = this.simulation;
       // A second frame in flight hides the read-back's delay, where there is speed to gain.
       const most = this.#clock.slow || tangles.any || this.drag.holding ? 1 : 2;
       if (this.#stopped || this.#waitingCommands > 0 || this.#inFlight.size >= most) return;
-      const steps = this.#running ? this.#clock.due(now, settings.timestep) : 0;
+      const steps = this.#running ? this.#clock.due(now, settings.timestep, isAsleep) : 0;
       if (steps > 0 || this.viewport.stale) {
         const frame: Promise<void> = this.#runFrame(steps)
           .catch((cause: unknown) => this.host.fail(this, cause))
@@ -183,7 +189,9 @@ export class FrameLoop {
   async #runFrame(steps: number): Promise<void> {
     if (steps === 0) return this.draw();
     const submitted = performance.now();
+    const { isAsleep } = this.simulation;
     const stepping = this.#advance(steps).then(() => {
+      if (isAsleep) return;
       const began = Math.max(submitted, this.#finishedAt);
       this.#finishedAt = performance.now();
       this.#clock.measured(steps, this.#finishedAt - began);

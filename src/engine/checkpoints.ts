@@ -14,6 +14,8 @@ export class Checkpoints {
   /** Of the newest state that has been asked for. An older one that arrives late is dropped. */
   #number = 0;
   #resting?: number;
+  /** Whether the latest state is that of cloth which has slept ever since. */
+  #isCurrent = false;
 
   constructor(
     private readonly simulation: Simulation,
@@ -33,8 +35,11 @@ export class Checkpoints {
 
   /** To be called after steps. */
   moved(): void {
+    const { isAsleep, step, time } = this.simulation;
     clearTimeout(this.#resting);
-    if (performance.now() >= this.#dueAt) return void this.#save();
+    if (isAsleep && this.#isCurrent) return void (this.latest = { ...this.latest, step, time });
+    this.#isCurrent = isAsleep;
+    if (isAsleep || performance.now() >= this.#dueAt) return void this.#save();
     this.#resting = setTimeout(() => (this.isBusy() ? this.moved() : void this.#save()), REST_MS);
   }
 

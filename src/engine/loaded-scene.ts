@@ -16,13 +16,18 @@ const PREPARED = 0.85;
 
 export interface BuildOptions {
   signal: AbortSignal;
-  /** Takes the progress, and the simulation's warnings for as long as it runs. */
+  /** Takes the progress, and the simulation's events for as long as it runs. */
   report: Report;
   /** What is unchanged since this scene carries on from it. It must stand still meanwhile. */
   previous?: LoadedScene;
   /** A solver or buffer sizes in place of the usual, for tests and experiments. */
   overrides?: SimulationOptions;
 }
+
+const listenersOf = (report: Report): SimulationOptions => ({
+  warn: (warning) => report('warning', warning),
+  onSettled: (detail) => report('settled', detail),
+});
 
 /** A scene on a device. The caller frees it with `simulation.destroy()`. */
 export class LoadedScene {
@@ -41,8 +46,7 @@ export class LoadedScene {
     const saved =
       previous && carryOver(await previous.simulation.save(), previous.geometry.scene, scene);
     signal.throwIfAborted();
-    const warn: Warn = (warning) => report('warning', warning);
-    const options = { ...overrides, shapes, saved, warn };
+    const options = { ...overrides, shapes, saved, ...listenersOf(report) };
     const simulation = await Simulation.create(device, cloth, settings, options);
     return new LoadedScene(geometry, simulation, saved);
   }
@@ -62,10 +66,9 @@ export class LoadedScene {
 
   /** The same scene on another device, from a checkpoint. */
   async restore(device: GPUDevice, saved: Saved, report: Report): Promise<LoadedScene> {
-    const warn: Warn = (warning) => report('warning', warning);
     const { geometry } = this;
     const { gpuCloth, settings } = this.simulation;
-    const options = { shapes: geometry.shapes, saved, warn };
+    const options = { shapes: geometry.shapes, saved, ...listenersOf(report) };
     const simulation = await Simulation.create(device, gpuCloth.cloth, settings, options);
     return new LoadedScene(geometry, simulation, saved);
   }

@@ -19,13 +19,14 @@ import { Remesher } from '../remesh/remesher.ts';
 import { Safety } from '../safety/safety.ts';
 import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
-import type { Snapshot, Statistics } from '../scene/reports.ts';
+import type { SettledDetail, Snapshot, Statistics } from '../scene/reports.ts';
 import { same, type Settings } from '../scene/scene.ts';
 import { Colliders } from '../state/colliders.ts';
 import { GpuCloth } from '../state/gpu-cloth.ts';
 import { VertexOrder } from '../state/order.ts';
 import { maxDisplacementOf } from '../state/rest-shape.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
+import { Sleep } from './sleep.ts';
 import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
 import { StatisticsCollector } from './statistics.ts';
 import { boxOfCollider, World } from './world.ts';
@@ -36,6 +37,10 @@ export interface SimulationOptions extends ContactOptions {
   saved?: Saved;
   solver?: SolverFactory;
   warn?: Warn;
+  /** Called each time that the cloth falls asleep. */
+  onSettled?: (detail: SettledDetail) => void;
+  /** Experiments turn this off, so that rest cannot hide a creep or pass for speed. */
+  maySleep?: boolean;
   /** The most vertices that splits may add. For tests. */
   mostSpare?: number;
 }
@@ -79,6 +84,7 @@ export class Simulation {
   readonly world: World;
 
   readonly #order: VertexOrder;
+  readonly #sleep: Sleep;
   #budget = new Budget();
   #statistics = new StatisticsCollector();
   #stalls!: StallWatch;
@@ -91,13 +97,13 @@ export class Simulation {
     settings: Settings,
     options: SimulationOptions = {},
   ): Promise<Simulation> {
-    const { shapes = [], warn = () => {} } = options;
+    const { shapes = [], warn = () => {}, onSettled, maySleep = true } = options;
     const memory = new Memory(device);
     try {
       const gpuCloth = await GpuCloth.create(memory, cloth, shapes.length > 0);
       const colliders = new Colliders(gpuCloth, shapes);
       const stages = await createStages(gpuCloth, colliders, options);
-      const simulation = new Simulation(gpuCloth, colliders, stages, warn);
+      const simulation = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
       await checked(device, () => {
         simulation.configure(settings);
         simulation.reset(options.saved);
@@ -115,14 +121,22 @@ export class Simulation {
     readonly colliders: Colliders,
     readonly stages: Stages,
     private readonly warn: Warn,
+    private readonly maySleep: boolean,
+    private readonly onSettled: SimulationOptions['onSettled'],
   ) {
-    this.world = new World(gpuCloth, colliders.shapes.length, warn);
+    this.#sleep = new Sleep(gpuCloth.cloth.medianEdge, () => this.readSafeState());
+    this.world = new World(gpuCloth, colliders.shapes.length, warn, () => this.#sleep.wake());
     this.#order = new VertexOrder(gpuCloth);
   }
 
   /** Where the cloth is exempt from the promise, because it came in crossing something. */
   get tangles(): Tangles {
     return this.stages.safety.tangles;
+  }
+
+  /** While it is, a time step only counts, and gives the GPU no work. */
+  get isAsleep(): boolean {
+    return this.#sleep.isAsleep;
   }
 
   get settings(): Settings {
@@ -194,7 +208,8 @@ export class Simulation {
   /** Sends the next time step's uniforms, and decides how much work it gets. */
   #readyStep() {
     const { world, profiler } = this;
-    const { contact } = this.stages;
+    const { contact, untangler } = this.stages;
+    const isBuried = this.tangles.buried.some(({ size }) => size > 0);
     const driven = Math.max(world.advance(), this.colliders.sendGoals());
     const travel = driven / maxDisplacementOf(this.gpuCloth.cloth);
     const settings = world.current;
@@ -204,12 +219,16 @@ export class Simulation {
     const first: 'resumed' | 'new' = this.step > 0 ? 'resumed' : 'new';
     return {
       settings,
-      allowance: this.#budget.allow(settings.collisionSteps, travel),
+      allowance: this.#budget.allow(
+        settings.collisionSteps,
+        travel,
+        isBuried || untangler.isPulling,
+      ),
       start: this.step > this.#startedAt ? undefined : first,
       outlook: {
         contacts: this.#latest?.contacts ?? 0,
         travel: this.#latest?.travel ?? 0,
-        isBuried: this.tangles.buried.some(({ size }) => size > 0),
+        isBuried,
       },
     };
   }
@@ -220,9 +239,17 @@ export class Simulation {
    * the cloth has tangles. While those are being pulled apart, each step waits for the one before.
    */
   async advance(steps = 1): Promise<void> {
+    if (this.isAsleep) return this.#sleepThrough(steps);
     let left = steps;
     for (; left > 1 && this.stages.untangler.isPulling; left--) await this.#advance(1);
     await this.#advance(left);
+  }
+
+  #sleepThrough(steps: number): void {
+    const { timestep } = this.settings;
+    this.step += steps;
+    for (let n = 0; n < steps; n++) this.time += timestep;
+    this.#statistics.addSleep(steps, steps * timestep);
   }
 
   async #advance(steps: number): Promise<void> {
@@ -257,6 +284,10 @@ export class Simulation {
     });
     await this.#order.follow(counters.splits);
     await untangler.follow(steps, this.#isHeld);
+    if (!this.maySleep || this.world.isRestless || untangler.isPulling) return this.#sleep.wake();
+    if (await this.#sleep.learn(counters, this.time)) {
+      this.onSettled?.({ step: this.step, time: this.time });
+    }
   }
 
   /** The statistics of the steps since the last call. See `StatisticsCollector.take` for `since`. */
@@ -266,6 +297,7 @@ export class Simulation {
       time: this.time,
       vertices: this.stages.remesher.vertices,
       triangles: this.stages.remesher.triangles,
+      sleeping: this.isAsleep ? this.stages.remesher.vertices : 0,
       gpuBytes: this.gpuCloth.memory.bytes,
       ...this.#statistics.take(since),
     };

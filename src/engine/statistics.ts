@@ -1,7 +1,10 @@
 import type { Counters } from '../contact/workspace.ts';
 import type { Statistics } from '../scene/reports.ts';
 
-type Measured = Omit<Statistics, 'step' | 'time' | 'vertices' | 'triangles' | 'gpuBytes'>;
+type Measured = Omit<
+  Statistics,
+  'step' | 'time' | 'vertices' | 'triangles' | 'sleeping' | 'gpuBytes'
+>;
 
 export interface Batch {
   steps: number;
@@ -50,6 +53,14 @@ export class StatisticsCollector {
       totals[name] += counters[name];
     }
     totals.minStepFraction = Math.min(totals.minStepFraction, 1 - counters.deepestCut);
+  }
+
+  /** Steps that were slept through. They took no time, and the latest figures stand. */
+  addSleep(steps: number, seconds: number): void {
+    this.#finished = performance.now();
+    if (this.#totals.steps === 0) this.#began = this.#finished;
+    this.#seconds += seconds;
+    this.#totals.steps += steps;
   }
 
   /** `since` is when the span of real time began, if not with its first step. */

@@ -9,7 +9,7 @@ import { distance, length } from '../geometry/vector.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { gapFloorOf } from '../safety/gap-floor.ts';
 import type { Warn } from '../scene/errors.ts';
-import type { Settings } from '../scene/scene.ts';
+import { same, type Settings } from '../scene/scene.ts';
 import type { Drag } from '../state/drag.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import { Pins } from '../state/pins.ts';
@@ -40,6 +40,8 @@ export class World {
     private readonly gpuCloth: GpuCloth,
     private readonly colliderCount: number,
     warn: Warn,
+    /** Called when anything changes that could move cloth at rest. */
+    private readonly onChange: () => void,
   ) {
     this.pins = new Pins(gpuCloth.cloth, warn);
     this.gapFloor = gapFloorOf(gpuCloth.cloth);
@@ -67,9 +69,16 @@ export class World {
     return floor === 'none' || this.#pinned ? undefined : this.ground;
   }
 
+  /** Whether the forces change by themselves: a wind has gusts, and a drag may go on at any time. */
+  get isRestless(): boolean {
+    const { wind, airDensity } = this.#settings;
+    return this.#drag !== undefined || airDensity * length(wind) > 0;
+  }
+
   /** Fabrics and thicknesses fade only in cloth that is `running`. */
   configure(settings: Settings, running: boolean): void {
     const { owners } = this.pins;
+    if (!same(settings, this.#settings)) this.onChange();
     this.#pinTravel += this.pins.update(settings.pieces);
     this.#range.check(settings);
     this.thicknesses.aimAt(settings);
@@ -88,6 +97,7 @@ export class World {
 
   /** Lets the user's drag hold the cloth, or let go. Unlike the page's pins, it leaves an `auto` floor in place. */
   hold(drag: Drag | undefined): void {
+    this.onChange();
     this.#drag = drag;
     this.gpuCloth.setPinOwners(this.pins.ownersWith(drag));
     this.gpuCloth.setPins(this.pins.tableWith(drag));
@@ -95,6 +105,7 @@ export class World {
 
   /** `obstacles` are the boxes of the colliders. */
   restart(saved: Saved, obstacles: readonly Box[]): void {
+    this.onChange();
     const { low, high } = boxAround(this.gpuCloth.cloth.positions);
     const lowest = Math.min(low[1], ...obstacles.map((box) => box.low[1]));
     this.ground = Math.min(saved.ground, lowest - FLOOR_CLEARANCE * distance(low, high));

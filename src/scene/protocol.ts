@@ -1,6 +1,13 @@
 /** What the element and its worker say to one another. */
 import type { ErrorDetail, WarningDetail } from './errors.ts';
-import type { FrameDetail, LoadDetail, ProgressDetail, Snapshot, Statistics } from './reports.ts';
+import type {
+  FrameDetail,
+  LoadDetail,
+  ProgressDetail,
+  SettledDetail,
+  Snapshot,
+  Statistics,
+} from './reports.ts';
 import type { Scene, Settings } from './scene.ts';
 import type { Gesture, Pair, Viewing } from './viewing.ts';
 
@@ -10,8 +17,10 @@ export interface EventDetails {
   progress: ProgressDetail;
   /** The cloth is ready. */
   load: LoadDetail;
-  /** Once per drawn frame. */
+  /** Once per frame, also while the cloth sleeps and nothing is drawn. */
   frame: FrameDetail;
+  /** All cloth has come to rest, and [sleeps](element.md#sleep) until something changes. */
+  settled: SettledDetail;
   /** About four times a second, and after `step()`. */
   statistics: Statistics;
   /** Something was ignored, guessed or cannot be met. The cloth carries on. */

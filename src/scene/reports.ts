@@ -19,8 +19,15 @@ export interface LoadDetail {
 }
 
 export interface FrameDetail {
-  /** Frames drawn. */
+  /** Frames so far. */
   frame: number;
+  /** Time steps taken. */
+  step: number;
+  /** Simulated seconds. */
+  time: number;
+}
+
+export interface SettledDetail {
   /** Time steps taken. */
   step: number;
   /** Simulated seconds. */
@@ -37,6 +44,8 @@ export interface Statistics {
   vertices: number;
   /** Of the simulated mesh, with its splits. */
   triangles: number;
+  /** Vertices that are [asleep](element.md#sleep), and cost nothing. */
+  sleeping: number;
   /** Vertex pairs being repelled. */
   contacts: number;
   /** Planes that the certificate needed. */

@@ -61,6 +61,22 @@ describe('<cloth-sim>', () => {
     expect((await element.snapshot()).step).to.be.above(paused.step);
   });
 
+  it('settles once, goes on sending frames while it sleeps, and wakes on a change', async () => {
+    const { element, seen } = mount(`${SMALL_SHEET} gravity="0 0 0" floor="none" timestep="0.1"`);
+    const settled = await next(element, 'settled');
+    expect(settled.time).to.be.closeTo(0.1 * settled.step, 1e-9);
+    await next(element, 'statistics');
+    const statistics = await next(element, 'statistics');
+    expect(statistics).to.include({ sleeping: statistics.vertices, dispatches: 0 });
+    expect(statistics.steps).to.be.above(0);
+    expect((await next(element, 'frame')).step).to.be.above(statistics.step);
+    expect(seen.settled).to.deep.equal([settled]);
+
+    Object.assign(element, { paused: true, gravity: [0, -1, 0] });
+    expect((await element.step(2)).sleeping).to.equal(0);
+    expect(meanOf((await element.snapshot()).positions, 1)).to.be.below(-0.01);
+  });
+
   it('steps on request, and reports exactly those steps', async () => {
     const { element, seen } = mount(`${FALLING} paused timestep="0.02"`);
     await element.step(2);
@@ -68,7 +84,7 @@ describe('<cloth-sim>', () => {
     expect(statistics).to.have.all.keys(
       ...['step', 'time', 'vertices', 'triangles', 'contacts', 'guards', 'maxStretch', 'lag'],
       ...['gpuBytes', 'steps', 'collisionSteps', 'hardPhases', 'splits', 'merges', 'dispatches'],
-      'solverSweeps',
+      ...['solverSweeps', 'sleeping'],
       ...['minStepFraction', 'stepMs', 'realTimeRatio'],
     );
     expect(statistics).to.include({ step: 5, steps: 3, collisionSteps: 3, minStepFraction: 1 });

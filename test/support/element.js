@@ -1,7 +1,7 @@
 import { executeServerCommand } from '@web/test-runner-commands';
 import '../../dist/cloth-sim.js';
 
-export const EVENTS = ['progress', 'load', 'frame', 'statistics', 'warning', 'error'];
+export const EVENTS = ['progress', 'load', 'frame', 'settled', 'statistics', 'warning', 'error'];
 export const SMALL_SHEET = 'shape="sheet" size="0.2 0.2" edge-length="4cm"';
 
 export const urlOf = (text) => URL.createObjectURL(new Blob([text]));
