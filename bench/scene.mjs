@@ -44,10 +44,10 @@ function describe({ CleanMesh }, { pieces, colliders = [], remesh = true, ...set
  * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`.
  * All else is a setting. The description may be changed between steps, and a value that the engine
  * would ignore throws. The options are those of `Simulation.create`, and `engine`, which may be the
- * module of another commit.
+ * module of another commit. The cloth sleeps only if it is given `maySleep`.
  */
 export async function startScene(device, description, options = {}) {
-  const { engine = checkout, warn, ...overrides } = options;
+  const { engine = checkout, warn, ...overrides } = { maySleep: false, ...options };
   const current = () => {
     const full = describe(engine, description);
     const { complaints } = engine.readDescription(full);

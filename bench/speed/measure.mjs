@@ -36,7 +36,10 @@ function step(simulation, { poseAt }) {
 async function startSubject(device, { engine, name }, scene, plan) {
   const began = performance.now();
   const start = engine.createCloth ? startScene : startLegacyScene;
-  const { simulation, warnings } = await start(device, scene.describe(plan), { engine });
+  const { simulation, warnings } = await start(device, scene.describe(plan), {
+    engine,
+    maySleep: scene.kind === 'resting',
+  });
   return {
     engine,
     name,

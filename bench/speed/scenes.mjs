@@ -95,6 +95,41 @@ const flag = {
   }),
 };
 
+/** Five sheets, each turned a little further, fall on a ball and the floor. */
+const layers = (thickness, about) => ({
+  about: `Five layers ${about} drape a ball`,
+  kind: 'layers',
+  vertices: 5700,
+  wall: { own: 8 },
+  describe: ({ scale }) => ({
+    pieces: [0, 1, 2, 3, 4].map((n) => ({
+      size: [0.3, 0.3],
+      edge: Math.min(EDGE / scale, 0.05),
+      thickness,
+      rotation: [-90, 17 * n, 0],
+      position: [0, 0.085 + 0.01 * n, 0],
+    })),
+    colliders: [{ kind: 'sphere', size: [0.15, 0.15, 0.15] }],
+    floor: -0.075,
+  }),
+});
+
+const sheetOf = (size) => ({ size: [size * EDGE, size * EDGE], edge: EDGE });
+
+const drapeOf = (size) => ({
+  pieces: [{ ...sheetOf(size), rotation: LEVEL, position: [0, 0.22 * size * EDGE, 0] }],
+  colliders: [{ kind: 'sphere', size: Array(3).fill(0.4 * size * EDGE) }],
+});
+
+const resting = {
+  about: 'A small sheet has come to rest on a ball',
+  kind: 'resting',
+  vertices: 500,
+  wall: { own: 4 },
+  leadIn: 8,
+  describe: ({ scale }) => drapeOf(scaled(20, scale)),
+};
+
 /**
  * In the order in which they run, with those that the targets need first. `wall` has the seconds
  * for which the short plan lets the engine and each peer step. `probe` is the number of collision steps
@@ -108,21 +143,20 @@ export const SUITE = {
   'strip-30': { ...strip(30, { own: 90, peer: 45 }), probe: 2 },
   'calm-250k': calm(500, 500, { own: 8 }),
   garment,
+  'layers-thin': layers(0.002, '2 mm thick'),
+  'layers-auto': layers('auto', 'at automatic thickness'),
+  resting,
   'strip-100': strip(100, { own: 8, peer: 2 }),
   'strip-280': strip(280, { own: 8, peer: 2 }),
 };
 
-const sheetOf = (size) => ({ size: [size * EDGE, size * EDGE], edge: EDGE });
 const leaning = (size) => ({ ...sheetOf(size), rotation: [5, 0, 0] });
 
 /** Scenes of one square sheet, with `size` edges along a side. They run only when asked for. */
 export const SHEETS = {
   draping: {
     about: 'A sheet falls on a sphere',
-    describe: ({ size }) => ({
-      pieces: [{ ...sheetOf(size), rotation: LEVEL, position: [0, 0.22 * size * EDGE, 0] }],
-      colliders: [{ kind: 'sphere', size: Array(3).fill(0.4 * size * EDGE) }],
-    }),
+    describe: ({ size }) => drapeOf(size),
   },
   hanging: {
     about: 'A sheet swings from its top edge',
