@@ -2,6 +2,7 @@
 
 import package::geometry::numeric::{HUGE, TINY, direction, largest, lengthSquared, smallest};
 import package::geometry::separation::{Plane, awayFromSegment};
+import package::geometry::swept::{Shapes, sweptPlane};
 
 /** Zero for a collapsed triangle. */
 fn faceNormal(t: mat3x3f) -> vec3f {
@@ -52,45 +53,27 @@ fn planeAcross(axis: vec3f, front: mat3x3f, back: mat3x3f) -> Plane {
   return Plane(select(normal, -normal, behind > ahead), max(ahead, behind));
 }
 
-/** The direction between the closest points of two triangles. It tries each kind of feature. */
-fn planeBetween(front: mat3x3f, back: mat3x3f) -> Plane {
-  var best = Plane(vec3f(), -HUGE);
-  for (var n = 0u; n < 29u; n++) {
-    let a = front[n % 3u];
-    let b = front[(n + 1u) % 3u];
-    let c = back[n / 3u % 3u];
-    let d = back[(n / 3u + 1u) % 3u];
-    var axis: vec3f;
-    if n < 9u {
-      axis = awayFromSegment(a, c, d);
-    } else if n < 18u {
-      axis = awayFromSegment(c, a, b);
-    } else if n < 27u {
-      axis = cross(direction(b - a), direction(d - c));
-    } else {
-      axis = select(faceNormal(front), faceNormal(back), n == 28u);
-    }
-    let plane = planeAcross(axis, front, back);
-    if plane.separation > best.separation {
-      best = plane;
-    }
-  }
-  return best;
-}
-
 /**
- * The normal of a plane between a triangle and an element with a `radius`. The element's own plane lets the triangle
- * slide along it. Where that leaves less than `room` at `start` or at `hoped`, the closest points' may be taken.
+ * The normal of a plane between a triangle and an element with a `radius`. The element's own plane lets the triangle slide
+ * along it. Where that leaves less than `room` at `start` or at `hoped`, another may do better.
  */
 fn slidingNormal(start: mat3x3f, hoped: mat3x3f, element: mat3x3f, radius: f32, room: f32) -> vec3f {
   let own = planeAcross(faceNormal(element), start, element);
-  let ownHoped = smallest(own.normal * hoped) - largest(own.normal * element);
-  if min(own.separation, ownHoped) >= radius + room {
+  let ownRoom = vec2f(own.separation, smallest(own.normal * hoped) - largest(own.normal * element)) - radius;
+  if all(ownRoom >= vec2f(room)) {
     return own.normal;
   }
-  let closest = planeBetween(start, element);
-  let closestHoped = smallest(closest.normal * hoped) - largest(closest.normal * element);
-  let isWorse = own.separation < radius + room || ownHoped < closestHoped;
-  let isPoor = isWorse && own.separation < 0.95 * closest.separation;
+  let before = Shapes(start, element);
+  let swept = sweptPlane(before, Shapes(hoped, element), radius, start[0] - element[0], HUGE);
+  if swept.separation >= room {
+    return swept.normal;
+  }
+  // The hoped move runs into the element or grazes it. The plane has to leave room at the start, and contact will do the rest.
+  let closest = sweptPlane(before, before, radius, start[0] - element[0], HUGE);
+  if swept.separation >= 0.5 * min(room, closest.separation) && swept.separation > min(ownRoom.x, ownRoom.y) {
+    return swept.normal;
+  }
+  let closestHoped = smallest(closest.normal * hoped) - largest(closest.normal * element) - radius;
+  let isPoor = (ownRoom.x < room || ownRoom.y < closestHoped) && ownRoom.x < 0.95 * closest.separation;
   return select(own.normal, closest.normal, isPoor || radius > 0.0);
 }

@@ -42,14 +42,16 @@ fn footOf(p: mat4x3f) -> Nearest {
 
 /**
  * Where the edges p₀p₁ and p₂p₃ pass each other. Near an end, or nearly parallel, a vertex on a
- * triangle does the job, and this contact fades out so that it cannot flicker.
+ * triangle mostly does the job, and this contact's share fades out so that it cannot flicker.
  */
 fn crossingOf(p: mat4x3f) -> Nearest {
   let first = p[1] - p[0];
   let second = p[3] - p[2];
   let normal = cross(first, second);
   let squared = max(lengthSquared(normal), TINY);
-  let along = saturate(normal * mat2x3f(cross(p[2] - p[0], second), cross(p[2] - p[0], first)) / squared);
+  var along = vec2f(saturate(dot(normal, cross(p[2] - p[0], second)) / squared), 0);
+  along.y = saturate(dot(p[0] + along.x * first - p[2], second) / max(lengthSquared(second), TINY));
+  along.x = saturate(dot(p[2] + along.y * second - p[0], first) / max(lengthSquared(first), TINY));
   let inside = min(along, 1.0 - along);
   let sineSquared = squared / max(lengthSquared(first) * lengthSquared(second), TINY);
   let share = smoothstep(0.05, 0.25, min(inside.x, inside.y)) * smoothstep(0.02, 0.15, sineSquared);
@@ -61,6 +63,14 @@ fn nearestOf(p: mat4x3f, onFace: bool) -> Nearest {
     return footOf(p);
   }
   return crossingOf(p);
+}
+
+/** Where the way from `start` by `change` first comes within `reach` of the origin, or else is nearest to it. */
+fn meetingOnWay(start: vec3f, change: vec3f, reach: f32) -> vec3f {
+  let speed = max(lengthSquared(change), TINY);
+  let along = -dot(start, change);
+  let inside = along * along - speed * (lengthSquared(start) - reach * reach);
+  return start + saturate((along - sqrt(max(inside, 0.0))) / speed) * change;
 }
 
 /** The sign of the volume between the four corners, which changes when they pass through one plane. */

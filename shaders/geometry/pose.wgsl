@@ -25,6 +25,12 @@ fn chordBetween(a: vec4f, b: vec4f) -> f32 {
   return length(a - b) * length(a + b);
 }
 
+/** Along the axis of the shorter turn from `a` to `b`, and 4 tan(θ/4) long, which is the most that `turnPartly` turns for each share. */
+fn spinBetween(a: vec4f, b: vec4f) -> vec3f {
+  let change = select(b, -b, dot(a, b) < 0.0) - a;
+  return 4.0 * (a.w * change.xyz - change.w * a.xyz + cross(a.xyz, change.xyz)) / (1.0 + abs(dot(a, b)));
+}
+
 /** A share of the shorter turn from `a` to `b`. It needs no trigonometry, which WGSL has loose. */
 fn turnPartly(a: vec4f, b: vec4f, share: f32) -> vec4f {
   if share <= 0.0 || all(a == b) {

@@ -1,7 +1,7 @@
 // The certificate: for each island, a fraction of its paths along which every guard holds.
 
-import package::geometry::numeric::{fromOrdered, smallest};
-import package::geometry::pose::{Pose, chordBetween, toLocal};
+import package::geometry::numeric::{direction, fromOrdered, smallest, tangential};
+import package::geometry::pose::{Pose, spinBetween, toLocal};
 import package::gpu::dispatch::{WORKGROUP, threadCount};
 import package::state::cloth::{positions, positionsOf, world};
 import package::state::colliders::poses;
@@ -53,17 +53,23 @@ fn checkGuard(c: vec4u, split: u32, normal: vec3f) {
   }
 }
 
-/** A corner's separations from a collider's plane, before and after both have moved. The bulge is taken off the second. */
+fn gapFloorAt(c: u32, endPose: Pose) -> f32 {
+  return max(world.gapFloor, 2.0 * colliderRoundoff(c, endPose.position));
+}
+
+/** A corner's separations from a collider's plane, before and after both have moved. A bulge that matters is taken off the second. */
 fn separationsFrom(g: ColliderGuard, start: vec3f, end: vec3f, endPose: Pose) -> vec2f {
   let pose = poses[g.collider];
-  let shift = distance(end - endPose.position, start - pose.position);
-  let bulge = bulgeOf(chordBetween(pose.rotation, endPose.rotation), distance(start, pose.position), shift);
-  return g.normal * mat2x3f(toLocal(pose, start), toLocal(endPose, end)) - g.offset - vec2f(0, bulge);
+  let spin = spinBetween(pose.rotation, endPose.rotation);
+  let arm = start - pose.position;
+  let shift = end - endPose.position - arm;
+  let bulge = bulgeOf(length(spin), length(tangential(arm, direction(spin))), length(tangential(shift, direction(spin))));
+  let ends = g.normal * mat2x3f(toLocal(pose, start), toLocal(endPose, end)) - g.offset;
+  return ends - vec2f(0, select(bulge, 0.0, min(ends.x, ends.y) - 0.25 * bulge > gapFloorAt(g.collider, endPose)));
 }
 
 fn leastFromCollider(c: u32, start: f32, endPose: Pose) -> f32 {
-  let margin = colliderRoundoff(c, endPose.position);
-  return leastSeparation(start, margin, max(world.gapFloor, 2.0 * margin));
+  return leastSeparation(start, colliderRoundoff(c, endPose.position), gapFloorAt(c, endPose));
 }
 
 fn checkColliderGuard(g: ColliderGuard) {

@@ -24,11 +24,11 @@ fn standoff(i: u32, c: u32) -> f32 {
 }
 
 /**
- * Seen from a collider that turns by `chord`, a straight move is curved. At fraction f it is within f times this of the
- * line between its ends, if it starts `arm` from the pivot and goes `shift` against it.
+ * Seen from a collider that turns, a straight move is curved. At fraction f it is within f (1 − f) times this of the line
+ * between its ends, if it starts `arm` from the axis and goes `shift` across it.
  */
-fn bulgeOf(chord: f32, arm: f32, shift: f32) -> f32 {
-  return chord * (0.75 * chord * (arm + shift) + shift);
+fn bulgeOf(spin: f32, arm: f32, shift: f32) -> f32 {
+  return spin * (0.5 * spin * (arm + shift) + shift);
 }
 
 fn poseOr(pose: Pose, instead: Pose) -> Pose {
@@ -106,7 +106,7 @@ fn coverElements(a: Approach) {
   var main = Cover(vec3f(), 0.0, -HUGE);
   var latest = main;
   var nearest = walk;
-  if !nearestElement(&nearest, a.start * vec3f(1.0 / 3.0)) {
+  if !nearestElement(&nearest, (a.start + a.anchored) * vec3f(1.0 / 6.0)) {
     return;
   }
   main = coverOf(a, nearest.element);
@@ -135,7 +135,7 @@ fn guardTriangle(corners: vec3u, c: u32) {
     return;
   }
   let chord = chordBetween(path.anchor.rotation, path.goal.rotation);
-  let wholeChord = chordBetween(poses[c].rotation, path.anchor.rotation) + chord;
+  let spin = 2.0 * (chordBetween(poses[c].rotation, path.anchor.rotation) + chord); // At least that of any end.
   let stray = radius + distance(path.goal.position, path.anchor.position);
   var a = Approach(corners, c, mat3x3f(), mat3x3f(), mat3x3f(), 0.0);
   for (var k = 0u; k < 3u; k++) {
@@ -143,7 +143,7 @@ fn guardTriangle(corners: vec3u, c: u32) {
     a.anchored[k] = toLocal(path.anchor, anchors[k]);
     a.hoped[k] = toLocal(path.goal, candidates[corners[k]].point);
     let shift = distance(anchors[k] - path.anchor.position, p[k] - poses[c].position) + stray;
-    a.reach = max(a.reach, stray + chord * (length(a.anchored[k]) + stray) + bulgeOf(wholeChord, length(a.start[k]), shift));
+    a.reach = max(a.reach, stray + chord * (length(a.anchored[k]) + stray) + 0.25 * bulgeOf(spin, length(a.start[k]), shift));
   }
   a.reach = SEARCH_MARGIN * (a.reach + colliders[c].radius) + standoff(corners.x, c);
   coverElements(a);

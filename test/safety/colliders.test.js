@@ -35,18 +35,32 @@ describe('collider guards', () => {
     });
   }
 
-  for (const isLong of [false, true]) {
-    it(`stop a turn whose arc passes through cloth that is clear at both ends${isLong ? ', in a long step' : ''}`, async () => {
-      // A wall 0.9 m from its pivot. Cloth at 1 m is in front of it before and after a third of a turn.
-      const wall = shapeOf(deformed(triangle(STILL, 3), ([x, y]) => [0.9, x, y]));
-      const { move } = await openSafety(triangle([0.5, Math.sqrt(0.75), 0]), {
+  // Cloth 1 m from the pivot is in front of a wall before and after a turn. After the small one, it is so by half the arc's height.
+  for (const [degrees, away, isLong] of [
+    [120, 0.9, false],
+    [120, 0.9, true],
+    [40, 0.985, true],
+  ]) {
+    it(`stop a turn of ${degrees}° whose arc passes through cloth that is clear at both ends${isLong ? ', in a long step' : ''}`, async () => {
+      const wall = shapeOf(deformed(triangle(STILL, 3), ([x, y]) => [away, x, y]));
+      const half = (degrees * Math.PI) / 360;
+      const { move } = await openSafety(triangle([Math.cos(half), Math.sin(half), 0]), {
         colliders: [{ shape: wall }],
       });
-      const { before, after } = await move({ turns: [quaternionOf([0, 0, 120])], isLong });
+      const { before, after } = await move({ turns: [quaternionOf([0, 0, degrees])], isLong });
       expect(touchesColliderOnPath(wall, 0, before, after)).to.equal(0);
       expect(after.poses[0].rotation[2]).to.be.above(0.02);
     });
   }
+
+  it('let a collider turn freely where the arc stays clear', async () => {
+    const wall = shapeOf(deformed(triangle(STILL, 3), ([x, y]) => [1.03, x, y]));
+    const half = (20 * Math.PI) / 180;
+    const { move } = await openSafety(triangle([Math.cos(half), Math.sin(half), 0]), {
+      colliders: [{ shape: wall }],
+    });
+    expect((await move({ turns: [quaternionOf([0, 0, 40])], isLong: true })).fraction).to.equal(1);
+  });
 
   it("keep the gap floor from a sphere's surface", async () => {
     const ball = solidShape({ kind: 'sphere', size: [EDGE, EDGE, EDGE] }, [1, 1, 1]);

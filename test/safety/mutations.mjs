@@ -23,7 +23,7 @@ export const MUTATIONS = [
   ['a cut right at the gap floor', margins, 'return 0.8 * (start', 'return (start'],
   ['normals of any length', certificate, 'within(guardPlanes[n].normal, LENGTH_MARGIN)', 'guardPlanes[n].normal'],
   ['everything counts as finite', margins, '!= vec3u(0x7f800000u)', '!= vec3u(1u)'],
-  ["a collider's gap floor ignores the roundoff", certificate, 'max(world.gapFloor, 2.0 * margin)', 'max(world.gapFloor, 1.1 * margin)'],
+  ["a collider's gap floor ignores the roundoff", certificate, '2.0 * colliderRoundoff(', '1.1 * colliderRoundoff('],
 
   ["the search ignores the balls' radii", search, 'bound + leaf.radius + node.radius', 'bound'],
   ["two leaves ignore the balls' radii", search, ' + SEARCH_MARGIN * (a.radius + b.radius)', ''],
@@ -58,9 +58,10 @@ export const MUTATIONS = [
   ['a split on an old certificate', search, 'argument == 1u || isDue(0u)', 'argument == 2u || isDue(0u)'],
   ['a merge off the middle of its edge', commit, ' && all(newPositions[m] == middleOf(vertices[m].parents))', ''],
 
-  ['no term for a turning collider', certificate, 'vec2f(0, bulge)', 'vec2f()'],
-  ["a collider's reach ignores its turn", colliderGuards, ' + chord * (length(a.anchored[k]) + stray) + bulgeOf(wholeChord, length(a.start[k]), shift)', ''],
-  ["a collider's reach ignores the bulge", colliderGuards, ' + bulgeOf(wholeChord, length(a.start[k]), shift)', ''],
+  ['no term for a turning collider', certificate, 'select(bulge, 0.0,', 'select(0.0, 0.0,'],
+  ['a bulge that counts for too little', certificate, '0.25 * bulge >', '0.1 * bulge >'],
+  ["a collider's reach ignores its turn", colliderGuards, ' + chord * (length(a.anchored[k]) + stray) + 0.25 * bulgeOf(spin, length(a.start[k]), shift)', ''],
+  ["a collider's reach ignores the bulge", colliderGuards, ' + 0.25 * bulgeOf(spin, length(a.start[k]), shift)', ''],
   ["a collider's box ignores its turn", colliderGuards, 'colliders[c].size * chord + ', ''],
   ["a collider's reach ignores its shift", colliderGuards, ' + distance(path.goal.position, path.anchor.position)', ''],
   ["a collider's plane ignores the way to the anchors", colliderGuards, 'min(cover.normal * a.start, cover.normal * a.anchored)', 'cover.normal * a.start'],

@@ -39,7 +39,8 @@ async function searchOnce(surface, { way = () => [0, 0, 0], lookahead } = {}) {
     [0, 1].map((k) => pairs[2 * n + k] % 2 ** 31).join(' '),
   );
   const ends = points.map((point, i) => addScaled(addScaled(point, way(point), 1), moves[i], 1));
-  return { cloth, listed, radii, points, ends };
+  const anchors = points.map((point) => addScaled(point, way(point), 1));
+  return { cloth, listed, radii, points, anchors, ends };
 }
 
 function* allPairs(count) {
@@ -92,7 +93,9 @@ describe('the neighbour search', () => {
   for (const lookahead of [1, 3]) {
     it(`does so for long moves that shear, stretch and cross, with a lookahead of ${lookahead}`, async () => {
       const way = ([x, y, z]) => [8 * z + 2 * x, -3 * y, 0.05 - 6 * z];
-      expectComplete(await searchOnce(MESHES['a stack of ragged layers'], { way, lookahead }));
+      const search = await searchOnce(MESHES['a stack of ragged layers'], { way, lookahead });
+      expectComplete(search);
+      expectComplete({ ...search, ends: search.anchors }, search.radii);
     });
   }
 
@@ -103,15 +106,21 @@ describe('the neighbour search', () => {
     expect(flying.listed.length).to.be.within(0.9 * still.listed.length, 1.1 * still.listed.length);
   });
 
-  function expectComplete({ cloth, listed, ends, points }) {
-    const longest = longestAround(cloth, (a, b) =>
-      Math.max(distance(points[a], points[b]), distance(ends[a], ends[b])),
+  /** With `radii`, any end within those of the `ends` is allowed for. */
+  function expectComplete({ cloth, listed, ends, points }, radii = points.map(() => 0)) {
+    const longest = longestAround(
+      cloth,
+      (a, b) =>
+        Math.max(distance(points[a], points[b]), distance(ends[a], ends[b])) + radii[a] + radii[b],
     );
     const close = [...allPairs(points.length)].filter(([a, b]) => {
       const start = subtract(points[a], points[b]);
       const change = subtract(subtract(ends[a], ends[b]), start);
       const time = Math.min(Math.max(-dot(start, change) / dot(change, change) || 0, 0), 1);
-      return length(addScaled(start, change, time)) <= boundOf(longest[a], longest[b]);
+      return (
+        length(addScaled(start, change, time)) <=
+        boundOf(longest[a], longest[b]) + radii[a] + radii[b]
+      );
     });
     expect(close.length).to.be.above(points.length);
     expect(listed).to.include.members(close.map((pair) => pair.join(' ')));
