@@ -2,7 +2,7 @@
 
 const [WIDTH, HEIGHT, COLUMNS] = [380, 270, 2];
 const PLOT = { left: 56, right: 366, top: 48, bottom: 226 };
-const COLOURS = ['#c8402f', '#2a62a8', '#b07a00'];
+const COLOURS = ['#c8402f', '#2a62a8', '#b07a00', '#2e7d4f'];
 const INK = '#333';
 
 const text = (x, y, content, attributes = 'text-anchor="middle"') =>

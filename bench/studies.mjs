@@ -100,11 +100,17 @@ export const STUDIES = {
 
   async incline(device, row) {
     const series = [];
-    for (const on of ['floor', 'collider', 'cloth']) {
-      const [dots, thickness] = [[], on === 'cloth' ? 0.002 : undefined];
+    const grounds = [
+      ['floor', { on: 'floor' }, 0.1],
+      ['collider', { on: 'collider' }, 0.1],
+      ['cloth', { on: 'cloth' }, 0.15],
+      ['2 mm thick cloth', { on: 'cloth', thickness: 0.002 }, 0.15],
+    ];
+    for (const [on, ground, tolerance] of grounds) {
+      const dots = [];
       for (const degrees of [10, 20, 25, 30, 40, 50]) {
-        const { travel, acceleration } = await incline(device, { degrees, on, thickness });
-        const name = `Friction 0.5 on ${thickness ? '2 mm thick cloth' : on} at ${degrees}°`;
+        const { travel, acceleration } = await incline(device, { degrees, ...ground });
+        const name = `Friction 0.5 on ${on} at ${degrees}°`;
         dots.push([degrees, acceleration]);
         if (degrees === 20)
           row(`${name}: creep in 0.3 s`, mm(travel), 'under 1 mm', travel < 0.001);
@@ -113,9 +119,9 @@ export const STUDIES = {
           inclineTheory(degrees, 0.5),
           (value) => `${value.toFixed(2)} m/s²`,
         ];
-        against(row, `${name}: acceleration`, acceleration, theory, thickness ? 0.2 : 0.1, format);
+        against(row, `${name}: acceleration`, acceleration, theory, tolerance, format);
       }
-      series.push({ name: `On ${on}`, dots });
+      series.push({ name: ground.thickness ? 'thin' : on, dots });
     }
     return {
       title: 'Incline, friction 0.5',

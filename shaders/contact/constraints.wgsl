@@ -3,6 +3,7 @@
 import package::geometry::numeric::{smallest, unpackAxis};
 import package::geometry::pose::{Pose, movePartly, rotate, toLocal};
 import package::geometry::separation::{separatingPlane, slidingPlane};
+import package::geometry::swept::{shapesOf, sweptPlane};
 import package::gpu::dispatch::{WORKGROUP, threadCount};
 import package::state::cloth::vertices;
 import package::state::colliders::poses;
@@ -14,24 +15,39 @@ import package::safety::certificate::{gapFloorFor, leastFromCollider, marginArou
 import package::safety::collider_guards::standoff;
 import package::safety::margins::{leastSeparation, roundoff};
 import package::safety::storage::{cornersOf, splitOf};
-import package::contact::state::{ColliderPlane, Repulsion, colliderPlanes, endsOfPair, isEdgePair};
+import package::contact::state::{ColliderPlane, IS_CROWDED, IS_PAIRED, Repulsion, colliderPlanes, endsOfPair, isEdgePair};
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, startsOf, storedColliderGuards};
 import package::contact::state::{storedGuards, storedPairs};
-import package::contact::tuning::{CROWDED, CROWDED_THIN, LEAST_COLLIDER_THICKNESS, REACH_OVER_REPULSION};
+import package::contact::tuning::{CROWDED, CROWDED_THIN, LAID_ON, LEAST_COLLIDER_THICKNESS, REACH_OVER_REPULSION};
 import package::contact::tuning::{REPULSION_OVER_BOUND, REPULSION_OVER_REST, THICKNESS_OVER_REST};
 
-/** R for two vertices that share no edge. With `most`, they feel nothing at rest. */
+fn restingBound(a: u32, b: u32) -> f32 {
+  return localBound(boundsWithin(vertices[a].longestEdge), boundsWithin(vertices[b].longestEdge));
+}
+
+/** A vertex over the hollow between three others has each this far to its side. */
+fn hollowBetween(a: u32, b: u32) -> f32 {
+  return sqrt(2.0 / 3.0) * restingBound(a, b);
+}
+
+/** R for two vertices that share no edge, and were loaded far apart. */
+fn fullRepulsion(a: u32, b: u32) -> f32 {
+  let asked = length(vec2f(thicknessBetween(a, b), hollowBetween(a, b))) / REACH_OVER_REPULSION;
+  return max(REPULSION_OVER_BOUND * restingBound(a, b), asked);
+}
+
+/** R for any that share no edge. With `most`, they feel nothing at rest. */
 fn repulsionBetween(a: u32, b: u32, most: f32) -> f32 {
   // Inside a tangle, repulsion would hold the layers on their wrong sides.
   if isThin(a, b) || (vertices[a].tangled != 0u && vertices[b].tangled != 0u) {
     return 0.0;
   }
-  let bound = localBound(boundsWithin(vertices[a].longestEdge), boundsWithin(vertices[b].longestEdge));
-  let thickness = thicknessBetween(a, b);
-  // A vertex rests in the hollow between three others, each √(2/3) B to its side.
-  let asked = sqrt(thickness * thickness + bound * bound * 2.0 / 3.0) / REACH_OVER_REPULSION;
-  let wanted = max(REPULSION_OVER_BOUND * bound, asked);
-  return select(min(wanted, most), wanted, thickness > 0.0 && vertices[a].piece != vertices[b].piece);
+  let full = fullRepulsion(a, b);
+  let isSet = thicknessBetween(a, b) > 0.0 && vertices[a].piece != vertices[b].piece;
+  // A part that was laid on another would otherwise sit in a pit, among the pairs that it started with.
+  let restGap = abs(dot(unpackAxis(moves[a].restNormal), vertices[a].rest - vertices[b].rest));
+  let isLaidOn = vertices[a].part != vertices[b].part && restGap > LAID_ON * full;
+  return select(min(full, most), full, isSet || isLaidOn);
 }
 
 fn constrainPair(n: u32) {
@@ -39,10 +55,9 @@ fn constrainPair(n: u32) {
   var repulsion = REPULSION_OVER_REST * distance(vertices[ends.x].rest, vertices[ends.y].rest);
   if !isEdgePair(n) {
     repulsion = repulsionBetween(ends.x, ends.y, repulsion);
-    if distance(moves[ends.x].start, moves[ends.y].start) < CROWDED * repulsion {
-      atomicStore(&moves[ends.x].crowded, 1u);
-      atomicStore(&moves[ends.y].crowded, 1u);
-    }
+    let nearness = select(IS_PAIRED, IS_CROWDED, distance(moves[ends.x].start, moves[ends.y].start) < CROWDED * repulsion);
+    atomicMax(&moves[ends.x].nearness, nearness);
+    atomicMax(&moves[ends.y].nearness, nearness);
   }
   repulsions[n] = Repulsion(repulsion, 0.0, array<f32, 3>());
 }
@@ -66,10 +81,18 @@ fn constrainGuard(n: u32, hoped: mat4x3f) {
   var plane = separatingPlane(p, split);
   if thin {
     for (var k = 0u; k < 4u && plane.separation < CROWDED_THIN * thickness; k++) {
-      atomicStore(&moves[c[k]].crowded, 1u);
+      atomicMax(&moves[c[k]].nearness, IS_CROWDED);
     }
     let sheets = mat2x3f(unpackAxis(moves[c.x].normal), unpackAxis(moves[c.w].normal));
     plane = slidingPlane(plane, p, hoped, split, thickness, sheets);
+  }
+  let enough = min(thickness, 0.9 * plane.separation);
+  // Primitives that turn or pass one another in a long step may need a plane that suits neither end best.
+  if separationOf(plane.normal, hoped, split) < enough {
+    let swept = sweptPlane(shapesOf(p, split), shapesOf(hoped, split), 0.0, plane.normal, enough);
+    if swept.separation > max(0.5 * enough, separationOf(plane.normal, hoped, split)) {
+      plane = swept;
+    }
   }
   let start = separationOf(plane.normal, p, split);
   guardPlanes[n] = GuardPlane(plane.normal, start, vec4f(), thickness, leastSeparation(start, margin, gapFloor), gaps.y);

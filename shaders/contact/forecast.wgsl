@@ -1,15 +1,16 @@
 // Lists the next time step's contacts, from the pairs and guards of the last collision step.
 
-import package::geometry::nearest::meetingOf;
-import package::geometry::numeric::{TINY, direction, hash, lengthSquared};
+import package::geometry::nearest::{meetingOf, meetingOnWay};
+import package::geometry::numeric::{TINY, direction, hash};
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
-import package::state::cloth::{fanOf, isVertex, maxDisplacementOf, motions, positions, vertices, world};
+import package::state::cloth::{isVertex, maxDisplacementOf, motions, othersInFan, positions, vertices, world};
 import package::state::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX, THIN_STRENGTH};
 import package::state::contacts::{contacts, cornerIn, countCorners, nextContact, touches};
 import package::state::proposal::{guardPlanes, plan};
 import package::safety::storage::{cornersOf, splitOf};
-import package::contact::state::{control, endsOfPair, isEdgePair, listedGuards, repulsions, storedGuards, storedPairs};
-import package::contact::tuning::{NEARLY, NEARLY_THIN, REACH_OVER_REPULSION};
+import package::contact::constraints::{fullRepulsion, hollowBetween};
+import package::contact::state::{control, endsOfPair, isEdgePair, listedGuards, moves, repulsions, storedGuards, storedPairs};
+import package::contact::tuning::{GAP_OVER_REPULSION, NEARLY, NEARLY_THIN, OPPOSITE, PARALLEL, REACH_OVER_REPULSION};
 
 fn keyOf(c: vec4u) -> u32 {
   return hash(c.x + hash(c.y + hash(c.z + hash(c.w)))) | 1u;
@@ -29,7 +30,8 @@ fn addContact(contact: Contact, most: u32) {
     return; // It is left to the soft phase until the list has grown.
   }
   contacts[c] = contact;
-  contacts[c].key = keyOf(contact.corners);
+  // Two edges can have the same corners as a vertex and a triangle.
+  contacts[c].key = keyOf(contact.corners) ^ select(0u, 2u, contact.weights.y > 0.0);
   for (var k = 0u; k < countCorners(contact.corners); k++) {
     contacts[c].next[k] = atomicExchange(&touches[contact.corners[k]].latest, c);
   }
@@ -41,42 +43,71 @@ fn noteImpact(depth: f32) {
   }
 }
 
+/** Only a vertex that is near other cloth needs its normal. */
+@compute @workgroup_size(WORKGROUP)
+fn findSides(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if !isVertex(i) || atomicLoad(&moves[i].nearness) == 0u {
+    return;
+  }
+  var sum = vec4f();
+  for (var n = 0u; n < vertices[i].fanCount; n++) {
+    let k = othersInFan(i, n);
+    let normal = cross(positions[k.x] - positions[i], positions[k.y] - positions[i]);
+    sum += vec4f(normal, length(normal));
+  }
+  touches[i].facing = sum.xyz / max(sum.w, TINY);
+}
+
+/**
+ * The contact of two vertices that meet `apart`, with the given `repulsion` distance. Balls around the vertices would make
+ * layers mesh like egg crates. So where those lie face to face, it acts along their normal and keeps an even gap.
+ */
+fn contactBetween(a: u32, b: u32, apart: vec3f, repulsion: f32) -> Contact {
+  let sides = sign(apart * mat2x3f(touches[a].facing, touches[b].facing));
+  let normal = direction(mat2x3f(touches[a].facing, touches[b].facing) * sides);
+  let parallel = sides.x * sides.y * dot(touches[a].facing, touches[b].facing);
+  let facing = smoothstep(PARALLEL.x, PARALLEL.y, parallel) * smoothstep(OPPOSITE.x, OPPOSITE.y, dot(normal, direction(apart)));
+  // A pair that was loaded too near for its full repulsion is to feel nothing there.
+  let flat = select(0.0, facing, repulsion > 0.99 * fullRepulsion(a, b));
+
+  let ball = REACH_OVER_REPULSION * repulsion;
+  let aside = hollowBetween(a, b);
+  let gap = max(sqrt(max(ball * ball - aside * aside, 0.0)), GAP_OVER_REPULSION * repulsion);
+  let range = mix(ball, length(vec2f(gap, aside)), flat);
+  let strength = 1.0 - smoothstep(range, NEARLY * range, length(apart));
+  let along = direction(mix(direction(apart), normal, flat));
+  return Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), along, mix(ball, gap, flat), vec3f(), 0u, vec2f(), 0.0, strength, array<u32, 4>());
+}
+
 /** Pairs that touch already take their slots in pass 0, and those that may soon in pass 1. */
 @compute @workgroup_size(WORKGROUP)
 fn listContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var n = id.x; n < storedPairs(); n += threadCount(groups)) {
     let a = endsOfPair(n).x;
     let b = endsOfPair(n).y;
-    let reach = REACH_OVER_REPULSION * repulsions[n].distance;
+    if isEdgePair(n) || repulsions[n].distance == 0.0 || !isVertex(a) || !isVertex(b) {
+      continue;
+    }
     let apart = positions[a] - positions[b];
-    let clear = lengthSquared(apart) - reach * reach;
-    if isEdgePair(n) || reach == 0.0 || u32(clear > 0.0) != argument || !isVertex(a) || !isVertex(b) {
+    let closing = world.timestep * (motions[a].velocity - motions[b].velocity);
+    let repulsion = repulsions[n].distance;
+    let contact = contactBetween(a, b, meetingOnWay(apart, closing, REACH_OVER_REPULSION * repulsion), repulsion);
+    if contact.strength == 0.0 || u32(dot(contact.normal, apart) > contact.reach) != argument {
       continue;
     }
     if argument == 0u {
       atomicAdd(&control.counters.contacts, 1u);
     }
-    // The normal is taken where the pair, coasting, first comes within reach or else is nearest.
-    let closing = world.timestep * (motions[a].velocity - motions[b].velocity);
-    let speed = max(lengthSquared(closing), TINY);
-    let along = -dot(apart, closing);
-    let time = saturate((along - sqrt(max(along * along - speed * clear, 0.0))) / speed);
-    let then = apart + time * closing;
-    if length(then) < NEARLY * reach {
-      let contact = Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), direction(then), reach, vec3f(), 0u, vec2f(), 0.0, 1.0, array<u32, 4>());
-      addContact(contact, CONTACTS_PER_VERTEX);
-      noteImpact((reach - dot(direction(then), apart + closing)) / maxDisplacementOf(a));
-    }
+    addContact(contact, CONTACTS_PER_VERTEX);
+    noteImpact((contact.reach - dot(contact.normal, apart + closing)) / maxDisplacementOf(a));
   }
 }
 
-/** Tells each vertex's two sides apart. */
-@compute @workgroup_size(WORKGROUP)
-fn findSides(@builtin(global_invocation_id) id: vec3u) {
-  if isVertex(id.x) {
-    let c = fanOf(id.x, 0u);
-    touches[id.x].facing = cross(positions[c.y] - positions[c.x], positions[c.z] - positions[c.x]);
-  }
+/** Two edges can be listed either way round. A contact keeps its forces only while its corners keep their order. */
+fn inOrder(c: vec4u) -> vec4u {
+  let sorted = vec4u(min(c.xz, c.yw), max(c.xz, c.yw)).xzyw;
+  return select(sorted, sorted.zwxy, sorted.z < sorted.x);
 }
 
 /**
@@ -86,9 +117,9 @@ fn findSides(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
-    let c = cornersOf(listedGuards[n]);
-    let reach = guardPlanes[n].reach;
     let onFace = splitOf(listedGuards[n]) == 1u;
+    let c = select(inOrder(cornersOf(listedGuards[n])), cornersOf(listedGuards[n]), onFace);
+    let reach = guardPlanes[n].reach;
     if reach == 0.0 || onFace == (argument == 2u) || !(isVertex(c.x) && isVertex(c.y) && isVertex(c.z) && isVertex(c.w)) {
       continue;
     }
@@ -97,9 +128,11 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
     let nearest = meetingOf(p, coasted, onFace);
     let normal = nearest.normal;
     let gap = dot(normal, coasted * nearest.weights);
-    if nearest.share == 0.0 || gap > NEARLY_THIN * reach {
+    // Where edges are nearest at an end, that vertex has the contact.
+    if gap > NEARLY_THIN * reach || (!onFace && any(nearest.weights == vec4f())) {
       continue;
     }
+    var share = nearest.share;
     if onFace {
       let side = u32(dot(normal, touches[c.x].facing) > 0.0);
       let offer = (~bitcast<u32>(nearest.distance) & 0xfffff000u) | (keyOf(c) & 0xfffu);
@@ -107,15 +140,15 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
         atomicMax(&touches[c.x].offers[side], offer);
         continue;
       }
-      let won = atomicLoad(&touches[c.x].offers[side]) == offer && atomicExchange(&touches[c.x].offers[side], 0u) == offer;
-      if !won {
-        continue;
-      }
+      share = f32(atomicLoad(&touches[c.x].offers[side]) == offer && atomicExchange(&touches[c.x].offers[side], 0u) == offer);
+    }
+    if share == 0.0 {
+      continue;
     }
     if gap < reach {
       atomicAdd(&control.counters.contacts, 1u);
     }
-    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), 0.0, THIN_STRENGTH * nearest.share, array<u32, 4>());
+    let contact = Contact(c, nearest.weights, normal, reach, vec3f(), 0u, vec2f(), 0.0, THIN_STRENGTH * share, array<u32, 4>());
     addContact(contact, THIN_CONTACTS_PER_VERTEX);
   }
 }

@@ -7,10 +7,11 @@ import package::state::colliders::{colliders, poses};
 import package::state::proposal::{ISLANDS, Member, newPlan};
 import package::safety::margins::roundoff;
 import package::contact::drive::{drives, roundoffOfDrive, travelBetween};
+import package::contact::state::control;
 
 /** Maxima over the vertices of a part. Minima are stored negated, so that merging is one `max`. */
 struct Extent {
-  /** xyz: the box around safe state and target. w: the longest edge. */
+  /** xyz: the box around the safe state and the anchors. w: the longest edge. */
   high: vec4f,
   /** w: the largest radius that a vertex can get. */
   negatedLow: vec4f,
@@ -42,6 +43,19 @@ fn take(part: u32, row: u32) -> vec4f {
     values[k] = fromOrdered(atomicExchange(&extents[part][4u * row + k], 0u));
   }
   return values;
+}
+
+/** Of the moves' box, the point nearest to no move. It is zero on any axis along which a vertex is held, and takes none past its target. */
+fn commonMotion(e: Extent) -> vec3f {
+  return clamp(vec3f(), -e.negatedBackward.xyz, e.forward.xyz);
+}
+
+fn partExtent(part: u32) -> Extent {
+  var e = Extent(take(part, 0u), take(part, 1u), take(part, 2u), take(part, 3u));
+  let drift = vec4f(select(commonMotion(e), vec3f(), control.areLong != 0u), 0);
+  e.high += max(drift, vec4f());
+  e.negatedLow -= min(drift, vec4f());
+  return e;
 }
 
 fn isMoving(c: u32) -> bool {
@@ -122,7 +136,7 @@ fn findIslands() {
   for (var member = 0u; member < world.partCount + world.colliderCount; member++) {
     newPlan.members[member] = Member(vec3f(), member);
     if member < world.partCount {
-      found[member] = Extent(take(member, 0u), take(member, 1u), take(member, 2u), take(member, 3u));
+      found[member] = partExtent(member);
     } else {
       found[member] = colliderExtent(member - world.partCount);
     }

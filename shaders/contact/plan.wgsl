@@ -11,7 +11,7 @@ import package::state::proposal::{ColliderMove, EXAMINATIONS, candidates, isDue,
 import package::state::thickness::searchedGap;
 import package::contact::account::accountForStep;
 import package::contact::drive::drives;
-import package::contact::islands::{findIslands, found, isMoving, raise};
+import package::contact::islands::{commonMotion, findIslands, found, isMoving, raise};
 import package::contact::state::{control, moves};
 import package::contact::trust::{confine, longRadius, radiusFor};
 import package::contact::tuning::{ARRIVED, LOOKAHEAD};
@@ -34,14 +34,16 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
   }
   let here = positions[i];
   let remaining = moves[i].remaining;
+  // However far away its target is, a short step goes no further than the part's common motion and a radius.
+  let share = f32(control.areLong);
   var longest = 0.0;
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let k = neighbourOf(i, n);
     let edge = positions[k] - here;
-    longest = max(longest, max(length(edge), length(edge + moves[k].remaining - remaining)));
+    longest = max(longest, max(length(edge), length(edge + share * (moves[k].remaining - remaining))));
   }
   let part = vertices[i].part;
-  let far = here + lookahead() * remaining;
+  let far = here + share * lookahead() * remaining;
   raise(part, 0u, vec4f(max(here, far), length(vec2f(longest, 2.0 * searchedGap(i)))));
   raise(part, 1u, vec4f(-min(here, far), radiusFor(i, maxDisplacementOf(i))));
   raise(part, 2u, vec4f(remaining, length(remaining)));
@@ -52,9 +54,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
 fn paceIsland(island: u32) -> bool {
   let e = found[island];
   let perMetre = e.negatedBackward.w;
-  // Of the moves' box, the point nearest to no move. It is zero on any axis along which a vertex
-  // is held, and it takes no vertex past its target.
-  let together = clamp(vec3f(), -e.negatedBackward.xyz, e.forward.xyz);
+  let together = commonMotion(e);
   let corner = max(e.forward.xyz - together, e.negatedBackward.xyz + together);
   let apart = min(length(corner), e.forward.w);
   let steps = max(1.0, ceil(apart * perMetre - ARRIVED));
@@ -143,10 +143,13 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
   moves[i].stirred = 0u;
   let others = othersInFan(i, 0u);
   moves[i].normal = packAxis(cross(positions[others.x] - positions[i], positions[others.y] - positions[i]));
+  if world.partCount > 1u {
+    moves[i].restNormal = packAxis(cross(vertices[others.x].rest - vertices[i].rest, vertices[others.y].rest - vertices[i].rest));
+  }
   for (var k = 0u; k < 3u; k++) {
     atomicStore(&moves[i].shift[k], 0);
   }
   atomicStore(&moves[i].cut, 0u);
   atomicStore(&moves[i].failed, 0u);
-  atomicStore(&moves[i].crowded, 0u);
+  atomicStore(&moves[i].nearness, 0u);
 }

@@ -12,7 +12,7 @@ import package::safety::margins::{fromCut, safeFraction, toCut};
 import package::safety::storage::{ColliderGuard, cornersOf, splitOf};
 import package::contact::constraints::{constrainGuard, plannedPose};
 import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, listed, listedColliderGuards, listedGuards, moves};
-import package::contact::state::{storedColliderGuards, storedGuards};
+import package::contact::state::{IS_CROWDED, storedColliderGuards, storedGuards};
 import package::contact::tuning::{CRUSHED, LAST_GENTLE_EXAMINATION, SQUEEZED, STRAINED};
 
 /** Vertex `i` should keep `fraction` of its move. */
@@ -63,7 +63,7 @@ fn isCrushing(g: ColliderGuard, thickness: f32, i: u32, end: Pose) -> bool {
   let before = toLocal(poses[g.collider], moves[i].start);
   let passing = toLocal(end, anchorOf(i)) - before;
   let touching = dot(g.normal, before) - g.offset < 2.5 * thickness;
-  return atomicLoad(&moves[i].crowded) != 0u && touching && -dot(g.normal, passing) > 0.5 * length(passing);
+  return atomicLoad(&moves[i].nearness) == IS_CROWDED && touching && -dot(g.normal, passing) > 0.5 * length(passing);
 }
 
 fn reviewColliderGuard(n: u32) {

@@ -5,6 +5,7 @@
 // They are steps on the dual problem. Each constraint has an impulse between 0 and w, and a vertex
 // splits its mass among its constraints. So momentum is kept, and no step size needs tuning.
 
+import package::geometry::nearest::meetingOnWay;
 import package::geometry::numeric::{HUGE, capped, direction, largest, tangential};
 import package::geometry::separation::crossPair;
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
@@ -12,11 +13,11 @@ import package::state::cloth::{fabricOf, fabrics, floorFor, isVertex, world};
 import package::state::proposal::{candidates, guardPlanes, isDue};
 import package::safety::storage::{cornersOf, splitOf};
 import package::contact::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked};
-import package::contact::state::{candidatesOf, colliderPlanes, colliderSeparation, endsOfPair, frictionOf, isEdgePair};
+import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, colliderSeparation, endsOfPair, frictionOf, isEdgePair};
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, storedColliderGuards, storedGuards};
 import package::contact::state::storedPairs;
 import package::contact::trust::confine;
-import package::contact::tuning::{NEARLY_IN_PLAY, PENALTY_WEIGHT, REPULSION_OVER_REST, SHARE_RAMP, URGENT};
+import package::contact::tuning::{CROWDED, NEARLY_IN_PLAY, PENALTY_WEIGHT, REPULSION_OVER_REST, SHARE_RAMP, URGENT};
 import package::contact::tuning::URGENT_AT_COLLIDER;
 
 /** Fixed-point units in a radius, and in a share. */
@@ -83,8 +84,12 @@ fn relaxPair(n: u32) {
   let after = candidates[ends.x].point - candidates[ends.y].point;
   let isAlongEdge = isEdgePair(n);
   let ramp = SHARE_RAMP * repulsion;
-  // Repulsion is measured along the safe state's direction, so it cannot push a pair through.
-  var normal = direction(before);
+  // Repulsion is measured along one direction, so it cannot push a pair through. A long step may turn the pair far.
+  let anchored = anchorOf(ends.x) - anchorOf(ends.y);
+  var normal = direction(anchored);
+  if !isAlongEdge {
+    normal = direction(meetingOnWay(before, anchored - before, CROWDED * min(repulsion, length(before))));
+  }
   var short = repulsion - dot(after, normal);
   var sense = 1.0;
   if isAlongEdge && (push < 0.0 || (push == 0.0 && short < -ramp)) {

@@ -34,8 +34,9 @@ struct Move {
   markedGuards: vec2u,
   /** 1 if the hard phase moves it. */
   hard: u32,
-  /** The normal of one of its triangles, for `unpackAxis`. */
+  /** The normal of one of its triangles for `unpackAxis`, now and as it was loaded. */
   normal: u32,
+  restNormal: u32,
 
   // Constraints scatter to the rest. Sums are integers, so their order does not matter.
   shift: array<atomic<i32>, 3>,
@@ -45,9 +46,13 @@ struct Move {
   cut: atomic<u32>,
   /** 1 if the soft phase failed here. */
   failed: atomic<u32>,
-  /** 1 if it starts this collision step pressed far into the repulsion of another layer. */
-  crowded: atomic<u32>,
+  /** 0, or the greater of the two below that it is at the start of this collision step. */
+  nearness: atomic<u32>,
 }
+
+/** It is listed with a vertex that is not its neighbour, or even pressed far into another layer. */
+const IS_PAIRED = 1u;
+const IS_CROWDED = 2u;
 
 /** What acts between the pair of the same number. */
 struct Repulsion {

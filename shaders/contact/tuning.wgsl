@@ -33,6 +33,8 @@ const DEFLECTION_MEMORY = 0.7;
 const REPULSION_OVER_BOUND = 1.13;
 /** The most that R is of the pair's rest distance. Near 1 cloth at rest pushes on itself. */
 const REPULSION_OVER_REST = 0.8;
+/** Separate parts that are loaded this share of R apart get all of it. With less, a garment's layers spring apart. */
+const LAID_ON = 0.75;
 /** The reach of the solver's contacts over R. At 1 the soft phase has to carry the weight of a pile. */
 const REACH_OVER_REPULSION = 1.125;
 /** The most that a guard's thickness is of its separation at rest. Near 1 cloth at rest pushes on itself. */
@@ -83,7 +85,12 @@ const LINE_SEARCH_SHARE = 0.8;
 
 /** Reaches within which a pair is listed, since forces may close the gap. Less lets layers hit; more fills the slots. */
 const NEARLY = 1.1;
-/** The same for thin layers. Their gap closes sooner, but at 2 the layer after next would take slots. */
+/** Cosines over which two vertices come to count as face to face: between their normals, and from those to the way between them. */
+const PARALLEL = vec2f(0.8, 0.92);
+const OPPOSITE = vec2f(0.55, 0.7);
+/** The least gap of layers that are face to face, over R. Under 1, repulsion makes them bumpy; more is puffier. */
+const GAP_OVER_REPULSION = 1.02;
+/** Like NEARLY, for thin layers. Their gap closes sooner, but at 2 the layer after next would take slots. */
 const NEARLY_THIN = 1.6;
 /** Standoffs a time step, by which cloth that is too near a collider is pushed out. More throws it. */
 const CREEP = 0.1;

@@ -95,12 +95,12 @@ fn measureContact(c: u32) {
   let expected = max(now, stoppingDepth(free, stiffness * meeting.give, ramp));
   let spring = stiffness * springAt(expected, ramp);
 
-  // Friction takes the push as given, which keeps the system symmetric. Until a solve has found it,
-  // it is the lesser of those at the two ends of the step.
-  let pressed = min(stiffness * springAt(min(depth, now), ramp).x, meeting.load);
+  // Friction takes the push as given, which keeps the system symmetric. Until a solve has found it, it is the lesser of
+  // those at the two ends of the step. That counts as far as sliding has ended other contacts, which still count theirs.
+  let slip = tangential(meeting.moved, contact.normal);
+  let pressed = min(stiffness * springAt(min(depth, now), ramp).x, meeting.load) * saturate(0.5 * length(slip) / contact.reach);
   let limit = frictionBetween(corners.x, corners.w) * select(push, pressed, isFirstIteration() && push == 0.0);
   let stick = STICK_STIFFNESS * inertia;
-  let slip = tangential(meeting.moved, contact.normal);
   let holding = tangential(last.friction, contact.normal) - stick * slip;
   let held = min(1.0, limit / max(length(holding - stick * slipGrowth(slip, meeting.gain)), TINY));
   contacts[c].force = (spring.x + spring.y * (now - expected)) * contact.normal + held * holding;

@@ -33,7 +33,7 @@ struct Contact {
 
 /** One vertex's contacts. */
 struct Touches {
-  /** Towards its front. */
+  /** The mean of its triangles' normals, which is shorter where the cloth is folded. */
   facing: vec3f,
   /** How many asked for a slot while the list was made. */
   asked: atomic<u32>,

@@ -23,13 +23,16 @@ export class Budget {
   /** Time steps for which it still counts as strained. */
   #strained = 1;
   #wereLong = false;
+  /** How far pins and colliders have lately been driven in a time step. */
+  #driven = 0;
 
   /**
    * `driven` is how many max displacements a pin or a collider has been told to go, which is known in
    * time. Cloth that `isBeingFreed` from a tangle is pushed too roughly for long steps.
    */
   allow(setting: number | 'auto', driven: number, isBeingFreed: boolean): Allowance {
-    const isSudden = isBeingFreed || stepsFor(driven) > this.#short;
+    const isSudden = isBeingFreed || driven > this.#driven + BUDGET.jerk;
+    this.#driven = Math.max(driven, BUDGET.backOffMemory * this.#driven);
     const isStrained = this.#strained > 0;
     const short = Math.min(Math.max(this.#short, stepsFor(driven)), MOST_AUTO_STEPS);
     const affordable = setting === 'auto' ? short - 1 : setting;

@@ -106,9 +106,9 @@ export class Contact {
   listContacts(recorder: Recorder): void {
     const { forecast } = this.kernels;
     recorder.stage('coupling');
+    this.#run(recorder, forecast.findSides);
     for (const pass of [0, 1]) this.#run(recorder, forecast.listContacts, pass);
     if (this.thin) {
-      this.#run(recorder, forecast.findSides);
       for (const pass of [0, 1, 2]) this.#run(recorder, forecast.listThinContacts, pass);
     }
     this.#run(recorder, forecast.sortContacts);

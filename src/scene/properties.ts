@@ -45,7 +45,7 @@ export interface PieceProperties extends FileProperties {
    */
   get edgeLength(): string;
   set edgeLength(value: Input<number>);
-  /** The [gap between layers](contact.md#thickness). `auto` is about 0.7 edge lengths, and is fastest. */
+  /** The [gap between layers](contact.md#thickness). `auto` is about 0.8 edge lengths, and is fastest. */
   get thickness(): string;
   set thickness(value: Input<number>);
   /** A [preset](fabrics.md) for the density, the stiffnesses, the stretch limit, friction and damping. */

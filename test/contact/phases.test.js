@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { countIntersections } from '../../src/geometry/intersections.ts';
-import { pointAt, scaled } from '../../src/geometry/vector.ts';
+import { quaternionOf, rotate } from '../../src/geometry/pose.ts';
+import { distance, pointAt, scaled, subtract } from '../../src/geometry/vector.ts';
 import { evaluate, run, scripted, simulate } from '../support/gpu.js';
 import { heightOf, joined, LEVEL, meanOf, randomFrom, sheet } from '../support/meshes.js';
 
@@ -95,12 +96,33 @@ describe('local shortening', () => {
   });
 });
 
+describe('a long step', () => {
+  it('does not stretch cloth that turns far in it', async () => {
+    const script = scripted();
+    const mesh = layer(0, 0);
+    const simulation = await simulate(
+      mesh,
+      { floor: 'none', collisionSteps: 1, remesh: false },
+      { solver: script.solver },
+    );
+    script.move(() => [0, 0, 0]);
+    const { positions } = await run(simulation, 20);
+    const targetOf = (i) => rotate(quaternionOf([0, 0, 60]), pointAt(positions, i));
+    script.move((i) => subtract(targetOf(i), pointAt(positions, i)));
+    const turned = await run(simulation, 1, noCrossing);
+    for (let i = 0; i < LAYER; i++) {
+      expect(distance(pointAt(turned.positions, i), targetOf(i))).to.be.below(1e-5);
+    }
+  });
+});
+
 describe('a jammed clump', () => {
   const variants = [
     ['with every phase', {}, undefined],
     ['with only the last resort', { softIterations: 0, hardIterations: 0 }, 0],
+    ['however far away its targets are', { remesh: false }, undefined, -30],
   ];
-  for (const [name, settings, shorteningRounds] of variants) {
+  for (const [name, settings, shorteningRounds, pull = -3] of variants) {
     it(`does not slow a sheet that falls elsewhere, ${name}`, async () => {
       const script = scripted(implicitSolver());
       const mesh = joined(layer(0, -0.004), layer(0.003, 0.004), layer(0.5, 0));
@@ -109,7 +131,7 @@ describe('a jammed clump', () => {
         { floor: 'none', airDensity: 0, collisionSteps: 2, ...settings },
         { solver: script.solver, shorteningRounds },
       );
-      script.move((i) => (i < 2 * LAYER ? scaled(pointAt(mesh.positions, i), -3) : undefined));
+      script.move((i) => (i < 2 * LAYER ? scaled(pointAt(mesh.positions, i), pull) : undefined));
       const steps = 30;
       const positions = (await run(simulation, steps, noCrossing)).positions.slice(0, 9 * LAYER);
       const fallen = (9.81 * 0.01 ** 2 * steps * (steps + 1)) / 2;

@@ -28,6 +28,13 @@ describe('thickness', () => {
     expect((await slope(40)).acceleration).to.be.closeTo(theory, 0.2 * theory);
   });
 
+  it('does so at automatic thickness too, where layers could mesh', async () => {
+    const slope = (degrees) => incline(device, { degrees, on: 'cloth' });
+    const theory = inclineTheory(40, 0.5) * 0.01 ** 2 * ((30 * 31) / 2);
+    expect((await slope(20)).travel).to.be.below(0.001);
+    expect((await slope(40)).travel).to.be.closeTo(theory, 0.15 * theory);
+  });
+
   it('follows live changes, from under the repulsion distance to over it, and throws no layer', async () => {
     const piece = (y, turn) => ({
       size: [0.1, 0.1],
