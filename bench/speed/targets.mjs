@@ -1,10 +1,11 @@
 /** The speed targets, judged from what a report holds. */
+import { ratioOf } from './figures.mjs';
 import { figure, share, times } from './format.mjs';
 
 export const BULLET = { few: 'Bullet, 256 clusters', many: 'Bullet, 1,024 clusters' };
 /** A strip that is still this tall at the end has not piled up. */
 const FALLEN = 0.5;
-/** The commit by whose solver the time of dynamics is judged. */
+/** The commit by which the times of dynamics and of a step are judged. */
 export const BASELINE = 'a2723f2af87205e25752a0ede0a58d165c820c80';
 
 const measured = (run) => (run?.steps ? run : undefined);
@@ -29,12 +30,17 @@ function runsWithinDefaults(scene, { defaultLimits }) {
 /** `strip` is the run of `strip-30`, if it went on until it had piled up. */
 function baselineTargets(scenes, strip, commit) {
   const dynamics = (limit, run) => atMost(limit, run?.against?.ratios.dynamics, times);
+  const step = (run) => atMost(1 / 5, run?.against?.ratios.step, times);
   const memory = worst(Object.values(scenes).map((run) => run.against?.ratios.memory));
   return {
     [`calm-60k: dynamics time over ${commit}`]: dynamics(1 / 5, scenes['calm-60k']),
     [`flag: dynamics time over ${commit}`]: dynamics(1 / 5, scenes.flag),
     [`garment: dynamics time over ${commit}`]: dynamics(1 / 5, scenes.garment),
     [`strip-30: dynamics time over ${commit}`]: dynamics(1 / 4, strip),
+    [`flag: step time over ${commit}`]: step(scenes.flag),
+    [`garment: step time over ${commit}`]: step(scenes.garment),
+    [`layers-thin: step time over ${commit}`]: step(scenes['layers-thin']),
+    [`strip-30: step time over ${commit}`]: step(strip),
     [`GPU bytes a vertex over ${commit}`]: atMost(1, memory, times),
   };
 }
@@ -51,6 +57,14 @@ export function judgeTargets({ scenes, adapter, scale, against }) {
   const bytes = (runs) => worst(runs.map((run) => run.bytesPerVertex));
   const further = worst(calm.map((run) => run.dispatches.perCollisionStep));
   const flag = scenes.flag?.dynamics;
+  const [thin, auto] = ['layers-thin', 'layers-auto'].map((name) => measured(scenes[name]));
+  const sizeTargets = (name, dispatches, bytesPerVertex) => ({
+    [`${name}: dispatches in a step`]: atMost(
+      dispatches,
+      measured(scenes[name])?.dispatches?.median,
+    ),
+    [`${name}: GPU bytes a vertex`]: atMost(bytesPerVertex, scenes[name]?.bytesPerVertex),
+  });
 
   const targets = {
     [`strip-30: time over ${BULLET.many}`]: atMost(1, ratioTo(BULLET.many), times),
@@ -84,6 +98,13 @@ export function judgeTargets({ scenes, adapter, scale, against }) {
       flag?.bytesMovedPerVertex?.most,
     ),
     'flag: dispatches of dynamics in a step': atMost(30, flag?.dispatches?.most),
+    ...sizeTargets('flag', 60, 2000),
+    ...sizeTargets('garment', 120, 3000),
+    'Step time of thin layers over automatic thickness': atMost(
+      2,
+      thin && auto && ratioOf(thin, auto),
+      times,
+    ),
     ...(against?.hash === BASELINE && baselineTargets(scenes, strip, against.name)),
   };
   return Object.entries(targets).map(([target, { holds, ...rest }]) => ({

@@ -74,16 +74,20 @@ test('a target is met, missed, or not judged for want of a measurement', () => {
       .map(({ met }) => ({ true: '+', false: '-', null: '?' })[met])
       .join('');
   };
-  assert.equal(verdicts(pile), '+-++++--+?-??');
-  assert.equal(verdicts({ ...pile, steps: 60 }), '???+++--+?-??');
-  assert.equal(verdicts({ ...pile, height: 1 }), '???+?+--??-??', 'frozen cloth proves nothing');
-  assert.equal(verdicts(pile, 0.5), '?????????????');
+  assert.equal(verdicts(pile), '+-++++--+?-???????');
+  assert.equal(verdicts({ ...pile, steps: 60 }), '???+++--+?-???????');
+  assert.equal(
+    verdicts({ ...pile, height: 1 }),
+    '???+?+--??-???????',
+    'frozen cloth proves nothing',
+  );
+  assert.equal(verdicts(pile, 0.5), '??????????????????');
 });
 
 test('the flag is judged by its worst step, and not by counts that an engine lacks', () => {
   const verdicts = (dynamics) =>
     judgeTargets({ scenes: { flag: { dynamics } }, scale: 1, adapter: {} })
-      .filter(({ target }) => target.startsWith('flag'))
+      .filter(({ target }) => /^flag.*dynamics/.test(target))
       .map(({ value, met }) => [value, met]);
   const records = [10, 10, 40].map((n) => {
     return { solverSweeps: n, dynamicsDispatches: n, dynamicsBytes: 1000 * n };
@@ -99,15 +103,26 @@ test('the flag is judged by its worst step, and not by counts that an engine lac
   ]);
 });
 
+test('thin layers are judged over the steps that those of automatic thickness took too', () => {
+  const layers = (...eachStepMs) => ({ steps: eachStepMs.length, eachStepMs });
+  const scenes = { 'layers-thin': layers(2, 4), 'layers-auto': layers(1, 1, 100) };
+  const targets = judgeTargets({ scenes, scale: 1, adapter: {} });
+  const { value, met } = targets.find(({ target }) => target.includes('thin layers'));
+  assert.deepEqual([value, met], [3, false]);
+});
+
 test('the ratios to another commit are judged only if it is the baseline', () => {
-  const run = (dynamics, memory, more) => ({ against: { ratios: { dynamics, memory } }, ...more });
+  const run = (dynamics, memory, more) => ({
+    against: { ratios: { dynamics, step: dynamics - 0.03, memory } },
+    ...more,
+  });
   const pile = { kind: 'pile', steps: 100, asked: 100, height: 0.1, peers: {} };
   const scenes = { flag: run(0.19, 0.9), garment: run(0.22, 1.01), 'strip-30': run(0.22, 1, pile) };
   const verdicts = (hash) =>
     judgeTargets({ scenes, scale: 1, adapter: {}, against: { hash, name: 'that' } })
       .filter(({ target }) => target.endsWith('over that'))
       .map(({ met }) => met);
-  assert.deepEqual(verdicts(BASELINE), [null, true, false, true, false]);
+  assert.deepEqual(verdicts(BASELINE), [null, true, false, true, true, true, null, true, false]);
   assert.deepEqual(verdicts('0'.repeat(40)), []);
 });
 
