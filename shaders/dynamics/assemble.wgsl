@@ -3,7 +3,7 @@
 import package::geometry::numeric::{direction, toSymmetric, unpackAxis};
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{NONE, isPinned, isVertex, massOf, stencils, vertices, world};
-import package::state::contacts::{NO_CONTACT, contacts, nextContact, touches, weightIn};
+import package::state::contacts::{NO_CONTACT, contacts, cornerIn, nextContact, touches, weightIn};
 import package::dynamics::air::airLoad;
 import package::dynamics::contact::contactHessian;
 import package::dynamics::elements::{bends, isLimp, pulls};
@@ -49,11 +49,27 @@ fn add(sum: ptr<function, Load>, load: Load) {
   (*sum).stiffness += load.stiffness;
 }
 
-fn addContacts(sum: ptr<function, Load>, i: u32) {
-  for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
+/** Also moves the contacts that have a stiffness to the end of the list, and returns the first. A sweep visits only those. */
+fn addContacts(sum: ptr<function, Load>, i: u32) -> u32 {
+  var slack = NO_CONTACT;
+  var lastSlack = NO_CONTACT;
+  var stiff = NO_CONTACT;
+  for (var c = touches[i].first; c != NO_CONTACT;) {
     let own = weightIn(c, i);
     add(sum, Load(own * contacts[c].force, own * own * contactHessian(contacts[c].normal, contacts[c].stiffness)));
+    let next = nextContact(c, i);
+    let isStiff = own != 0.0 && any(contacts[c].stiffness > vec2f());
+    contacts[c].next[cornerIn(c, i)] = select(slack, stiff, isStiff);
+    lastSlack = select(lastSlack, c, !isStiff && slack == NO_CONTACT);
+    slack = select(c, slack, isStiff);
+    stiff = select(stiff, c, isStiff);
+    c = next;
   }
+  touches[i].first = select(slack, stiff, slack == NO_CONTACT);
+  if lastSlack != NO_CONTACT {
+    contacts[lastSlack].next[cornerIn(lastSlack, i)] = stiff;
+  }
+  return stiff;
 }
 
 /** Adds inertia, air, the floor and the contacts, and offers the directions that the solve may start along. */
@@ -64,8 +80,9 @@ fn assembleRows(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   var sum = Load();
+  var firstStiff = NO_CONTACT;
   if touches[i].first != NO_CONTACT {
-    addContacts(&sum, i);
+    firstStiff = addContacts(&sum, i);
   }
   if !isVertex(i) || isPinned(i) {
     exchange[i] = Exchange();
@@ -80,6 +97,6 @@ fn assembleRows(@builtin(global_invocation_id) id: vec3u) {
   let tie = toSymmetric(sum.stiffness);
   rows[i].main = tie.main;
   rows[i].off = tie.off;
-  rows[i].firstContact = touches[i].first;
+  rows[i].firstContact = firstStiff;
   exchange[world.vertexCount + i] = Exchange(fall(), touches[i].island % SYSTEMS, histories[i].gained, massOf(i));
 }

@@ -33,6 +33,7 @@ struct Row {
   inverseMain: vec3f,
   stop: u32,
   inverseOff: vec3f,
+  /** The first of its contacts that have a stiffness. */
   firstContact: u32,
 }
 
