@@ -5,15 +5,16 @@ import package::geometry::numeric::{TINY, direction, hash};
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
 import package::state::cloth::{isVertex, maxDisplacementOf, motions, othersInFan, positions, vertices, world};
 import package::state::contacts::{CONTACTS_PER_VERTEX, Contact, NO_CONTACT, THIN_CONTACTS_PER_VERTEX, THIN_STRENGTH};
-import package::state::contacts::{contacts, cornerIn, countCorners, nextContact, touches};
+import package::state::contacts::{contacts, cornerIn, countCorners, nextContact, touches, wasLoaded};
 import package::state::proposal::{guardPlanes, plan};
 import package::safety::storage::{cornersOf, splitOf};
 import package::contact::constraints::{fullRepulsion, hollowBetween};
 import package::contact::state::{control, endsOfPair, isEdgePair, listedGuards, moves, repulsions, storedGuards, storedPairs};
-import package::contact::tuning::{GAP_OVER_REPULSION, NEARLY, NEARLY_THIN, OPPOSITE, PARALLEL, REACH_OVER_REPULSION};
+import package::contact::tuning::{GAP_OVER_REPULSION, NEARLY, NEARLY_THIN, OPPOSITE, PARALLEL, PRESSED, REACH_OVER_REPULSION};
 
-fn keyOf(c: vec4u) -> u32 {
-  return hash(c.x + hash(c.y + hash(c.z + hash(c.w)))) | 1u;
+/** Two edges can have the same corners as a vertex and a triangle. */
+fn keyOf(c: vec4u, areEdges: bool) -> u32 {
+  return (hash(c.x + hash(c.y + hash(c.z + hash(c.w)))) | 1u) ^ select(0u, 2u, areEdges);
 }
 
 /** A contact takes a slot under `most` at all its corners, or at none. */
@@ -30,8 +31,7 @@ fn addContact(contact: Contact, most: u32) {
     return; // It is left to the soft phase until the list has grown.
   }
   contacts[c] = contact;
-  // Two edges can have the same corners as a vertex and a triangle.
-  contacts[c].key = keyOf(contact.corners) ^ select(0u, 2u, contact.weights.y > 0.0);
+  contacts[c].key = keyOf(contact.corners, contact.weights.y > 0.0);
   for (var k = 0u; k < countCorners(contact.corners); k++) {
     contacts[c].next[k] = atomicExchange(&touches[contact.corners[k]].latest, c);
   }
@@ -75,9 +75,11 @@ fn contactBetween(a: u32, b: u32, apart: vec3f, repulsion: f32) -> Contact {
   let aside = hollowBetween(a, b);
   let gap = max(sqrt(max(ball * ball - aside * aside, 0.0)), GAP_OVER_REPULSION * repulsion);
   let range = mix(ball, length(vec2f(gap, aside)), flat);
-  let strength = 1.0 - smoothstep(range, NEARLY * range, length(apart));
   let along = direction(mix(direction(apart), normal, flat));
-  return Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), along, mix(ball, gap, flat), vec3f(), 0u, vec2f(), 0.0, strength, array<u32, 4>());
+  let reach = mix(ball, gap, flat);
+  // A strength that grew with the depth would follow it a step late, and keep a pile trembling.
+  let strength = 1.0 - smoothstep(range, NEARLY * range, length(apart + max(reach - dot(apart, along), 0.0) * along));
+  return Contact(vec4u(a, b, b, b), vec4f(1, -1, 0, 0), along, reach, vec3f(), 0u, vec2f(), 0.0, strength, array<u32, 4>());
 }
 
 /** Pairs that touch already take their slots in pass 0, and those that may soon in pass 1. */
@@ -111,7 +113,8 @@ fn inOrder(c: vec4u) -> vec4u {
 }
 
 /**
- * A vertex rests on the nearest triangle on either side, and an edge on each edge that it crosses.
+ * A vertex rests on the nearest triangle on either side, and an edge on each edge that it crosses. A contact
+ * stays for as long as it carries load, since the cloth would otherwise rock from one to the next for ever.
  * Triangles make their offers in pass 0, the nearest take their slots in pass 1, and edges in pass 2.
  */
 @compute @workgroup_size(WORKGROUP)
@@ -135,13 +138,16 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
     var share = nearest.share;
     if onFace {
       let side = u32(dot(normal, touches[c.x].facing) > 0.0);
-      let offer = (~bitcast<u32>(nearest.distance) & 0xfffff000u) | (keyOf(c) & 0xfffu);
+      let offer = (~bitcast<u32>(nearest.distance) & 0xfffff000u) | (keyOf(c, false) & 0xfffu);
       if argument == 0u {
         atomicMax(&touches[c.x].offers[side], offer);
         continue;
       }
       share = f32(atomicLoad(&touches[c.x].offers[side]) == offer && atomicExchange(&touches[c.x].offers[side], 0u) == offer);
     }
+    // A vertex in a crease needs both its sides, and edges that are pressed together have no vertex to stand in for them.
+    let isPressed = !onFace && nearest.distance < PRESSED * reach;
+    share = max(share, f32(isPressed || wasLoaded(c.x, keyOf(c, !onFace))));
     if share == 0.0 {
       continue;
     }

@@ -92,6 +92,8 @@ const OPPOSITE = vec2f(0.55, 0.7);
 const GAP_OVER_REPULSION = 1.02;
 /** Like NEARLY, for thin layers. Their gap closes sooner, but at 2 the layer after next would take slots. */
 const NEARLY_THIN = 1.6;
+/** Reaches under which any two edges that cross get a whole contact. Under 0.7 folds rest on the soft phase, and creep; near 1 layers catch. */
+const PRESSED = 0.8;
 /** Standoffs a time step, by which cloth that is too near a collider is pushed out. More throws it. */
 const CREEP = 0.1;
 /** Once the cloth is clear, that is at most this share of its speed on the collider. The push adds energy, so with more a drape never rests. */

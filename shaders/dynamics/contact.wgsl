@@ -3,7 +3,7 @@
 import package::geometry::numeric::{IDENTITY, TINY, capped, largest, outer, tangential};
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{fabricOf, frictionBetween, inverseMassOf, motions, world};
-import package::state::contacts::{NO_CONTACT, THIN_STRENGTH, contacts, countCorners, nextContact, touches};
+import package::state::contacts::{NO_CONTACT, THIN_STRENGTH, bitsOf, contacts, countCorners, nextContact, touches};
 import package::safety::margins::isFinite;
 import package::dynamics::state::{expectedFall, expectedGain, histories, isFirstIteration, isLastIteration, vectors};
 import package::dynamics::surroundings::slipGrowth;
@@ -143,6 +143,7 @@ fn pressContacts(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   var firstForce = NO_CONTACT;
+  var loaded = vec2u();
   if touches[i].first != NO_CONTACT {
     for (var c = touches[i].first; c != NO_CONTACT; c = nextContact(c, i)) {
       if contacts[c].corners.x != i {
@@ -152,10 +153,12 @@ fn pressContacts(@builtin(global_invocation_id) id: vec3u) {
       if isLastIteration() && kept.push > 0.0 && isFinite(kept.friction + kept.push) {
         lastForces[c] = ContactForce(kept.friction, kept.push, kept.key, firstForce);
         firstForce = c;
+        loaded |= bitsOf(kept.key);
       }
     }
   }
   if isLastIteration() {
     histories[i].firstForce = firstForce;
+    touches[i].loaded = loaded;
   }
 }

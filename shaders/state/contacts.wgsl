@@ -3,7 +3,7 @@
 
 /** A vertex's contacts beyond this many are left to the soft phase. Thin layers need more. */
 const CONTACTS_PER_VERTEX = 12u;
-const THIN_CONTACTS_PER_VERTEX = 40u;
+const THIN_CONTACTS_PER_VERTEX = 80u;
 /** Thin layers touch at several points for each vertex, so each is this much softer. */
 const THIN_STRENGTH = 0.25;
 /** Contacts are numbered from 1, so that zeroed memory is an empty list. */
@@ -45,10 +45,22 @@ struct Touches {
   island: u32,
   /** Where its list starts. */
   first: u32,
+  /** The solver's: a Bloom filter of the contacts that carried load in the last time step, with this as first corner. */
+  loaded: vec2u,
 }
 
 @group(0) @binding(8) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(9) var<storage, read_write> touches: array<Touches>;
+
+/** A contact's bits in `Touches.loaded`. */
+fn bitsOf(key: u32) -> vec2u {
+  return vec2u(1u) << ((vec2u(key) >> vec2u(8u, 16u)) % 32u);
+}
+
+/** It may say so of one that was not, which only adds a contact. */
+fn wasLoaded(first: u32, key: u32) -> bool {
+  return all((touches[first].loaded & bitsOf(key)) != vec2u());
+}
 
 fn countCorners(corners: vec4u) -> u32 {
   return select(4u, 2u, corners.y == corners.z);

@@ -50,8 +50,8 @@ export class Budget {
     // What is held back is left to one more collision step.
     this.#short = stepsFor(travel) + Number(hasFailed);
     this.#backOff *= BUDGET.backOffMemory ** steps;
-    // A first failure of long steps asks for more of them. Any other is a jam, which only short steps can ease.
-    const isJam = hasFailed && (!this.#wereLong || this.#backOff > 1);
+    // A failure of long steps asks for more of them. One in spite of those is a jam, which only short steps can ease.
+    const isJam = hasFailed && (!this.#wereLong || this.#backOff >= 2);
     if (hasFailed) this.#backOff = isJam ? MOST_AUTO_STEPS : (2 * collisionSteps) / steps + 1;
     const isImpact = impact > BUDGET.impact;
     const wanted = Math.max(stepsFor(BUDGET.deflection * deflection), Math.round(this.#backOff));

@@ -105,32 +105,29 @@ describe('a floor that changes', () => {
 });
 
 describe('dropped cloth', () => {
-  /** The largest move of a vertex in a step, and in 40 further ones, once a strip has had 1.9 s to pile up. */
-  async function restlessnessAt(lean) {
-    const start = sheet(0.08, 0.4, 0.02, { rotation: [lean, 0, 0] });
-    const simulation = await simulate(start);
-    let { positions } = await run(simulation, 190, noCrossing);
+  async function expectRestingPile(start, settings, steps) {
+    const simulation = await simulate(start, settings);
+    let { positions } = await run(simulation, steps, noCrossing);
     expect(heightOf(positions)).to.be.below(0.25 * heightOf(start.positions));
     expect(boxAround(positions).low[1]).to.be.closeTo(simulation.world.floor, 1e-6);
     expect(simulation.takeStatistics().contacts, 'layers rest on layers').to.be.above(10);
 
-    let jitter = 0;
     await run(simulation, 20, (state) => {
-      jitter = Math.max(jitter, ...movesBetween(positions, state.positions));
+      expect(Math.max(...movesBetween(positions, state.positions)), 'm per step').to.be.below(2e-5);
       positions = state.positions;
     });
     expect(simulation.takeStatistics()).to.include({ collisionSteps: 20, hardPhases: 0 });
 
     const later = await run(simulation, 40);
-    return { jitter, creep: Math.max(...movesBetween(positions, later.positions)) };
+    expect(Math.max(...movesBetween(positions, later.positions)), 'creep').to.be.below(1e-5);
   }
 
-  it('piles up and comes to rest without jitter or creep', async () => {
-    // Folding is chaotic, and about one pile in four leaves a loop standing that sways for seconds.
-    const piles = [await restlessnessAt(4), await restlessnessAt(5), await restlessnessAt(6)];
-    const median = (name) => piles.map((pile) => pile[name]).sort((a, b) => a - b)[1];
-    expect(median('jitter'), 'm per step').to.be.below(2e-5);
-    expect(median('creep'), 'creep').to.be.below(1e-5);
+  it('piles up and comes to rest without jitter or creep', () =>
+    expectRestingPile(sheet(0.08, 0.4, 0.02, { rotation: [6, 0, 0] }), {}, 190));
+
+  it('does so in thin layers too, whose vertices lie in creases', () => {
+    const start = sheet(0.1, 0.4, 0.02, { rotation: [6, 0, 2], position: [0, 0.21, 0] });
+    return expectRestingPile(start, { thickness: 0.001, floor: 0 }, 400);
   });
 
   it('buckles even when it stands perfectly upright', async () => {

@@ -7,8 +7,7 @@ const SMALL = {
   twist: { edge: 0.1, speed: 400, seconds: 0.6 },
   wring: { edge: 0.07, turns: 2, winding: 0.5 },
   sphere: { edge: 0.09, landing: 0.2, turning: 0.4 },
-  // As at full size, the rod ends as far below the spout as the sheets' corners are from their middle.
-  funnel: { size: 0.25, edge: 0.045, speed: 0.7, travel: 0.38 },
+  funnel: { size: 0.25, edge: 0.045, speed: 0.7, travel: 0.3 },
   knot: { edge: 0.014, speed: 0.3, holding: 0.4 },
   stack: { layers: 10, size: 0.1, edge: 0.035, seconds: 0.7 },
 };
