@@ -22,10 +22,10 @@ const askedIn = (counters: Counters): Capacity => ({
 
 /** The capacity for a list that is to hold `needed`, of `most` at most. It shrinks only if `calm`. */
 function capacityFor(now: number, needed: number, most: number, calm = false): number {
-  const { growAt, headroom, calmHeadroom, fewest } = LISTS;
+  const { growAt, headroom, shrinkAt, fewest } = LISTS;
   if (needed > growAt * now) return Math.max(now, Math.min(Math.ceil(headroom * needed), most));
-  const snug = Math.max(Math.ceil(calmHeadroom * needed), fewest);
-  return calm && now > headroom * Math.max(needed, fewest) ? snug : now;
+  const snug = Math.max(Math.ceil(headroom * needed), fewest);
+  return calm && now > shrinkAt * Math.max(needed, fewest) ? snug : now;
 }
 
 /** Decides how much room the lists get. Counters come back late, so it has to be made before it is needed. */

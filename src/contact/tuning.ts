@@ -28,14 +28,16 @@ export const LISTS = {
   moving: { travel: 0.1, pairs: 7 },
   /** What each pair that is no edge is expected to bring. Less loses the step in which layers land. */
   perNearPair: { guards: 0.35, contacts: 0.25 },
-  /** A list grows once it is this full, to this much room. Later or less fills it before the counters come back. */
+  /** A list grows once it is this full. Later fills it before the counters come back. */
   growAt: 0.6,
-  headroom: 2,
+  /** The room that a resized list gets, over its need. Under 1 / `growAt`, it would grow again at once; more takes memory. */
+  headroom: 1.75,
   /** The same at the start, where only cloth that stands still has been searched. Less loses the first step. */
   firstHeadroom: 3,
-  /** After so many calm time steps a list shrinks to this much room. Under 1 / `growAt`, it would grow again at once. */
+  /** After so many calm time steps a list shrinks. Fewer shrinks it at the turning point of a swing. */
   calmSteps: 4,
-  calmHeadroom: 1.75,
+  /** It has to have this much room for that. Near `headroom`, calm cloth resizes it all the time. */
+  shrinkAt: 2,
   /** Entries under which a list does not shrink. Less makes small cloth resize all the time. */
   fewest: 512,
 };
