@@ -53,7 +53,7 @@ const engineTable = (scenes) =>
     'Bytes moved per vertex in dynamics': (s) => ifKnown(s.dynamics.bytesMovedPerVertex?.median),
     'GPU bytes per vertex': (s) => Math.round(s.bytesPerVertex),
     'Stretch: 99th percentile, most': stretchText,
-    'Height at the end': (s) => share(s.height),
+    'Height at the end': (s) => (s.height === Infinity ? 'starts level' : share(s.height)),
     Intersections: (s) => count(s.intersections),
   });
 

@@ -40,6 +40,7 @@ export class Recorder {
     groups: number,
     argument = 0,
   ): void {
+    if (groups === 0) return; // Browsers would print a warning.
     this.#pass ??= this.#encoder.beginComputePass({
       label: this.#stage,
       timestampWrites: this.profiler?.time(this.#stage),
