@@ -58,7 +58,7 @@ export class ListSizer {
     const full = NAMES.filter((list) => asked[list] > this.lists.capacityOf(list));
     const headroom = steps === 0 ? LISTS.firstHeadroom : LISTS.headroom;
     for (const list of full) {
-      const roomy = Math.min(headroom * asked[list], this.#most(ENTRIES[list]));
+      const roomy = Math.min(Math.ceil(headroom * asked[list]), this.#most(ENTRIES[list]));
       this.workspace.resize(list, Math.max(roomy, asked[list]));
     }
 

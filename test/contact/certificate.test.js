@@ -101,6 +101,18 @@ describe('the certificate', () => {
     });
   }
 
+  it('gives a full list room for a whole number of entries', async () => {
+    const capacity = { pairs: 8, guards: 8 };
+    const { script, simulation } = await scriptedSimulation(layer(0), { capacity });
+    script.move(() => [0.001, 0, 0]);
+    const { lists, workspace } = simulation.stages.contact;
+    lists.fit({ ...(await workspace.takeCounters()), mostPairs: 4001 }, 1);
+    expect(workspace.buffers().listedPairs.size % 8).to.equal(0);
+    const { positions: before } = await simulation.snapshot();
+    const moves = movesBetween(before, (await run(simulation, 1)).positions);
+    expect(Math.min(...moves)).to.be.closeTo(0.001, 1e-6);
+  });
+
   it('keeps a snapshot free of crossings a kilometre from the origin', async () => {
     const far = joined(layer(0, 1000), layer(0.005, 1000.003));
     const { script, simulation } = await scriptedSimulation(far, { shorteningRounds: undefined });
