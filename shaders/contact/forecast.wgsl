@@ -11,6 +11,7 @@ import package::safety::storage::{cornersOf, splitOf};
 import package::contact::constraints::{fullRepulsion, hollowBetween};
 import package::contact::state::{control, endsOfPair, isEdgePair, listedGuards, moves, repulsions, storedGuards, storedPairs};
 import package::contact::tuning::{GAP_OVER_REPULSION, NEARLY, NEARLY_THIN, OPPOSITE, PARALLEL, PRESSED, REACH_OVER_REPULSION};
+import package::contact::tuning::SLIDING;
 
 /** Two edges can have the same corners as a vertex and a triangle. */
 fn keyOf(c: vec4u, areEdges: bool) -> u32 {
@@ -114,7 +115,7 @@ fn inOrder(c: vec4u) -> vec4u {
 
 /**
  * A vertex rests on the nearest triangle on either side, and an edge on each edge that it crosses. A contact
- * stays for as long as it carries load, since the cloth would otherwise rock from one to the next for ever.
+ * at rest stays for as long as it carries load, since the cloth would otherwise rock from one to the next for ever.
  * Triangles make their offers in pass 0, the nearest take their slots in pass 1, and edges in pass 2.
  */
 @compute @workgroup_size(WORKGROUP)
@@ -147,7 +148,8 @@ fn listThinContacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workg
     }
     // A vertex in a crease needs both its sides, and edges that are pressed together have no vertex to stand in for them.
     let isPressed = !onFace && nearest.distance < PRESSED * reach;
-    share = max(share, f32(isPressed || wasLoaded(c.x, keyOf(c, !onFace))));
+    let resting = 1.0 - smoothstep(SLIDING.x, SLIDING.y, length((coasted - p) * nearest.weights) / reach);
+    share = max(share, resting * f32(isPressed || wasLoaded(c.x, keyOf(c, !onFace))));
     if share == 0.0 {
       continue;
     }

@@ -94,6 +94,8 @@ const GAP_OVER_REPULSION = 1.02;
 const NEARLY_THIN = 1.6;
 /** Reaches under which any two edges that cross get a whole contact. Under 0.7 folds rest on the soft phase, and creep; near 1 layers catch. */
 const PRESSED = 0.8;
+/** Reaches a time step, over which thin layers lose the extra contacts that they have at rest. With less, folds tremble; with more, layers catch. */
+const SLIDING = vec2f(0.3, 0.6);
 /** Standoffs a time step, by which cloth that is too near a collider is pushed out. More throws it. */
 const CREEP = 0.1;
 /** Once the cloth is clear, that is at most this share of its speed on the collider. The push adds energy, so with more a drape never rests. */

@@ -25,7 +25,7 @@ describe('thickness', () => {
     const slope = (degrees) => incline(device, { degrees, on: 'cloth', thickness: 0.002 });
     const theory = inclineTheory(40, 0.5);
     expect((await slope(20)).travel).to.be.below(0.001);
-    expect((await slope(40)).acceleration).to.be.closeTo(theory, 0.2 * theory);
+    expect((await slope(40)).acceleration).to.be.closeTo(theory, 0.15 * theory);
   });
 
   it('does so at automatic thickness too, where layers could mesh', async () => {
