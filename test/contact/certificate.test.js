@@ -102,7 +102,7 @@ describe('the certificate', () => {
   }
 
   it('gives a full list room for a whole number of entries', async () => {
-    const capacity = { pairs: 8, guards: 8 };
+    const capacity = { pairs: 8, guards: 5000 };
     const { script, simulation } = await scriptedSimulation(layer(0), { capacity });
     script.move(() => [0.001, 0, 0]);
     const { lists, workspace } = simulation.stages.contact;
