@@ -13,7 +13,7 @@ import package::state::proposal::{candidates, guardPlanes, isDue, schedule};
 import package::safety::margins::{fromCut, toCut};
 import package::safety::storage::{cornersOf, splitOf};
 import package::contact::barrier::barrierSlopes;
-import package::contact::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked};
+import package::contact::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked, shortlistOf};
 import package::contact::state::{anchorOf, colliderPlanes, colliderSeparation, control, endsOfPair, listedColliderGuards};
 import package::contact::state::{listedGuards, moves, repulsions, storedColliderGuards, storedGuards, storedPairs};
 import package::contact::trust::confine;
@@ -142,7 +142,7 @@ fn visitColliderGuard(n: u32, k: u32, limiting: bool) {
 }
 
 fn visitPairs(thread: u32, limiting: bool) {
-  let marks = moves[thread].markedPairs;
+  let marks = shortlistOf(moves[thread].markedPairs, storedPairs());
   var found = vec2u();
   for (var k = nextMarked(marks, 0u); entryOf(thread, k) < storedPairs(); k = nextMarked(marks, k + 1u)) {
     let n = entryOf(thread, k);
@@ -155,7 +155,7 @@ fn visitPairs(thread: u32, limiting: bool) {
 }
 
 fn visitGuards(thread: u32, limiting: bool) {
-  let marks = moves[thread].markedGuards;
+  let marks = shortlistOf(moves[thread].markedGuards, storedGuards());
   var found = vec2u();
   for (var k = nextMarked(marks, 0u); entryOf(thread, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
     let n = entryOf(thread, k);

@@ -1,6 +1,5 @@
 // Few entries of a list are in play at once. So on one pass each thread marks those of its own share
-// that matter, and on the next it visits only them. That needs no second list and no atomics. A bit
-// stands for every 64th entry of the share, so a pass may visit more than was marked, and never less.
+// that matter, and on the next it visits only them. That needs no second list and no atomics.
 
 import package::state::cloth::world;
 
@@ -12,12 +11,17 @@ fn entryOf(thread: u32, k: u32) -> u32 {
 }
 
 fn markFor(k: u32) -> vec2u {
-  return select(vec2u(), vec2u(1u << (k % 32u)), vec2u(0, 1) == vec2u(k / 32u % 2u));
+  return select(vec2u(), vec2u(1u << (k % 32u)), vec2u(0, 1) == vec2u(k / 32u));
 }
 
-/** The first entry from `k` on that is marked, or else the one 32 further. */
+/** A list of `count` entries that has too many to mark is visited whole, so that their order makes no difference. */
+fn shortlistOf(marks: vec2u, count: u32) -> vec2u {
+  return select(marks, EVERY_ENTRY, count > entryOf(0u, 64u));
+}
+
+/** The first entry from `k` on that is marked, or beyond the marks. */
 fn nextMarked(marks: vec2u, k: u32) -> u32 {
-  let words = select(marks, marks.yx, k / 32u % 2u == 1u);
-  let ahead = (words.x >> (k % 32u)) | ((words.y << 1u) << (31u - k % 32u));
-  return k + countTrailingZeros(ahead);
+  let passed = vec2u(min(k, 32u), clamp(k, 32u, 64u) - 32u);
+  let zeros = countTrailingZeros(select((marks >> passed) << passed, vec2u(), passed == vec2u(32u)));
+  return max(k, select(zeros.x, 32u + zeros.y, zeros.x == 32u));
 }

@@ -12,7 +12,7 @@ import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
 import package::state::cloth::{fabricOf, fabrics, floorFor, isVertex, world};
 import package::state::proposal::{candidates, guardPlanes, isDue};
 import package::safety::storage::{cornersOf, splitOf};
-import package::contact::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked};
+import package::contact::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked, shortlistOf};
 import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, colliderSeparation, endsOfPair, frictionOf, isEdgePair};
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, storedColliderGuards, storedGuards};
 import package::contact::state::storedPairs;
@@ -146,7 +146,7 @@ fn relaxGuard(n: u32) -> bool {
 fn relaxGuards(thread: u32) {
   // The cloth moves most in the first passes.
   let isFull = argument == 0u || argument % 4u == 2u;
-  let marks = select(moves[thread].markedGuards, EVERY_ENTRY, isFull);
+  let marks = select(shortlistOf(moves[thread].markedGuards, storedGuards()), EVERY_ENTRY, isFull);
   var found = vec2u();
   for (var k = nextMarked(marks, 0u); entryOf(thread, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
     found |= select(vec2u(), markFor(k), relaxGuard(entryOf(thread, k)));
@@ -228,7 +228,7 @@ fn rescue(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     return;
   }
   if id.x < world.vertexCount {
-    let marks = select(moves[id.x].markedGuards, EVERY_ENTRY, argument > 0u);
+    let marks = select(shortlistOf(moves[id.x].markedGuards, storedGuards()), EVERY_ENTRY, argument > 0u);
     for (var k = nextMarked(marks, 0u); entryOf(id.x, k) < storedGuards(); k = nextMarked(marks, k + 1u)) {
       rescueGuard(entryOf(id.x, k));
     }

@@ -1,13 +1,13 @@
 // Opens a collision step. It copies what is proposed, and lists every edge, and every other pair of
 // vertices that some move inside their balls could make close.
 
-import package::geometry::numeric::{HUGE, TINY, largest, lengthSquared, toOrdered};
+import package::geometry::numeric::{TINY, largest, lengthSquared, toOrdered};
 import package::gpu::dispatch::{WORKGROUP, argument};
 import package::state::cloth::{isEdge, isVertex, neighbourOf, othersInFan, positions, vertices, world};
 import package::state::order::order;
 import package::state::proposal::{ISLANDS, candidates, isDue, plan};
 import package::state::thickness::{guardedGap, searchedGap};
-import package::safety::tree::{Extreme, fitAbove, fitParent, nodes, placesOf, stepOn, walkAfter};
+import package::safety::tree::{BRANCHES, Extreme, extremes, firstLowestNode, fit, fitAbove, nodeAfter, placeOf};
 import package::safety::bounds::{boundsIn, boundsWithin, edgeSquares, localBound, nearestOnWay};
 import package::safety::collider_guards::openCollider;
 import package::safety::margins::{FARTHEST, SEARCH_MARGIN, pointOr, roundoff, within};
@@ -54,16 +54,13 @@ fn fitLeaves(@builtin(global_invocation_id) id: vec3u) {
   let slack = 4.0 * roundoff(abs(positions[i]) + abs(far));
   paths[i] = Path(positions[i], radiusOf(i), anchor, island, bounds + guardedGap(i) * guardedGap(i));
   let widened = length(vec2f(longest, 2.0 * max(guardedGap(i), searchedGap(i))));
-  nodes[id.x] = Extreme(vec3f(HUGE), 0.0, vec3f(HUGE), 0.0);
-  if isVertex(i) {
-    nodes[id.x] = Extreme(positions[i], widened + slack + TINY, far, radiusOf(i) + slack);
-  }
+  extremes[id.x] = Extreme(positions[i], select(0.0, widened + slack + TINY, isVertex(i)), far, radiusOf(i) + slack);
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn fitParents(@builtin(global_invocation_id) id: vec3u) {
+fn fitLowest(@builtin(global_invocation_id) id: vec3u) {
   if isOpening() {
-    fitParent(id.x, 0u, world.vertexCount);
+    fit(firstLowestNode() + id.x, BRANCHES * id.x, BRANCHES, world.vertexCount);
   }
 }
 
@@ -105,9 +102,9 @@ fn widenIsland(i: u32, leaf: Extreme) {
 
 /** Seen from the leaf's vertex, those of the node go straight from one of its boxes to the other, but for the radii. */
 fn mayComeClose(leaf: Extreme, places: vec2u) -> bool {
-  let node = nodes[places.x];
+  let node = extremes[places.x];
   let ahead = min(node.near - leaf.near, node.far - leaf.far);
-  let gap = max(max(ahead, min(leaf.near - nodes[places.y].near, leaf.far - nodes[places.y].far)), vec3f());
+  let gap = max(max(ahead, min(leaf.near - extremes[places.y].near, leaf.far - extremes[places.y].far)), vec3f());
   let bound = localBound(boundsWithin(leaf.longest), boundsWithin(node.longest));
   let reach = SEARCH_MARGIN * (bound + leaf.radius + node.radius);
   return largest(gap) <= reach && lengthSquared(min(gap, vec3f(reach))) <= reach * reach;
@@ -143,7 +140,7 @@ fn search(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let i = order[id.x].vertex;
-  let leaf = nodes[id.x];
+  let leaf = extremes[id.x];
   atomicStore(&tight[i], 0u);
   if world.partCount > 1u {
     widenIsland(i, leaf);
@@ -156,18 +153,21 @@ fn search(@builtin(global_invocation_id) id: vec3u) {
     }
     listFound(i, count, FLAG);
   }
-  for (var walk = walkAfter(id.x); !walk.hasEnded;) {
+  let firstLeaf = BRANCHES * firstLowestNode() + 1u;
+  for (var node = nodeAfter(firstLeaf + id.x); node != 0u;) {
     var count = 0u;
-    while count < BATCH && stepOn(&walk) {
-      walk.isNear = mayComeClose(leaf, placesOf(walk.start + walk.index));
-      found[count] = walk.index;
-      count += u32(walk.isNear && walk.height == 0u);
+    while count < BATCH && node != 0u {
+      let isLeaf = node >= firstLeaf;
+      found[count] = node - firstLeaf;
+      let isNear = mayComeClose(leaf, select(placeOf(node) + vec2u(0, 1), vec2u(node - firstLeaf), isLeaf));
+      count += u32(isNear && isLeaf && node - firstLeaf < world.vertexCount);
+      node = select(nodeAfter(node), BRANCHES * node + 1u, isNear && !isLeaf);
     }
     var kept = 0u;
     for (var n = 0u; n < count; n++) {
       let other = found[n];
       found[kept] = order[other].vertex;
-      kept += u32(!isEdge(i, found[kept]) && comesClose(leaf, nodes[other]));
+      kept += u32(extremes[other].longest > 0.0 && !isEdge(i, found[kept]) && comesClose(leaf, extremes[other]));
     }
     listFound(i, kept, 0u);
   }

@@ -30,23 +30,31 @@ export class Budget {
    * `driven` is how many max displacements a pin or a collider has been told to go, which is known in
    * time. Cloth that `isBeingFreed` from a tangle is pushed too roughly for long steps.
    */
-  allow(setting: number | 'auto', driven: number, isBeingFreed: boolean): Allowance {
+  allow(
+    setting: number | 'auto',
+    driven: number,
+    isBeingFreed: boolean,
+    isThin: boolean,
+  ): Allowance {
     const isSudden = isBeingFreed || driven > this.#driven + BUDGET.jerk;
     this.#driven = Math.max(driven, BUDGET.backOffMemory * this.#driven);
     const isStrained = this.#strained > 0;
     const short = Math.min(Math.max(this.#short, stepsFor(driven)), MOST_AUTO_STEPS);
-    const affordable = setting === 'auto' ? short - 1 : setting;
+    const worth = isThin ? BUDGET.thinShortCost * short : short - 1;
+    const affordable = setting === 'auto' ? worth : setting;
     const areLong = !isSudden && (this.#long <= affordable || !isStrained);
-    const auto = areLong ? Math.min(short, this.#long) : short;
+    const auto = areLong
+      ? Math.min(Math.max(short, affordable), this.#long, MOST_AUTO_STEPS)
+      : short;
     this.#wereLong = areLong;
     return { steps: setting === 'auto' ? auto : setting, areLong, isStrained };
   }
 
-  /** `counters` cover so many time `steps`. */
-  learn(counters: Counters, steps: number): void {
+  /** `counters` cover so many time `steps`. A move that was lost because a list `wasFull` says nothing about the cloth. */
+  learn(counters: Counters, steps: number, wasFull: boolean): void {
     const { travel, deflection, impact, deepestCut, hardPhases, strained, collisionSteps } =
       counters;
-    const hasFailed = deepestCut > 0 || hardPhases > 0;
+    const hasFailed = !wasFull && (deepestCut > 0 || hardPhases > 0);
     // What is held back is left to one more collision step.
     this.#short = stepsFor(travel) + Number(hasFailed);
     this.#backOff *= BUDGET.backOffMemory ** steps;

@@ -15,6 +15,8 @@ export const BUDGET = {
   deflection: 1.6,
   /** Max displacements. Layers that are about to run deeper into one another take short steps. With more, they are squeezed together. */
   impact: 5,
+  /** Long steps that a short one costs between thin layers, where it lists four times the guards. With less, a first blow slows a pile for long. */
+  thinShortCost: 3,
   /** Max displacements by which a pin's or collider's move may grow in a time step. With more, a jump outruns the contacts. */
   jerk: 1,
   /** The share of the extra steps after a failure that is left a time step later. With less, a jam stutters. */

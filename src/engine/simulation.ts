@@ -223,6 +223,7 @@ export class Simulation {
         settings.collisionSteps,
         travel,
         isBuried || untangler.isPulling,
+        contact.thin,
       ),
       start: this.step > this.#startedAt ? undefined : first,
       outlook: {
@@ -275,11 +276,10 @@ export class Simulation {
       finished,
       counters,
     });
-    this.#budget.learn(counters, steps);
     this.#stalls.learn(counters, steps);
     this.#latest = counters;
     await checked(device, () => {
-      contact.lists.fit(counters, steps);
+      this.#budget.learn(counters, steps, contact.lists.fit(counters, steps));
       remesher.learn(counters);
     });
     await this.#order.follow(counters.splits);

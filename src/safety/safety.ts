@@ -6,7 +6,7 @@ import { padVectors, StructArray } from '../gpu/struct.ts';
 import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth, SafeStateWriter } from '../state/gpu-cloth.ts';
 import { gapFloorOf } from './gap-floor.ts';
-import { ProofStorage, type Lists } from './storage.ts';
+import { lowestNodes, ProofStorage, type Lists } from './storage.ts';
 import { Tangles, type SafeState, type Suspects } from './tangles.ts';
 
 const shaders = {
@@ -109,7 +109,7 @@ export class Safety {
     this.#isCertified = false;
     recorder.stage('neighbour search');
     recorder.run(search.fitLeaves, buffers, vertices, isForced);
-    recorder.run(search.fitParents, buffers, vertices / gpu.BRANCHES, isForced);
+    recorder.run(search.fitLowest, buffers, lowestNodes(vertices), isForced);
     recorder.runGroups(search.open, buffers, 1, isForced);
     recorder.run(search.search, buffers, vertices);
     recorder.stage('guards');

@@ -16,8 +16,15 @@ export type Capacity = Record<List, number>;
 
 export type Lists = Pick<ProofStorage, 'capacityOf' | 'resize' | 'readCounts'>;
 
+/** The lowest nodes of the tree over so many leaves, which come in whole families. */
+export const lowestNodes = (leaves: number): number =>
+  gpu.BRANCHES * Math.ceil(leaves / gpu.BRANCHES ** 2);
+
+/** The levels above those are complete. */
 function nodeCount(leaves: number): number {
-  return leaves <= gpu.BRANCHES ? leaves : leaves + nodeCount(Math.ceil(leaves / gpu.BRANCHES));
+  let above = 1;
+  for (let level = gpu.BRANCHES; level < lowestNodes(leaves); level *= gpu.BRANCHES) above += level;
+  return above + lowestNodes(leaves);
 }
 
 const readOnly = (buffer: GPUBuffer): ReadOnlyBuffer => buffer;
@@ -39,7 +46,7 @@ export class ProofStorage {
     };
     const sized = cloth.attach(({ vertices, triangles, spare }) => ({
       paths: vertices * gpu.PathLayout.size,
-      nodes: (2 * nodeCount(vertices) - vertices) * gpu.ExtremeLayout.size,
+      extremes: (vertices + 2 * nodeCount(vertices)) * gpu.ExtremeLayout.size,
       tight: 4 * vertices,
       candidates: vertices * gpu.CandidateLayout.size,
       splits: spare > 0 ? triangles * gpu.SplitLayout.size : 0,
