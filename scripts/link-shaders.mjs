@@ -30,6 +30,11 @@ function checkLayers(file, text) {
   }
 }
 
+/** Safari packs the elements of such an array, and may then fail to copy one. */
+function checkPortable(file, text) {
+  if (/array<vec3.>;/.test(text)) throw new Error(`${file} has a buffer of vec3. Use vec4.`);
+}
+
 const stripComments = (code) =>
   code.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, '').replace(/\s*\n\s*/g, '\n');
 
@@ -99,6 +104,7 @@ export async function generateShaders(...folders) {
   const shaders = [];
   for (const [file, text] of Object.entries(sources)) {
     checkLayers(file, text);
+    checkPortable(file, text);
     for (const [, name, value] of text.matchAll(/^const (\w+) = ([\d.e-]+)u?;/gm)) {
       add(name, `${Number(value)} as const`);
     }

@@ -1,16 +1,18 @@
-// Takes note of how far the last collision step got. The kernels that follow one call this, which saves a dispatch.
+// Takes note of how far the last collision step got.
 
-import package::state::cloth::{isPinned, isVertex, positions, world};
+import package::state::cloth::{isPinned, isVertex, positionOf, world};
 import package::state::colliders::poses;
 import package::state::proposal::{candidates, isDue, plan, scheduled};
 import package::safety::margins::toCut;
+import package::safety::storage::listed;
 import package::contact::drive::{drives, roundoffOfDrive, travelBetween};
-import package::contact::state::{control, listed, moves};
+import package::contact::state::{control, moves};
 
 fn countStep() {
   atomicAdd(&control.counters.collisionSteps, 1u);
   atomicMax(&control.counters.strained, scheduled.strained | u32(isDue(1u)));
   atomicMax(&control.counters.deepestCut, select(listed.deepestCut, toCut(0.0), listed.isRejected != 0u));
+  atomicMax(&control.counters.rejected, listed.isRejected);
   atomicMax(&control.counters.mostPairs, listed.pairCount);
   atomicMax(&control.counters.mostGuards, listed.guardCount);
   atomicMax(&control.counters.mostColliderGuards, listed.colliderGuardCount);
@@ -37,7 +39,7 @@ fn accountForStep(i: u32) {
   }
   // With constraints missing, the phases' corrections mean nothing.
   let end = select(moves[i].proposal, candidates[i].point, isProved);
-  let reached = positions[i];
+  let reached = positionOf(i);
   if isPinned(i) {
     // Contact does not change a pin's mind, so it tries again in the next collision step.
     moves[i].remaining += moves[i].proposal - reached;

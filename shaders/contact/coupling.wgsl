@@ -2,7 +2,8 @@
 
 import package::geometry::numeric::{TINY, capped, largest};
 import package::gpu::dispatch::WORKGROUP;
-import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, neighbourOf, positions, vertices, world};
+import package::gpu::workgroup::{maximumFor, raiseInGroup};
+import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, neighbourOf, positionOf, vertices, world};
 import package::safety::margins::isFinite;
 import package::contact::account::accountForStep;
 import package::contact::state::{control, moves};
@@ -14,6 +15,7 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
   if i == 0u {
     control.stepsTaken = 0u;
+    atomicStore(&control.askedContacts, 0u);
     atomicStore(&control.contactCount, 0u);
     atomicStore(&control.counters.contacts, 0u);
     atomicStore(&control.counters.guards, 0u);
@@ -29,7 +31,7 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
   var displacement = motions[i].displacement;
   if !isFinite(displacement) {
     displacement = vec3f();
-    motions[i].position = positions[i];
+    motions[i].position = positionOf(i);
   }
   let farthest = max(FARTHEST_TARGET * maxDisplacementOf(i), FASTEST_TARGET * world.timestep);
   if largest(abs(displacement)) > farthest {
@@ -38,19 +40,13 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
     displacement *= farthest / largest(abs(displacement));
   }
   motions[i].displacement = displacement;
-  moves[i].remaining = capped((motions[i].position - positions[i]) + displacement, 2.0 * farthest);
+  moves[i].remaining = capped((motions[i].position - positionOf(i)) + displacement, 2.0 * farthest);
   moves[i].correction = vec3f();
   moves[i].stopped = 0u;
 }
 
 /** Pulls the dynamics state towards the safe one, and measures the step. */
-@compute @workgroup_size(WORKGROUP)
-fn couple(@builtin(global_invocation_id) id: vec3u) {
-  let i = id.x;
-  accountForStep(i);
-  if !isVertex(i) {
-    return;
-  }
+fn coupleVertex(i: u32) {
   let displacement = motions[i].displacement;
   let correction = moves[i].correction;
   let lag = length(moves[i].remaining);
@@ -59,12 +55,12 @@ fn couple(@builtin(global_invocation_id) id: vec3u) {
   let lost = world.coupling * saturate(lag / max(length(displacement + correction), TINY));
   let velocity = mix(displacement / world.timestep, motions[i].velocity, lost);
   motions[i].velocity = velocity + world.coupling * correction / world.timestep;
-  motions[i].position = positions[i] + (1.0 - world.coupling) * (moves[i].remaining - correction);
+  motions[i].position = positionOf(i) + (1.0 - world.coupling) * (moves[i].remaining - correction);
   let stopped = moves[i].stopped != 0u && lag > STOPPED * maxDisplacementOf(i);
   motions[i].stopped = u32(stopped);
   if isPinned(i) {
     motions[i].velocity = (displacement - moves[i].remaining) / world.timestep;
-    motions[i].position = positions[i];
+    motions[i].position = positionOf(i);
   }
   if stopped {
     atomicStore(&control.counters.stoppedPins, 1u);
@@ -74,18 +70,27 @@ fn couple(@builtin(global_invocation_id) id: vec3u) {
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let k = neighbourOf(i, n);
     let rest = distance(vertices[i].rest, vertices[k].rest);
-    stretch = max(stretch, distance(positions[i], positions[k]) / rest);
-  }
-  // The bits of floats that are not negative sort like the floats.
-  if bitcast<u32>(stretch) > atomicLoad(&control.counters.maxStretch) {
-    atomicMax(&control.counters.maxStretch, bitcast<u32>(stretch));
+    stretch = max(stretch, distance(positionOf(i), positionOf(k)) / rest);
   }
   moves[i].deflection = max(length(correction), DEFLECTION_MEMORY * moves[i].deflection);
-  let deflection = bitcast<u32>(length(correction) / maxDisplacementOf(i));
-  if deflection > atomicLoad(&control.counters.deflection) {
-    atomicMax(&control.counters.deflection, deflection);
+  // The bits of floats that are not negative sort like the floats.
+  raiseInGroup(0u, bitcast<u32>(stretch));
+  raiseInGroup(1u, bitcast<u32>(length(correction) / maxDisplacementOf(i)));
+  raiseInGroup(2u, bitcast<u32>(lag));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn couple(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  accountForStep(id.x);
+  if isVertex(id.x) {
+    coupleVertex(id.x);
   }
-  if bitcast<u32>(lag) > atomicLoad(&control.counters.lag) {
-    atomicMax(&control.counters.lag, bitcast<u32>(lag));
+  let most = maximumFor(thread);
+  if thread == 0u {
+    atomicMax(&control.counters.maxStretch, most);
+  } else if thread == 1u {
+    atomicMax(&control.counters.deflection, most);
+  } else if thread == 2u {
+    atomicMax(&control.counters.lag, most);
   }
 }

@@ -9,7 +9,7 @@ import package::geometry::numeric::{HUGE, IDENTITY, Symmetric, direction, invers
 import package::geometry::separation::{crossPair, crossPairCount};
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{isVertex, neighbourOf, vertices, world};
-import package::state::proposal::{candidates, guardPlanes, isDue, schedule};
+import package::state::proposal::{candidates, guardPlanes, isDue};
 import package::safety::margins::{fromCut, toCut};
 import package::safety::storage::{cornersOf, splitOf};
 import package::contact::barrier::barrierSlopes;
@@ -196,13 +196,7 @@ fn takeCurvature(i: u32, k: u32) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn enter(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if atomicLoad(&schedule.due[1]) == 0u {
-    return;
-  }
-  if i < world.colliderCount {
-    atomicStore(&schedule.colliderCuts[i], 0u);
-  }
-  if i >= world.vertexCount {
+  if i >= world.vertexCount || !isDue(1u) {
     return;
   }
   moves[i].markedPairs = EVERY_ENTRY;

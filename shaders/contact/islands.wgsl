@@ -1,6 +1,6 @@
 // An island is the parts of the cloth and the moving colliders that may meet in a collision step.
 
-import package::geometry::numeric::{fromOrdered, toOrdered};
+import package::geometry::numeric::fromOrdered;
 import package::geometry::pose::{chordBetween, rotatedExtent, toWorld};
 import package::state::cloth::{PARTS, world};
 import package::state::colliders::{colliders, poses};
@@ -26,16 +26,6 @@ struct Extent {
 
 /** The extent of each part, then of each collider. An island's first member holds that of all. */
 var<private> found: array<Extent, ISLANDS>;
-
-fn raise(part: u32, row: u32, values: vec4f) {
-  for (var k = 0u; k < 4u; k++) {
-    let ordered = toOrdered(values[k]);
-    // Most threads lose, and a load spares them the contended write.
-    if ordered > atomicLoad(&extents[part][4u * row + k]) {
-      atomicMax(&extents[part][4u * row + k], ordered);
-    }
-  }
-}
 
 fn take(part: u32, row: u32) -> vec4f {
   var values: vec4f;

@@ -1,17 +1,18 @@
 // Starts a collision step: finds the islands, their common motion and their pace, and proposes a
 // short move for every vertex and collider.
 
-import package::geometry::numeric::{TINY, capped, packAxis};
+import package::geometry::numeric::{TINY, capped, packAxis, toOrdered};
 import package::geometry::pose::{Pose, chordBetween, movePartly, turnPartly};
 import package::gpu::dispatch::{WORKGROUP, argument};
-import package::state::cloth::{inverseMassOf, isVertex, maxDisplacementOf, neighbourOf, othersInFan, positions, vertices};
+import package::gpu::workgroup::{maximumFor, raiseInGroup};
+import package::state::cloth::{inverseMassOf, isVertex, maxDisplacementOf, neighbourOf, othersInFan, positionOf, vertices};
 import package::state::cloth::world;
 import package::state::colliders::{colliders, poses};
 import package::state::proposal::{ColliderMove, EXAMINATIONS, candidates, isDue, newPlan, plan, schedule};
 import package::state::thickness::searchedGap;
 import package::contact::account::accountForStep;
 import package::contact::drive::drives;
-import package::contact::islands::{commonMotion, findIslands, found, isMoving, raise};
+import package::contact::islands::{commonMotion, extents, findIslands, found, isMoving};
 import package::contact::state::{control, moves};
 import package::contact::trust::{confine, longRadius, radiusFor};
 import package::contact::tuning::{ARRIVED, LOOKAHEAD};
@@ -24,30 +25,52 @@ fn lookahead() -> f32 {
   return select(1.0, f32(control.stepsTaken) + 2.0, argument == 1u && control.areLong != 0u);
 }
 
+/** Between two collision steps of a time step. */
 @compute @workgroup_size(WORKGROUP)
-fn survey(@builtin(global_invocation_id) id: vec3u) {
-  let i = id.x;
-  accountForStep(i);
-  let isFinished = control.stepsTaken > 0u && !isDue(0u);
-  if !isVertex(i) || isFinished {
-    return;
-  }
-  let here = positions[i];
+fn account(@builtin(global_invocation_id) id: vec3u) {
+  accountForStep(id.x);
+}
+
+fn extentOf(i: u32) -> mat4x4f {
+  let here = positionOf(i);
   let remaining = moves[i].remaining;
   // However far away its target is, a short step goes no further than the part's common motion and a radius.
   let share = f32(control.areLong);
   var longest = 0.0;
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let k = neighbourOf(i, n);
-    let edge = positions[k] - here;
+    let edge = positionOf(k) - here;
     longest = max(longest, max(length(edge), length(edge + share * (moves[k].remaining - remaining))));
   }
-  let part = vertices[i].part;
   let far = here + share * lookahead() * remaining;
-  raise(part, 0u, vec4f(max(here, far), length(vec2f(longest, 2.0 * searchedGap(i)))));
-  raise(part, 1u, vec4f(-min(here, far), radiusFor(i, maxDisplacementOf(i))));
-  raise(part, 2u, vec4f(remaining, length(remaining)));
-  raise(part, 3u, vec4f(-remaining, 1.0 / maxDisplacementOf(i)));
+  return mat4x4f(
+    vec4f(max(here, far), length(vec2f(longest, 2.0 * searchedGap(i)))),
+    vec4f(-min(here, far), radiusFor(i, maxDisplacementOf(i))),
+    vec4f(remaining, length(remaining)),
+    vec4f(-remaining, 1.0 / maxDisplacementOf(i)),
+  );
+}
+
+/** Most vertices of a workgroup are on the part of its first, and raise that one's extent together. */
+@compute @workgroup_size(WORKGROUP)
+fn survey(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let i = id.x;
+  let first = vertices[i - thread].part;
+  let isFinished = control.stepsTaken > 0u && !isDue(0u);
+  if isVertex(i) && !isFinished {
+    let extent = extentOf(i);
+    for (var k = 0u; k < 16u; k++) {
+      if vertices[i].part == first {
+        raiseInGroup(k, toOrdered(extent[k / 4u][k % 4u]));
+      } else {
+        atomicMax(&extents[vertices[i].part][k], toOrdered(extent[k / 4u][k % 4u]));
+      }
+    }
+  }
+  let most = maximumFor(thread);
+  if most > 0u {
+    atomicMax(&extents[first][thread], most);
+  }
 }
 
 /** Returns whether the island moves. */
@@ -93,7 +116,9 @@ fn proposeForCollider(c: u32) {
     goal = Pose(turnPartly(pose.rotation, intended.rotation, share), anchor.position + shift);
   }
   newPlan.colliders[c] = ColliderMove(anchor, goal, 1.0);
-  atomicStore(&schedule.colliderCuts[c], 0u);
+  for (var n = 0u; n < EXAMINATIONS; n++) {
+    atomicStore(&schedule.colliderCuts[c][n], 0u);
+  }
 }
 
 @compute @workgroup_size(1)
@@ -131,18 +156,18 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
   let whole = control.paces[island] * moves[i].remaining - drift;
   let isLong = control.areLong != 0u;
   let own = select(capped(whole, maxDisplacementOf(i)), whole, isLong);
-  moves[i].start = positions[i];
+  moves[i].start = positionOf(i);
   moves[i].inverseMass = inverseMassOf(i);
   moves[i].piece = vertices[i].piece;
-  moves[i].proposal = positions[i] + drift + own;
-  candidates[i].anchor = select(positions[i] + drift, moves[i].proposal, isLong);
+  moves[i].proposal = positionOf(i) + drift + own;
+  candidates[i].anchor = select(positionOf(i) + drift, moves[i].proposal, isLong);
   candidates[i].radius = select(radiusFor(i, length(own)), longRadius(i), isLong);
   candidates[i].point = confine(i, moves[i].proposal);
   moves[i].remaining -= drift + own;
   moves[i].share = 1.0;
   moves[i].stirred = 0u;
   let others = othersInFan(i, 0u);
-  moves[i].normal = packAxis(cross(positions[others.x] - positions[i], positions[others.y] - positions[i]));
+  moves[i].normal = packAxis(cross(positionOf(others.x) - positionOf(i), positionOf(others.y) - positionOf(i)));
   if world.partCount > 1u {
     moves[i].restNormal = packAxis(cross(vertices[others.x].rest - vertices[i].rest, vertices[others.y].rest - vertices[i].rest));
   }

@@ -6,12 +6,12 @@ import package::geometry::pose::{Pose, toLocal};
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
 import package::state::cloth::{isVertex, world};
 import package::state::colliders::poses;
-import package::state::proposal::{candidates, guardPlanes, newPlan, schedule};
+import package::state::proposal::{candidates, guardPlanes, isDue, newPlan, schedule, scheduled};
 import package::safety::certificate::{separationOf, separationsFrom};
 import package::safety::margins::{fromCut, safeFraction, toCut};
-import package::safety::storage::{ColliderGuard, cornersOf, splitOf};
+import package::safety::storage::{ColliderGuard, cornersOf, listed, splitOf};
 import package::contact::constraints::{constrainGuard, plannedPose};
-import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, listed, listedColliderGuards, listedGuards, moves};
+import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, hasExamined, listedColliderGuards, listedGuards, moves};
 import package::contact::state::{IS_CROWDED, storedColliderGuards, storedGuards};
 import package::contact::tuning::{CRUSHED, LAST_GENTLE_EXAMINATION, SQUEEZED, STRAINED};
 
@@ -23,7 +23,7 @@ fn blame(i: u32, fraction: f32) {
 }
 
 fn holdBack(c: u32, fraction: f32) {
-  atomicMax(&schedule.colliderCuts[c], toCut(fraction));
+  atomicMax(&schedule.colliderCuts[c][argument], toCut(fraction));
   atomicStore(&schedule.due[argument + 1u], 1u);
 }
 
@@ -105,7 +105,7 @@ fn reviewColliderGuard(n: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn review(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  if atomicLoad(&schedule.due[argument]) == 0u {
+  if !hasExamined(argument) {
     return;
   }
   for (var n = id.x; n < storedGuards(); n += threadCount(groups)) {
@@ -124,11 +124,11 @@ fn keptAfter(cut: u32) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn shorten(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if atomicLoad(&schedule.due[argument]) == 0u {
+  if !isDue(argument) {
     return;
   }
   if i < world.colliderCount {
-    newPlan.colliders[i].kept *= keptAfter(atomicExchange(&schedule.colliderCuts[i], 0u));
+    newPlan.colliders[i].kept *= keptAfter(scheduled.colliderCuts[i][(argument - 1u) / 4u][(argument - 1u) % 4u]);
   }
   if isVertex(i) && atomicLoad(&moves[i].cut) != 0u {
     let anchor = anchorOf(i);

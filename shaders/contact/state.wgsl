@@ -2,7 +2,7 @@
 
 import package::state::cloth::fabrics;
 import package::state::proposal::{ISLANDS, candidates};
-import package::safety::storage::{ColliderGuard, FLAG};
+import package::safety::storage::{ColliderGuard, FLAG, listed};
 
 /** One vertex's way from the safe state to the solver's target. */
 struct Move {
@@ -87,6 +87,8 @@ struct Counters {
   strained: atomic<u32>,
   /** The bits of 1 − f for the smallest last-resort fraction f. */
   deepestCut: atomic<u32>,
+  /** 1 if a move was rejected, as it is when a list is full. */
+  rejected: atomic<u32>,
   mostPairs: atomic<u32>,
   mostGuards: atomic<u32>,
   mostColliderGuards: atomic<u32>,
@@ -119,6 +121,8 @@ struct Control {
   counters: Counters,
   /** Collision steps that have run in this time step, the current one included. */
   stepsTaken: u32,
+  /** The contacts that have asked for a place in their list, and those that have one. */
+  askedContacts: atomic<u32>,
   contactCount: atomic<u32>,
   /** From the CPU: 1 if the collision steps of this time step are long ones. */
   areLong: u32,
@@ -126,38 +130,35 @@ struct Control {
   paces: array<f32, ISLANDS>,
 }
 
-/** The start of a `Proof`. */
-struct Listed {
-  isOpen: u32,
-  isRejected: u32,
-  pairCount: u32,
-  guardCount: u32,
-  colliderGuardCount: u32,
-  earlierGuards: u32,
-  triedGuards: u32,
-  deepestCut: u32,
-}
-
 @group(0) @binding(20) var<storage, read_write> control: Control;
 @group(0) @binding(21) var<storage, read_write> moves: array<Move>;
 @group(0) @binding(22) var<storage, read_write> repulsions: array<Repulsion>;
 @group(0) @binding(23) var<storage, read_write> colliderPlanes: array<ColliderPlane>;
-@group(0) @binding(90) var<uniform> listed: Listed;
 @group(0) @binding(91) var<storage, read> listedPairs: array<vec2u>;
 @group(0) @binding(92) var<storage, read> listedGuards: array<vec4u>;
 @group(0) @binding(93) var<storage, read> listedColliderGuards: array<ColliderGuard>;
 @group(0) @binding(94) var<storage, read> listedTight: array<u32>;
 
+/** Which entries a full list has lost depends on the order of atomics, so the lists of a rejected move count as empty. */
+fn stored(count: u32) -> u32 {
+  return select(0u, count, listed.isRejected == 0u);
+}
+
 fn storedPairs() -> u32 {
-  return min(listed.pairCount, arrayLength(&listedPairs));
+  return stored(listed.pairCount);
 }
 
 fn storedGuards() -> u32 {
-  return min(listed.guardCount, arrayLength(&listedGuards));
+  return stored(listed.guardCount);
 }
 
 fn storedColliderGuards() -> u32 {
-  return min(listed.colliderGuardCount, arrayLength(&listedColliderGuards));
+  return stored(listed.colliderGuardCount);
+}
+
+/** Whether examination `n` is the latest that has run in this collision step. */
+fn hasExamined(n: u32) -> bool {
+  return listed.isOpen != 0u && listed.examination == n;
 }
 
 fn endsOfPair(n: u32) -> vec2u {

@@ -2,7 +2,7 @@
 // is complete for all such moves, so the phases are free inside the ball and never leave it.
 
 import package::geometry::numeric::{HUGE, capped};
-import package::state::cloth::{fabricOf, floorFor, isPinned, maxDisplacementOf, positions, vertices};
+import package::state::cloth::{fabricOf, floorFor, isPinned, maxDisplacementOf, positionOf, vertices};
 import package::state::proposal::candidates;
 import package::safety::margins::{isFinite, roundoff};
 import package::contact::state::{anchorOf, moves};
@@ -19,7 +19,7 @@ fn radiusFor(i: u32, distance: f32) -> f32 {
   // Thin layers cannot give way inside their gap, so they need room to be pushed on as they move.
   let onward = select(0.0, distance, fabricOf(i).thickness > 0.0);
   let room = max(RADIUS_ROOM * distance, onward + leastRadius(i));
-  return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
+  return room + roundoff(positionOf(i)) + roundoff(moves[i].remaining);
 }
 
 /** A long step's ball is around the proposal, so it needs room only for what contact will change. */
@@ -28,7 +28,7 @@ fn longRadius(i: u32) -> f32 {
   let thickness = fabricOf(i).thickness;
   let least = min(LEAST_LONG_RADIUS * vertices[i].spacing, select(HUGE, THIN_LONG_RADIUS * thickness, thickness > 0.0));
   let room = min(least + DEFLECTION_ROOM * deflection, maxDisplacementOf(i));
-  return room + roundoff(positions[i]) + roundoff(moves[i].remaining);
+  return room + roundoff(positionOf(i)) + roundoff(moves[i].remaining);
 }
 
 /** The nearest a phase may come to `point`: above the floor, and well inside the ball. */

@@ -83,6 +83,8 @@ const LINE_SEARCH_SHARE = 0.8;
 
 // The solver's contacts
 
+/** The share of a list that is too short which is drawn for. Near 1 it overflows by chance, and runs differ. */
+const LOTTERY_SHARE = 0.75;
 /** Reaches within which a pair is listed, since forces may close the gap. Less lets layers hit; more fills the slots. */
 const NEARLY = 1.1;
 /** Cosines over which two vertices come to count as face to face: between their normals, and from those to the way between them. */

@@ -5,7 +5,7 @@ import package::geometry::numeric::{direction, largest, smallest};
 import package::geometry::pose::toLocal;
 import package::geometry::separation::awayFromSegment;
 import package::gpu::dispatch::WORKGROUP;
-import package::state::cloth::{isTriangle, maxDisplacementOf, positions, triangles, vertices, world};
+import package::state::cloth::{isTriangle, maxDisplacementOf, positionOf, triangles, vertices, world};
 import package::state::collider_contacts::{ColliderContact, FACE_SLOT, SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX};
 import package::state::collider_contacts::{colliderContacts, firstSlotOfTriangle};
 import package::state::collider_tree::{advanceWalk, walkNear};
@@ -85,7 +85,7 @@ fn findUnderTriangles(@builtin(global_invocation_id) id: vec3u) {
   for (var c = 0u; c < world.colliderCount; c++) {
     let pose = poses[c];
     let cloth = mat3x3f(
-      toLocal(pose, positions[corners.x]), toLocal(pose, positions[corners.y]), toLocal(pose, positions[corners.z]),
+      toLocal(pose, positionOf(corners.x)), toLocal(pose, positionOf(corners.y)), toLocal(pose, positionOf(corners.z)),
     );
     var walk = walkNear(c, cloth, max(largest(limits.xyz), limits.w) + colliders[c].radius);
     while advanceWalk(&walk) {

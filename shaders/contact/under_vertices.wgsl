@@ -4,7 +4,7 @@ import package::geometry::closest::{awayFromTriangle, faceNormal};
 import package::geometry::numeric::{HUGE, TINY, capped, direction};
 import package::geometry::pose::{rotate, toLocal};
 import package::gpu::dispatch::WORKGROUP;
-import package::state::cloth::{isVertex, maxDisplacementOf, motions, positions, world};
+import package::state::cloth::{isVertex, maxDisplacementOf, motions, positionOf, world};
 import package::state::collider_contacts::{ColliderContact, SLOTS_PER_VERTEX, colliderContacts};
 import package::state::collider_tree::{advanceWalk, walkNear};
 import package::state::colliders::{colliders, isBuried, poses};
@@ -41,8 +41,8 @@ fn nearestHit(c: u32, point: vec3f, reach: f32, buried: bool, beyond: Hit) -> Hi
 /** Follows the path of vertex `i` to the plane that it will meet first on collider `c`. */
 fn hitOnPath(i: u32, c: u32, clearance: ptr<function, f32>, second: ptr<function, Hit>) -> Hit {
   let h = world.timestep;
-  let start = toLocal(poses[c], positions[i]);
-  let coasted = positions[i] + h * (motions[i].velocity + h * world.gravity);
+  let start = toLocal(poses[c], positionOf(i));
+  let coasted = positionOf(i) + h * (motions[i].velocity + h * world.gravity);
   let path = capped(toLocal(drives[c].intended, coasted) - start, FARTHEST_LOOK * maxDisplacementOf(i));
   let near = 2.0 * standoff(i, c);
   let buried = isBuried(i, c);

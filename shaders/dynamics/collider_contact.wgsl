@@ -3,7 +3,7 @@
 // whole garment sinks and slips no more than one that carries itself.
 
 import package::geometry::numeric::{TINY, capped, tangential};
-import package::gpu::dispatch::WORKGROUP;
+import package::gpu::dispatch::{WORKGROUP, threadCount};
 import package::state::cloth::{NONE, hinges, isPinned, isVertex, links, motions, triangles, vertices, world};
 import package::state::collider_contacts::{FACE_SLOT, SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX, colliderContacts};
 import package::state::collider_contacts::{firstSlotOfTriangle, inertiaAt, isSlotFilled, normalStiffness, slotCorners};
@@ -119,13 +119,7 @@ fn addToHinges(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-/** Keeps the forces that the solve found. It runs before the iterate moves. */
-@compute @workgroup_size(WORKGROUP)
-fn keepForces(@builtin(global_invocation_id) id: vec3u) {
-  let slot = id.x;
-  if slot >= firstSlotOfTriangle(world.triangleCount) || !isSlotFilled(slot) {
-    return;
-  }
+fn keepForce(slot: u32) {
   let s = colliderContacts[slot];
   let c = slotCorners(slot);
   let p = pressureOf(slot);
@@ -137,5 +131,15 @@ fn keepForces(@builtin(global_invocation_id) id: vec3u) {
   colliderContacts[slot].push = select(0.0, select(push, mix(s.push, push, PUSH_RATE), isSmoothed), pressed);
   if isLastIteration() {
     colliderContacts[slot].frictionForce = select(vec3f(), friction, pressed);
+  }
+}
+
+/** Keeps the forces that the solve found. It runs before the iterate moves. */
+@compute @workgroup_size(WORKGROUP)
+fn keepForces(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var slot = id.x; slot < firstSlotOfTriangle(world.triangleCount); slot += threadCount(groups)) {
+    if isSlotFilled(slot) {
+      keepForce(slot);
+    }
   }
 }

@@ -10,8 +10,8 @@ import package::state::cloth::{NONE, motions, stencils, world};
 import package::state::contacts::{NO_CONTACT, contacts, cornerAmong, countCorners};
 import package::dynamics::contact::contactHessian;
 import package::dynamics::matrix::{Row, endBlock, inverseOf, rows, tieOf, wingFactors};
-import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange, isAdder, patches};
-import package::dynamics::patches::{results, sumPatch, systemCount};
+import package::dynamics::patches::{Exchange, RUN, SYSTEMS, applyCoarse, broadcast, exchange, isAdder, patches};
+import package::dynamics::patches::{patchSize, results, sumPatch, systemCount};
 import package::dynamics::state::{searchOf, vectors, vectorsOf};
 
 /**
@@ -103,7 +103,7 @@ fn countSweep() {
 }
 
 /** `argument` is 0 for the first sweep, and then alternates between 1 and 2. */
-@compute @workgroup_size(PATCH)
+@compute @workgroup_size(patchSize)
 fn sweep(
   @builtin(local_invocation_index) thread: u32,
   @builtin(workgroup_id) group: vec3u,
@@ -157,7 +157,7 @@ fn lastStep(thread: u32, member: u32, number: u32, patchCount: u32) -> f32 {
  * Takes the last step, and aims one more sweep along the whole displacement. That leaves a residual
  * that does no work in the time step, so a solve that has not converged adds no energy.
  */
-@compute @workgroup_size(PATCH)
+@compute @workgroup_size(patchSize)
 fn aim(
   @builtin(local_invocation_index) thread: u32,
   @builtin(workgroup_id) group: vec3u,
@@ -175,7 +175,7 @@ fn aim(
 }
 
 /** Takes the step along the displacement. */
-@compute @workgroup_size(PATCH)
+@compute @workgroup_size(patchSize)
 fn conclude(
   @builtin(local_invocation_index) thread: u32,
   @builtin(workgroup_id) group: vec3u,

@@ -4,10 +4,12 @@
 import package::geometry::numeric::{Symmetric, toMatrix};
 import package::state::cloth::world;
 
-/** Vertices in a run, and runs in a patch. */
+/** Vertices in a run, and the most runs in a patch. */
 const RUN = 16u;
-/** RUN × RUN, the threads of a workgroup. */
-const PATCH = 256u;
+/** RUN × RUN. */
+const LARGEST_PATCH = 256u;
+/** The threads of a workgroup. A device in compatibility mode may allow only half as many, and the other runs are then empty. */
+override patchSize = 256u;
 
 /**
  * Islands are solved as this many separate systems, by their number modulo this. In one system,
@@ -30,7 +32,7 @@ struct Part {
 
 struct Patch {
   /** SYSTEMS times each thread's vertex, plus its system. NONE if it has no free vertex. */
-  members: array<u32, PATCH>,
+  members: array<u32, LARGEST_PATCH>,
   parts: array<Part, SYSTEMS>,
 }
 

@@ -14,8 +14,8 @@ import package::state::contacts::{NO_CONTACT, contacts, cornerAmong, countCorner
 import package::state::order::order;
 import package::dynamics::contact::contactHessian;
 import package::dynamics::matrix::{endBlock, inverseOf, rows, tieOf, wingFactors};
-import package::dynamics::patches::{Exchange, PATCH, RUN, SYSTEMS, applyCoarse, broadcast, exchange, isAdder, patches};
-import package::dynamics::patches::{sumPatch, sumRuns};
+import package::dynamics::patches::{Exchange, RUN, SYSTEMS, applyCoarse, broadcast, exchange, isAdder, patches};
+import package::dynamics::patches::{patchSize, sumPatch, sumRuns};
 import package::dynamics::state::{searchOf, vectors, vectorsOf};
 import package::dynamics::tuning::{PATCH_WEIGHT, TOLERANCE};
 
@@ -38,7 +38,7 @@ fn addNeighbour(survey: ptr<function, Survey>, place: u32, own: mat2x3f, k: u32,
   let apart = select(NONE, place ^ order[k].place, isFree);
   (*survey).alone -= term;
   (*survey).withRun -= f32(apart >= RUN) * term;
-  (*survey).withPatch -= f32(apart >= PATCH) * term;
+  (*survey).withPatch -= f32(apart >= patchSize) * term;
   (*survey).products += term * (directionsOf(k) - own);
 }
 
@@ -83,9 +83,9 @@ fn complianceOf(sum: mat2x4f, weight: f32) -> Symmetric {
   return toSymmetric(inverseOfPositive(stiffness) * select(0.0, weight, sum[0].x > 0.0));
 }
 
-@compute @workgroup_size(PATCH)
+@compute @workgroup_size(patchSize)
 fn precondition(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-  let place = group.x * PATCH + thread;
+  let place = group.x * patchSize + thread;
   let i = order[min(place, world.vertexCount - 1u)].vertex;
   let given = exchange[world.vertexCount + i];
   let isFree = place < world.vertexCount && given.system != NONE;
@@ -131,7 +131,7 @@ fn bestShares(sums: mat2x4f) -> vec2f {
 }
 
 /** `argument` is how many sweeps are allowed. */
-@compute @workgroup_size(PATCH)
+@compute @workgroup_size(patchSize)
 fn start(
   @builtin(local_invocation_index) thread: u32,
   @builtin(workgroup_id) group: vec3u,

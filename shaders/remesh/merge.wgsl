@@ -3,8 +3,8 @@
 
 import package::geometry::numeric::TINY;
 import package::gpu::dispatch::WORKGROUP;
-import package::state::cloth::{Triangle, isPinned, isVertex, links, motions, neighbourOf, positions, vertices, world};
-import package::state::edit::{facets, ledger, newTriangles, placeOf};
+import package::state::cloth::{Triangle, isPinned, isVertex, links, motions, neighbourOf, positionOf, vertices, world};
+import package::state::edit::{edits, facets, newTriangles, placeOf};
 import package::state::proposal::{candidates, isDue, merges};
 import package::contact::state::{control, moves};
 import package::contact::trust::{confine, leastRadius};
@@ -36,8 +36,8 @@ fn nominate(@builtin(global_invocation_id) id: vec3u) {
   }
   let ends = vertices[m].parents;
   let rest = distance(vertices[ends.x].rest, vertices[ends.y].rest);
-  let short = distance(positions[ends.x], positions[ends.y]) < MERGE_OVER_SPLIT * splitLength(vertices[m].medianEdge, rest);
-  let straight = distance(positions[m], 0.5 * (positions[ends.x] + positions[ends.y])) < FARTHEST_MERGE * leastRadius(m);
+  let short = distance(positionOf(ends.x), positionOf(ends.y)) < MERGE_OVER_SPLIT * splitLength(vertices[m].medianEdge, rest);
+  let straight = distance(positionOf(m), 0.5 * (positionOf(ends.x) + positionOf(ends.y))) < FARTHEST_MERGE * leastRadius(m);
   merges[id.x] = u32(short && straight && isNewest(m));
 }
 
@@ -113,5 +113,5 @@ fn merge(@builtin(global_invocation_id) id: vec3u) {
   }
   merges[id.x] = 0u;
   atomicAdd(&control.counters.merges, 1u);
-  atomicStore(&ledger.changed, 1u);
+  atomicStore(&edits.changed, 1u);
 }

@@ -3,12 +3,13 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::state::adjacency::DEEPEST_SPLIT;
-import package::state::cloth::{Motion, NONE, Triangle, isTriangle, links, motions, positions, triangles, vertices, world};
-import package::state::edit::{endsOf, facets, ledger, newTriangles, newVertices, sideOf};
+import package::state::cloth::{Motion, NONE, Triangle, isTriangle, links, motions, positionOf, triangles, vertices, world};
+import package::state::edit::{edited, edits, endsOf, facets, newTriangles, newVertices, sideOf};
 import package::state::hinges::HALF_TURN;
 import package::state::proposal::{Split, splits};
 import package::safety::commit::isRoomy;
-import package::contact::state::{control, listed, listedTight};
+import package::safety::storage::listed;
+import package::contact::state::{control, listedTight};
 import package::remesh::lengths::{SHORTEST_SPLIT, splitLength};
 import package::remesh::merge::isMerging;
 
@@ -30,7 +31,7 @@ fn longestSplittable(corners: vec3u) -> u32 {
     // In one order for both triangles, which have to round alike.
     let a = min(ends.x, ends.y);
     let b = max(ends.x, ends.y);
-    let size = distance(positions[a], positions[b]);
+    let size = distance(positionOf(a), positionOf(b));
     let rest = distance(vertices[a].rest, vertices[b].rest);
     let divisible = rest > SHORTEST_SPLIT * vertices[a].medianEdge && max(vertices[a].depth, vertices[b].depth) < DEEPEST_SPLIT;
     let longer = size > most || (size == most && a + b > mostRank);
@@ -47,8 +48,8 @@ fn longestSplittable(corners: vec3u) -> u32 {
 fn choose(@builtin(global_invocation_id) id: vec3u) {
   let t = id.x;
   if t == 0u {
-    atomicStore(&ledger.changed, 0u);
-    atomicStore(&ledger.agreed, 0u);
+    atomicStore(&edits.changed, 0u);
+    atomicStore(&edits.agreed, 0u);
   }
   if t >= world.triangleCount {
     return;
@@ -57,7 +58,7 @@ fn choose(@builtin(global_invocation_id) id: vec3u) {
   if isTriangle(t) {
     let c = triangles[t].corners;
     side = longestSplittable(c);
-    if side != NONE && !(mayChange(c.x) && mayChange(c.y) && mayChange(c.z) && isRoomy(positions[c.y] - positions[c.x], positions[c.z] - positions[c.x])) {
+    if side != NONE && !(mayChange(c.x) && mayChange(c.y) && mayChange(c.z) && isRoomy(positionOf(c.y) - positionOf(c.x), positionOf(c.z) - positionOf(c.x))) {
       side = NONE;
     }
   }
@@ -90,14 +91,14 @@ fn agree(@builtin(global_invocation_id) id: vec3u) {
     partner = other;
   }
   splits[t].partner = partner;
-  atomicAdd(&ledger.agreed, 1u);
+  atomicStore(&edits.agreed, 1u);
 }
 
 var<workgroup> counts: array<vec2u, WORKGROUP>;
 
 /** This thread's share of the numbers from `start` up to `end`. */
 fn shareOf(thread: u32, start: u32, end: u32) -> vec2u {
-  let size = select((end - start + WORKGROUP - 1u) / WORKGROUP, 0u, atomicLoad(&ledger.agreed) == 0u);
+  let size = select((end - start + WORKGROUP - 1u) / WORKGROUP, 0u, edited.y == 0u);
   return min(start + size * vec2u(thread, thread + 1u), vec2u(end));
 }
 
@@ -207,5 +208,5 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
     bisect(partner, spare + 1u, m);
   }
   atomicAdd(&control.counters.splits, 1u);
-  atomicStore(&ledger.changed, 1u);
+  atomicStore(&edits.changed, 1u);
 }

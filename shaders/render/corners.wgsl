@@ -2,7 +2,7 @@
 
 import package::geometry::numeric::direction;
 import package::gpu::dispatch::{WORKGROUP, argument};
-import package::state::cloth::{NONE, PIECES, isTriangle, isVertex, links, positions, triangles, vertices, world};
+import package::state::cloth::{NONE, PIECES, isTriangle, isVertex, links, positionOf, triangles, vertices, world};
 import package::state::collider_contacts::{SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX, colliderContacts, firstSlotOfTriangle};
 import package::state::contacts::touches;
 import package::state::edit::{endsOf, facets};
@@ -37,7 +37,7 @@ struct Corner {
 /** How much triangle `t` is stretched, in the direction where that is most. */
 fn strainOf(t: u32) -> f32 {
   let c = triangles[t].corners;
-  let sides = mat2x3f(positions[c.y] - positions[c.x], positions[c.z] - positions[c.x]);
+  let sides = mat2x3f(positionOf(c.y) - positionOf(c.x), positionOf(c.z) - positionOf(c.x));
   let warp = sides * triangles[t].warp.yz;
   let weft = sides * triangles[t].weft.yz;
   let squares = 0.5 * vec2f(dot(warp, warp), dot(weft, weft));
@@ -65,7 +65,7 @@ fn isPushed(first: u32, count: u32) -> bool {
 }
 
 fn contactTint(i: u32) -> vec3f {
-  let onFloor = positions[i].y - world.floorHeight < world.gapFloor;
+  let onFloor = positionOf(i).y - world.floorHeight < world.gapFloor;
   var carried = onFloor || isPushed(SLOTS_PER_VERTEX * i, SLOTS_PER_VERTEX);
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     carried = carried || isPushed(firstSlotOfTriangle(links[vertices[i].fan + n]), SLOTS_PER_TRIANGLE);
@@ -121,7 +121,7 @@ fn walkRound(i: u32, t: u32, start: vec2u) -> vec4f {
       break;
     }
     ends = vec2u(ends.y, ahead);
-    sum += cross(positions[ends.x] - positions[i], positions[ends.y] - positions[i]);
+    sum += cross(positionOf(ends.x) - positionOf(i), positionOf(ends.y) - positionOf(i));
   }
   return vec4f(sum, f32(ends.y == start.x));
 }
@@ -135,12 +135,12 @@ fn placeCorners(@builtin(global_invocation_id) id: vec3u) {
       let i = triangles[t].corners[k];
       let ends = endsOf(triangles[t].corners, k);
       let around = walkRound(i, t, ends);
-      var normal = around.xyz + cross(positions[ends.x] - positions[i], positions[ends.y] - positions[i]);
+      var normal = around.xyz + cross(positionOf(ends.x) - positionOf(i), positionOf(ends.y) - positionOf(i));
       if around.w == 0.0 {
         normal -= walkRound(i, t, ends.yx).xyz;
       }
       corner = Corner(
-        positions[i],
+        positionOf(i),
         pack4x8snorm(vec4f(direction(normal), 0)),
         facets[t].uvs[k],
         select(tints[i], facets[t].colors[k], argument == VIEW_SHADED),

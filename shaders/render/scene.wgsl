@@ -5,8 +5,9 @@ import package::geometry::pose::{Pose, rotate, toWorld};
 import package::render::light::{KEY_LIGHT, SKY_LIFT, SKY_LIGHTS, ditherAt, keyShare, lights, skyShare, skyTowards, view};
 import package::render::look::{EVERY_BATCH, coatAt, colorAt, glowAt, look, normalAt, opennessAt};
 import package::render::reflection::{fromLight, fromSky, toSrgb, toneMapped};
+import package::state::colliders::COLLIDERS;
 
-@group(0) @binding(2) var<storage, read> safePoses: array<Pose>;
+@group(0) @binding(2) var<uniform> safePoses: array<Pose, COLLIDERS>;
 
 /** A `Corner` of `corners.wgsl`. */
 struct Fetched {
@@ -33,7 +34,7 @@ struct Flat {
 }
 
 /** Every batch draws all the spare slots, and those of other batches shrink to a point. */
-fn positionOf(corner: Fetched) -> vec4f {
+fn inWorld(corner: Fetched) -> vec4f {
   if look.collider > 0u {
     return vec4f(toWorld(safePoses[look.collider - 1u], corner.position), 1);
   }
@@ -42,7 +43,7 @@ fn positionOf(corner: Fetched) -> vec4f {
 
 @vertex
 fn placeInLight(corner: Fetched, @builtin(instance_index) light: u32) -> Flat {
-  return Flat(lights[light].toMap * positionOf(corner), corner.uv);
+  return Flat(lights[light].toMap * inWorld(corner), corner.uv);
 }
 
 /** Sheer cloth blocks its share of the texels. */
@@ -55,7 +56,7 @@ fn cutShadow(point: Flat) {
 
 @vertex
 fn placeSurface(corner: Fetched, @builtin(vertex_index) index: u32) -> Point {
-  let position = positionOf(corner);
+  let position = inWorld(corner);
   var normal = corner.normal;
   if look.collider > 0u {
     normal = rotate(safePoses[look.collider - 1u].rotation, normal);

@@ -1,7 +1,7 @@
 // Distance bounds: when two primitives touch, a vertex of one is within the local bound of a vertex of the other.
 
 import package::geometry::numeric::{TINY, largest, lengthSquared};
-import package::state::cloth::positions;
+import package::state::cloth::positionOf;
 import package::safety::margins::{LENGTH_MARGIN, roundoff};
 import package::safety::storage::paths;
 
@@ -43,8 +43,8 @@ fn nearestOnWay(start: vec3f, change: vec3f) -> f32 {
 
 /** A pair's least distance along its paths, over its bound. Above 1, it is clear. */
 fn clearance(a: u32, b: u32) -> f32 {
-  let start = positions[a] - positions[b];
+  let start = positionOf(a) - positionOf(b);
   let change = paths[a].end - paths[b].end - start;
-  let margin = roundoff(abs(positions[a]) + abs(positions[b]) + abs(paths[a].end) + abs(paths[b].end));
+  let margin = roundoff(abs(positionOf(a)) + abs(positionOf(b)) + abs(paths[a].end) + abs(paths[b].end));
   return nearestOnWay(start, change) / (LENGTH_MARGIN * localBound(paths[a].bounds, paths[b].bounds) + margin + TINY);
 }

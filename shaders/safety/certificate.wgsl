@@ -3,7 +3,8 @@
 import package::geometry::numeric::{direction, fromOrdered, smallest, tangential};
 import package::geometry::pose::{Pose, spinBetween, toLocal};
 import package::gpu::dispatch::{WORKGROUP, threadCount};
-import package::state::cloth::{positions, positionsOf, world};
+import package::gpu::workgroup::fromFirstThread;
+import package::state::cloth::{positionOf, positionsOf, world};
 import package::state::colliders::poses;
 import package::state::proposal::{ISLANDS, guardPlanes};
 import package::safety::collider_guards::{bulgeOf, colliderRoundoff};
@@ -77,12 +78,12 @@ fn checkColliderGuard(g: ColliderGuard) {
   let isStill = all(end.position == poses[g.collider].position) && all(end.rotation == poses[g.collider].rotation);
   var found: mat3x2f;
   for (var k = 0u; k < 3u; k++) {
-    found[k] = separationsFrom(g, positions[g.corners[k]], paths[g.corners[k]].end, end);
+    found[k] = separationsFrom(g, positionOf(g.corners[k]), paths[g.corners[k]].end, end);
   }
   let least = leastFromCollider(g.collider, smallest(transpose(found)[0]), end);
   for (var k = 0u; k < 3u; k++) {
     let i = g.corners[k];
-    if limitIsland(i, found[k].x, found[k].y, least, isStill && all(paths[i].end == positions[i])) {
+    if limitIsland(i, found[k].x, found[k].y, least, isStill && all(paths[i].end == positionOf(i))) {
       atomicStore(&tight[i], 1u);
     }
   }
@@ -100,13 +101,17 @@ fn areApart(a: u32, b: u32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn certify(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  var counts = vec2u();
+  if id.x % WORKGROUP == 0u {
+    counts = vec2u(atomicLoad(&proof.guardCount), atomicLoad(&proof.colliderGuardCount));
+  }
+  counts = fromFirstThread(id.x % WORKGROUP, counts);
   if proof.isOpen == 0u {
     return;
   }
   for (var other = id.x + 1u; other < ISLANDS && world.partCount > 1u; other++) {
     demand(areApart(id.x, other));
   }
-  let counts = vec2u(atomicLoad(&proof.guardCount), atomicLoad(&proof.colliderGuardCount));
   for (var n = id.x; n < min(counts.x, arrayLength(&guards)); n += threadCount(groups)) {
     checkGuard(cornersOf(guards[n]), splitOf(guards[n]), within(guardPlanes[n].normal, LENGTH_MARGIN));
   }

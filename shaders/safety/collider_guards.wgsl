@@ -5,7 +5,7 @@ import package::geometry::closest::slidingNormal;
 import package::geometry::numeric::{HUGE, highOf, largest, lowOf, smallest};
 import package::geometry::pose::{Pose, chordBetween, rotatedExtent, toLocal, toWorld};
 import package::gpu::dispatch::WORKGROUP;
-import package::state::cloth::{isTriangle, positions, triangles, world};
+import package::state::cloth::{isTriangle, positionOf, triangles, world};
 import package::state::collider_tree::{advanceWalk, nearestElement, walkNear};
 import package::state::colliders::{colliders, isBuried, poses, restingGap};
 import package::state::proposal::{ISLANDS, candidates, plan};
@@ -125,7 +125,7 @@ fn coverElements(a: Approach) {
 
 fn guardTriangle(corners: vec3u, c: u32) {
   let path = proof.colliders[c];
-  let p = mat3x3f(positions[corners.x], positions[corners.y], positions[corners.z]);
+  let p = mat3x3f(positionOf(corners.x), positionOf(corners.y), positionOf(corners.z));
   let anchors = mat3x3f(paths[corners.x].anchor, paths[corners.y].anchor, paths[corners.z].anchor);
   let radius = max(paths[corners.x].radius, max(paths[corners.y].radius, paths[corners.z].radius));
   let padding = SEARCH_MARGIN * radius + standoff(corners.x, c);

@@ -7,32 +7,33 @@ import package::state::colliders::COLLIDERS;
 import package::state::edit::endsOf;
 import package::state::proposal::{merges, splits};
 import package::safety::margins::{TIGHT, fromCut};
-import package::safety::storage::{paths, proof, tight};
+import package::safety::storage::{listed, paths, tight};
 
-@group(0) @binding(76) var<storage, read_write> newPositions: array<vec3f>;
+@group(0) @binding(76) var<storage, read_write> newPositions: array<vec4f>;
 @group(0) @binding(77) var<storage, read_write> newPoses: array<Pose, COLLIDERS>;
 
 /** Moves each island by the fraction that the certificate has proved. A prefix of a safe path is safe. */
 @compute @workgroup_size(WORKGROUP)
 fn commit(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if proof.isOpen == 0u || atomicLoad(&proof.isRejected) != 0u {
+  if listed.isOpen == 0u || listed.isRejected != 0u {
     return;
   }
   if i < world.colliderCount {
-    let fraction = fromCut(atomicLoad(&proof.islands[proof.colliders[i].island].cut));
-    newPoses[i] = movePartly(newPoses[i], proof.colliders[i].end, fraction);
+    let fraction = fromCut(listed.islands[listed.colliders[i].island][0].x);
+    newPoses[i] = movePartly(newPoses[i], listed.colliders[i].end, fraction);
   }
   if isVertex(i) {
-    let fraction = fromCut(atomicLoad(&proof.islands[paths[i].island].cut));
-    newPositions[i] = select(newPositions[i] + fraction * (paths[i].end - newPositions[i]), paths[i].end, fraction == 1.0);
+    let fraction = fromCut(listed.islands[paths[i].island][0].x);
+    let start = newPositions[i].xyz;
+    newPositions[i] = vec4f(select(start + fraction * (paths[i].end - start), paths[i].end, fraction == 1.0), 0);
   }
 }
 
 /** Whether the last certificate has found room for the mesh to change at vertex `i`. */
 fn hasRoom(i: u32) -> bool {
   let isExempt = vertices[i].tangled != 0u || vertices[i].buried != 0u;
-  return !isExempt && atomicLoad(&proof.isRejected) == 0u && atomicLoad(&tight[i]) == 0u;
+  return !isExempt && listed.isRejected == 0u && atomicLoad(&tight[i]) == 0u;
 }
 
 /** No guard keeps a triangle's corner from its own far side, so this measures that gap. */
@@ -42,11 +43,11 @@ fn isRoomy(u: vec3f, v: vec3f) -> bool {
 
 fn maySplit(t: u32) -> bool {
   let c = triangles[t].corners;
-  let sides = mat2x3f(newPositions[c.y] - newPositions[c.x], newPositions[c.z] - newPositions[c.x]);
-  return hasRoom(c.x) && hasRoom(c.y) && hasRoom(c.z) && isRoomy(sides[0], sides[1]);
+  let sides = mat2x4f(newPositions[c.y] - newPositions[c.x], newPositions[c.z] - newPositions[c.x]);
+  return hasRoom(c.x) && hasRoom(c.y) && hasRoom(c.z) && isRoomy(sides[0].xyz, sides[1].xyz);
 }
 
-fn middleOf(ends: vec2u) -> vec3f {
+fn middleOf(ends: vec2u) -> vec4f {
   return 0.5 * (newPositions[ends.x] + newPositions[ends.y]);
 }
 

@@ -4,7 +4,8 @@
 import package::geometry::pose::movePartly;
 import package::geometry::separation::separatingPlane;
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
-import package::state::cloth::{NONE, fanOf, isVertex, neighbourOf, othersInFan, positions, positionsOf, vertices, world};
+import package::gpu::workgroup::fromFirstThread;
+import package::state::cloth::{NONE, fanOf, isVertex, neighbourOf, othersInFan, positionOf, positionsOf, vertices, world};
 import package::state::proposal::{candidates, isDue, plan};
 import package::state::thickness::{guardedGap, isWatched};
 import package::safety::bounds::{boundsIn, clearance, edgeSquares};
@@ -30,6 +31,7 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   if i == 0u {
+    proof.examination = argument;
     proof.earlierGuards = atomicLoad(&proof.guardCount);
   }
   if i < world.colliderCount {
@@ -43,7 +45,7 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
   var bounds = vec2f();
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     let k = othersInFan(i, n);
-    let before = edgeSquares(positions[i], positions[k.x], positions[k.y]);
+    let before = edgeSquares(positionOf(i), positionOf(k.x), positionOf(k.y));
     bounds = max(bounds, boundsIn(max(before, edgeSquares(end, endOf(k.x), endOf(k.y)))));
   }
   paths[i].bounds = bounds + guardedGap(i) * guardedGap(i);
@@ -149,9 +151,17 @@ fn guardAround(a: u32, b: u32) -> u32 {
 /** Guards the pairs that are close and have no guards yet. A guard stays for the whole collision step. */
 @compute @workgroup_size(WORKGROUP)
 fn guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let count = select(0u, min(atomicLoad(&proof.pairCount), arrayLength(&pairs)), isExamining());
+  if argument > 0u && !isDue(argument) {
+    return;
+  }
+  var listed = 0u;
+  if id.x % WORKGROUP == 0u && proof.isOpen != 0u {
+    listed = atomicLoad(&proof.pairCount);
+  }
+  let count = fromFirstThread(id.x % WORKGROUP, vec2u(listed)).x;
   var tried = 0u;
-  for (var n = id.x; n < count; n += threadCount(groups)) {
+  // A full list has rejected the move already.
+  for (var n = id.x; n < count && count <= arrayLength(&pairs); n += threadCount(groups)) {
     let pair = pairs[n] & vec2u(0xffffffffu, ~FLAG);
     if pair.x < FLAG && clearance(pair.x, pair.y) <= 1.0 {
       pairs[n].x |= FLAG;

@@ -3,7 +3,8 @@
 
 import package::geometry::numeric::{TINY, largest, lengthSquared, toOrdered};
 import package::gpu::dispatch::{WORKGROUP, argument};
-import package::state::cloth::{isEdge, isVertex, neighbourOf, othersInFan, positions, vertices, world};
+import package::gpu::workgroup::{maximumFor, raiseInGroup};
+import package::state::cloth::{isEdge, isVertex, neighbourOf, othersInFan, positionOf, vertices, world};
 import package::state::order::order;
 import package::state::proposal::{ISLANDS, candidates, isDue, plan};
 import package::state::thickness::{guardedGap, searchedGap};
@@ -27,7 +28,7 @@ fn lookahead() -> f32 {
 }
 
 fn checkedAnchor(i: u32) -> vec3f {
-  return pointOr(candidates[i].anchor, positions[i]);
+  return pointOr(candidates[i].anchor, positionOf(i));
 }
 
 /** Each path starts out as no move. A leaf bounds what any move that ends in the ball can do. */
@@ -42,7 +43,7 @@ fn fitLeaves(@builtin(global_invocation_id) id: vec3u) {
   var bounds = vec2f();
   for (var n = 0u; n < vertices[i].fanCount; n++) {
     let k = othersInFan(i, n);
-    let before = edgeSquares(positions[i], positions[k.x], positions[k.y]);
+    let before = edgeSquares(positionOf(i), positionOf(k.x), positionOf(k.y));
     let squares = max(before, edgeSquares(anchor, checkedAnchor(k.x), checkedAnchor(k.y)));
     let radii = vec3f(radiusOf(i), radiusOf(k.x), radiusOf(k.y));
     // A move in the balls lengthens an edge by the radii of its ends at most.
@@ -50,11 +51,11 @@ fn fitLeaves(@builtin(global_invocation_id) id: vec3u) {
     bounds = max(bounds, boundsIn(before));
   }
   let island = plan.members[vertices[i].part].island % ISLANDS;
-  let far = anchor + (lookahead() - 1.0) * (anchor - positions[i]);
-  let slack = 4.0 * roundoff(abs(positions[i]) + abs(far));
-  paths[i] = Path(positions[i], radiusOf(i), anchor, island, bounds + guardedGap(i) * guardedGap(i));
+  let far = anchor + (lookahead() - 1.0) * (anchor - positionOf(i));
+  let slack = 4.0 * roundoff(abs(positionOf(i)) + abs(far));
+  paths[i] = Path(positionOf(i), radiusOf(i), anchor, island, bounds + guardedGap(i) * guardedGap(i));
   let widened = length(vec2f(longest, 2.0 * max(guardedGap(i), searchedGap(i))));
-  extremes[id.x] = Extreme(positions[i], select(0.0, widened + slack + TINY, isVertex(i)), far, radiusOf(i) + slack);
+  extremes[id.x] = Extreme(positionOf(i), select(0.0, widened + slack + TINY, isVertex(i)), far, radiusOf(i) + slack);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -90,13 +91,22 @@ fn open(@builtin(local_invocation_index) thread: u32) {
 }
 
 /** No bound exceeds (L₁ + L₂)/√3. So pairs between two padded boxes are clear, whatever fraction each side takes. */
-fn widenIsland(i: u32, leaf: Extreme) {
+fn widenIsland(place: u32) {
+  let first = paths[order[place - place % WORKGROUP].vertex].island;
+  let leaf = extremes[place];
+  let path = paths[order[place].vertex];
   let padding = SEARCH_MARGIN * (leaf.radius + 0.5774 * leaf.longest);
-  let box = mat2x3f(padding + max(leaf.near, paths[i].anchor), padding - min(leaf.near, paths[i].anchor));
-  for (var k = 0u; k < 6u; k++) {
-    if toOrdered(box[k / 3u][k % 3u]) > atomicLoad(&proof.islands[paths[i].island].box[k]) {
-      atomicMax(&proof.islands[paths[i].island].box[k], toOrdered(box[k / 3u][k % 3u]));
+  let box = mat2x3f(padding + max(leaf.near, path.anchor), padding - min(leaf.near, path.anchor));
+  for (var k = 0u; k < 6u && place < world.vertexCount && leaf.longest > 0.0; k++) {
+    if path.island == first {
+      raiseInGroup(k, toOrdered(box[k / 3u][k % 3u]));
+    } else {
+      atomicMax(&proof.islands[path.island].box[k], toOrdered(box[k / 3u][k % 3u]));
     }
+  }
+  let most = maximumFor(place % WORKGROUP);
+  if most > 0u {
+    atomicMax(&proof.islands[first].box[place % WORKGROUP], most);
   }
 }
 
@@ -136,15 +146,15 @@ fn listFound(i: u32, count: u32, flag: u32) {
 /** Each leaf looks only at the leaves after it, so a pair is listed once. */
 @compute @workgroup_size(WORKGROUP)
 fn search(@builtin(global_invocation_id) id: vec3u) {
+  if world.partCount > 1u {
+    widenIsland(id.x);
+  }
   if id.x >= world.vertexCount || proof.isOpen == 0u || !isVertex(order[id.x].vertex) {
     return;
   }
   let i = order[id.x].vertex;
   let leaf = extremes[id.x];
   atomicStore(&tight[i], 0u);
-  if world.partCount > 1u {
-    widenIsland(i, leaf);
-  }
   for (var n = 0u; n < vertices[i].edgeCount;) {
     var count = 0u;
     for (; n < vertices[i].edgeCount && count < BATCH; n++) {

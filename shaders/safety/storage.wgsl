@@ -30,7 +30,7 @@ struct Island {
   /** The fraction of its move that is proved, from `toCut`. */
   cut: atomic<u32>,
   /** Its padded box, from `toOrdered`: the high corner, and then minus the low one. */
-  box: array<atomic<u32>, 6>,
+  @size(28) box: array<atomic<u32>, 6>,
 }
 
 struct ColliderPath {
@@ -44,7 +44,6 @@ struct ColliderPath {
   isStill: u32,
 }
 
-/** `Listed` in `contact/state.wgsl` is the read-only view of the words before `islands`. */
 struct Proof {
   /** 1 if this collision step has been searched, and 1 if nothing may move in it. */
   isOpen: u32,
@@ -53,15 +52,32 @@ struct Proof {
   pairCount: atomic<u32>,
   guardCount: atomic<u32>,
   colliderGuardCount: atomic<u32>,
-  /** Only for others to read: the guards before the latest `guard`, all that were tried, and the least f. */
+  /** Only for others to read: the latest examination, the guards before it, all that were tried, and the least f. */
+  examination: u32,
   earlierGuards: u32,
   triedGuards: atomic<u32>,
   deepestCut: atomic<u32>,
-  islands: array<Island, ISLANDS>,
+  @align(16) islands: array<Island, ISLANDS>,
+  colliders: array<ColliderPath, COLLIDERS>,
+}
+
+/** The same words, for kernels that only read them. An island's first is its cut. */
+struct Listed {
+  isOpen: u32,
+  isRejected: u32,
+  pairCount: u32,
+  guardCount: u32,
+  colliderGuardCount: u32,
+  examination: u32,
+  earlierGuards: u32,
+  triedGuards: u32,
+  deepestCut: u32,
+  islands: array<array<vec4u, 2>, ISLANDS>,
   colliders: array<ColliderPath, COLLIDERS>,
 }
 
 @group(0) @binding(70) var<storage, read_write> proof: Proof;
+@group(0) @binding(90) var<uniform> listed: Listed;
 @group(0) @binding(71) var<storage, read_write> paths: array<Path>;
 /** Two vertices that may come close. The first is flagged once they have their guards, and the second if they share an edge. */
 @group(0) @binding(72) var<storage, read_write> pairs: array<vec2u>;

@@ -5,7 +5,7 @@
 
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{Across, Hinge, NONE, fabrics, world};
-import package::state::edit::{endsOf, fanEntry, isFilled, isRebuilding, ledger, newHinges, newLinks, newStencils};
+import package::state::edit::{endsOf, fanEntry, handedOut, isFilled, isRebuilding, ledger, newHinges, newLinks, newStencils};
 import package::state::edit::{newTriangles, newVertices, sideOf};
 import package::state::hinges::{makeHinge, sides, weighHinge};
 
@@ -171,7 +171,7 @@ fn weighHinges(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= world.hingeCount || !isRebuilding() {
     return;
   }
-  if id.x < atomicLoad(&ledger.hinges) {
+  if id.x < handedOut.x {
     weighHinge(id.x);
   } else {
     newHinges[id.x] = Hinge();

@@ -159,8 +159,8 @@ struct Motion {
 @group(0) @binding(5) var<storage, read> hinges: array<Hinge>;
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(62) var<storage, read> stencils: array<Across>;
-/** The safe state. Only `safety/commit.wgsl` writes it. */
-@group(0) @binding(7) var<storage, read> positions: array<vec3f>;
+/** The safe state. Only `safety/commit.wgsl` writes it. Safari packs an array of `vec3f`, so w is padding. */
+@group(0) @binding(7) var<storage, read> positions: array<vec4f>;
 @group(0) @binding(15) var<uniform> fabrics: array<Fabric, PIECES>;
 
 fn isVertex(i: u32) -> bool {
@@ -223,8 +223,12 @@ fn isEdge(a: u32, b: u32) -> bool {
   return false;
 }
 
+fn positionOf(i: u32) -> vec3f {
+  return positions[i].xyz;
+}
+
 fn positionsOf(c: vec4u) -> mat4x3f {
-  return mat4x3f(positions[c.x], positions[c.y], positions[c.z], positions[c.w]);
+  return mat4x3f(positionOf(c.x), positionOf(c.y), positionOf(c.z), positionOf(c.w));
 }
 
 /** How far one collision step may carry a vertex, against the common motion of its island. */

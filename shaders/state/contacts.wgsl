@@ -1,9 +1,8 @@
 // What is expected to touch in the next time step. Collision lists it, and a solver may use it to
 // make a better target. Safety does not depend on whether it does.
 
-/** A vertex's contacts beyond this many are left to the soft phase. Thin layers need more. */
+/** A vertex keeps about this many contacts with other vertices, and leaves the rest to the soft phase. */
 const CONTACTS_PER_VERTEX = 12u;
-const THIN_CONTACTS_PER_VERTEX = 80u;
 /** Thin layers touch at several points for each vertex, so each is this much softer. */
 const THIN_STRENGTH = 0.25;
 /** Contacts are numbered from 1, so that zeroed memory is an empty list. */
@@ -35,12 +34,12 @@ struct Contact {
 struct Touches {
   /** The mean of its triangles' normals, which is shorter where the cloth is folded. */
   facing: vec3f,
-  /** How many asked for a slot while the list was made. */
+  count: u32,
+  /** While the list is made: how many pairs touch, plus 2¹⁶ for each that may soon. */
   asked: atomic<u32>,
   /** Meanwhile, the best offers of a triangle to rest on, on either side of it, and the latest contact. */
   offers: array<atomic<u32>, 2>,
   latest: atomic<u32>,
-  count: u32,
   /** Contacts join only vertices that have the same number here. */
   island: u32,
   /** Where its list starts. */

@@ -16,15 +16,18 @@ struct Facet {
   smoothing: u32,
 }
 
-struct Ledger {
+struct Edits {
   /** 1 if this time step has split or merged an edge. */
   changed: atomic<u32>,
-  /** How many splits it has agreed on. */
+  /** 1 if it has agreed on a split. */
   agreed: atomic<u32>,
-  /** What the rebuild has handed out: places in `links` and in `stencils`, and hinges. */
+}
+
+/** What the rebuild has handed out: hinges, and places in `links` and in `stencils`. */
+struct Ledger {
+  hinges: atomic<u32>,
   links: atomic<u32>,
   stencils: atomic<u32>,
-  hinges: atomic<u32>,
 }
 
 @group(0) @binding(40) var<storage, read_write> newVertices: array<Vertex>;
@@ -34,10 +37,14 @@ struct Ledger {
 @group(0) @binding(39) var<storage, read_write> newStencils: array<Across>;
 @group(0) @binding(44) var<storage, read_write> facets: array<Facet>;
 @group(0) @binding(45) var<storage, read_write> ledger: Ledger;
+@group(0) @binding(49) var<storage, read_write> edits: Edits;
+/** The words of those two, for kernels that only read them. */
+@group(0) @binding(51) var<uniform> handedOut: vec4u;
+@group(0) @binding(52) var<uniform> edited: vec4u;
 
 /** `argument` is 1 for a rebuild that the CPU asks for. */
 fn isRebuilding() -> bool {
-  return argument == 1u || atomicLoad(&ledger.changed) != 0u;
+  return argument == 1u || edited.x != 0u;
 }
 
 fn isFilled(t: u32) -> bool {

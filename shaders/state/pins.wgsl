@@ -11,7 +11,7 @@ struct Pin {
   offset: vec3f,
 }
 
-@group(0) @binding(16) var<uniform> pins: array<Pin, PINS>;
+@group(0) @binding(16) var<storage, read> pins: array<Pin, PINS>;
 
 /** Where the pin of vertex `i` wants it. A pin that does not move gives exactly the rest position. */
 fn pinGoal(i: u32) -> vec3f {

@@ -43,15 +43,16 @@ struct Plan {
 struct Schedule {
   /** Whether examination n has to run. The first is whether the collision step runs at all. */
   due: array<atomic<u32>, EXAMINATIONS>,
+  /** Like a vertex's `cut`, for each collider's own move, as each examination has found it. */
+  colliderCuts: array<array<atomic<u32>, EXAMINATIONS>, COLLIDERS>,
   /** 1 if the soft phase has left a guard well short of its thickness. */
   strained: atomic<u32>,
-  /** Like a vertex's `cut`, for each collider's own move. */
-  colliderCuts: array<atomic<u32>, COLLIDERS>,
 }
 
-/** The start of a `Schedule`, for kernels that only read it. */
+/** The same words, for kernels that only read them. */
 struct Scheduled {
   due: array<vec4u, 2>,
+  colliderCuts: array<array<vec4u, 2>, COLLIDERS>,
   strained: u32,
 }
 

@@ -11,6 +11,9 @@ export interface Allowance {
   areLong: boolean;
   /** Whether a guard has come near failing of late, so that they need more than the soft phase. */
   isStrained: boolean;
+  /** Whether one has failed of late, and whether their number is still raised for that. */
+  hasFailedLately: boolean;
+  isRaised: boolean;
 }
 
 /** Chooses how much to record for a time step, from counters that arrive a few steps late. */
@@ -22,7 +25,6 @@ export class Budget {
   #backOff = 0;
   /** Time steps for which it still counts as strained. */
   #strained = 1;
-  #wereLong = false;
   /** How far pins and colliders have lately been driven in a time step. */
   #driven = 0;
 
@@ -46,21 +48,24 @@ export class Budget {
     const auto = areLong
       ? Math.min(Math.max(short, affordable), this.#long, MOST_AUTO_STEPS)
       : short;
-    this.#wereLong = areLong;
-    return { steps: setting === 'auto' ? auto : setting, areLong, isStrained };
+    const hasFailedLately = this.#backOff > BUDGET.forgotten;
+    const isRaised = BUDGET.backOffMemory * this.#backOff >= 2;
+    return { steps: setting === 'auto' ? auto : setting, areLong, isStrained, hasFailedLately, isRaised };
   }
 
-  /** `counters` cover so many time `steps`. A move that was lost because a list `wasFull` says nothing about the cloth. */
-  learn(counters: Counters, steps: number, wasFull: boolean): void {
+  /** `counters` cover so many time `steps`. They may be late, so they come with the `allowance` that those had. */
+  learn(counters: Counters, steps: number, allowance: Allowance): void {
     const { travel, deflection, impact, deepestCut, hardPhases, strained, collisionSteps } =
       counters;
-    const hasFailed = !wasFull && (deepestCut > 0 || hardPhases > 0);
+    // A move that was lost to a full list says nothing about the cloth.
+    const hasFailed = !counters.rejected && (deepestCut > 0 || hardPhases > 0);
     // What is held back is left to one more collision step.
     this.#short = stepsFor(travel) + Number(hasFailed);
     this.#backOff *= BUDGET.backOffMemory ** steps;
     // A failure of long steps asks for more of them. One in spite of those is a jam, which only short steps can ease.
-    const isJam = hasFailed && (!this.#wereLong || this.#backOff >= 2);
-    if (hasFailed) this.#backOff = isJam ? MOST_AUTO_STEPS : (2 * collisionSteps) / steps + 1;
+    const isJam = hasFailed && (!allowance.areLong || allowance.isRaised);
+    const raised = isJam ? MOST_AUTO_STEPS : (2 * collisionSteps) / steps + 1;
+    if (hasFailed) this.#backOff = Math.max(this.#backOff, raised);
     const isImpact = impact > BUDGET.impact;
     const wanted = Math.max(stepsFor(BUDGET.deflection * deflection), Math.round(this.#backOff));
     this.#long = isImpact ? Infinity : wanted;

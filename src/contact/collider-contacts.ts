@@ -1,34 +1,34 @@
 import * as gpu from '../generated/shaders.ts';
 import type { Pose } from '../geometry/pose.ts';
-import { compile } from '../gpu/kernel.ts';
+import { kernelsOf } from '../gpu/kernel.ts';
+import type { Features, Needed } from '../gpu/needs.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import type { Workspace } from './workspace.ts';
 
-const shaders = {
-  drive: gpu.contactDriveShader,
-  vertices: gpu.contactUnderVerticesShader,
-  triangles: gpu.contactUnderTrianglesShader,
-};
-type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
+const kernelsOn = (device: GPUDevice) => ({
+  ...kernelsOf(device, gpu.contactDriveShader),
+  ...kernelsOf(device, gpu.contactUnderVerticesShader),
+  ...kernelsOf(device, gpu.contactUnderTrianglesShader),
+});
 
 /** Drives the colliders towards their goals, and finds where the cloth will rest on them. */
 export class ColliderContacts {
-  /** A scene with no colliders needs none. */
-  static async create(cloth: GpuCloth, colliders: Colliders, workspace: Workspace) {
-    if (colliders.shapes.length === 0) return undefined;
-    const kernels = await compile(cloth.memory.device, shaders);
-    return new ColliderContacts(kernels, cloth, colliders, workspace);
+  readonly #kernels;
+
+  static needs(device: GPUDevice, { hasColliders }: Features): Needed {
+    return { always: hasColliders ? Object.values(kernelsOn(device)) : [] };
   }
 
-  private constructor(
-    private readonly kernels: Kernels,
+  constructor(
     private readonly cloth: GpuCloth,
     private readonly colliders: Colliders,
     private readonly workspace: Workspace,
-  ) {}
+  ) {
+    this.#kernels = kernelsOn(cloth.memory.device);
+  }
 
   /** After they have been loaded at `poses`. */
   restart(poses: readonly Pose[]): void {
@@ -39,16 +39,16 @@ export class ColliderContacts {
 
   /** Starts a time step: how far each collider is to go, and the solver's contacts with them. */
   find(recorder: Recorder): void {
-    const { drive, vertices, triangles } = this.kernels;
+    const { intend, findUnderVertices, findUnderTriangles } = this.#kernels;
     const buffers = this.workspace.buffers();
     recorder.stage('supports');
-    recorder.run(drive.intend, buffers, gpu.COLLIDERS);
-    recorder.run(vertices.findUnderVertices, buffers, this.cloth.slots.vertices);
-    recorder.run(triangles.findUnderTriangles, buffers, this.cloth.slots.triangles);
+    recorder.run(intend, buffers, gpu.COLLIDERS);
+    recorder.run(findUnderVertices, buffers, this.cloth.slots.vertices);
+    recorder.run(findUnderTriangles, buffers, this.cloth.slots.triangles);
   }
 
   /** Ends a time step. */
   measureLag(recorder: Recorder): void {
-    recorder.run(this.kernels.drive.measureLag, this.workspace.buffers(), gpu.COLLIDERS);
+    recorder.run(this.#kernels.measureLag, this.workspace.buffers(), gpu.COLLIDERS);
   }
 }

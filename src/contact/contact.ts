@@ -1,6 +1,7 @@
 import * as gpu from '../generated/shaders.ts';
 import { checked } from '../gpu/device.ts';
-import { compile, type Kernel } from '../gpu/kernel.ts';
+import { kernelsOf, type Compilable, type Kernel } from '../gpu/kernel.ts';
+import type { Features, Needed } from '../gpu/needs.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import type { Examine, Safety } from '../safety/safety.ts';
 import type { Capacity } from '../safety/storage.ts';
@@ -9,19 +10,18 @@ import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import type { Allowance } from './budget.ts';
 import { ListSizer } from './lists.ts';
+import { BUDGET } from './tuning.ts';
 import { Workspace } from './workspace.ts';
 
-const shaders = {
-  coupling: gpu.contactCouplingShader,
-  plan: gpu.contactPlanShader,
-  constraints: gpu.contactConstraintsShader,
-  soft: gpu.contactSoftShader,
-  hard: gpu.contactHardShader,
-  review: gpu.contactReviewShader,
-  forecast: gpu.contactForecastShader,
-};
-
-type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
+const kernelsOn = (device: GPUDevice) => ({
+  coupling: kernelsOf(device, gpu.contactCouplingShader),
+  plan: kernelsOf(device, gpu.contactPlanShader),
+  constraints: kernelsOf(device, gpu.contactConstraintsShader),
+  soft: kernelsOf(device, gpu.contactSoftShader),
+  hard: kernelsOf(device, gpu.contactHardShader),
+  review: kernelsOf(device, gpu.contactReviewShader),
+  forecast: kernelsOf(device, gpu.contactForecastShader),
+});
 
 /** Knobs for tests. None of them can break the promise. */
 export interface ContactOptions {
@@ -33,9 +33,10 @@ export interface ContactOptions {
 /** What a collision step records. */
 interface Effort {
   softIterations: number;
-  /** Passes over the guards that are about to fail: before the first examination, and after it if it fails. */
+  /** Passes over the guards that are about to fail: before the first examination, and in each late round after one that fails. */
   rescues: number;
   lateRescues: number;
+  lateRounds: number;
   hardIterations: number;
   shorteningRounds: number;
 }
@@ -53,24 +54,26 @@ export class Contact {
   readonly workspace: Workspace;
   readonly lists: ListSizer;
   readonly #shorteningRounds: number;
+  readonly #kernels;
 
-  static async create(
-    cloth: GpuCloth,
-    colliders: Colliders,
-    safety: Safety,
-    options: ContactOptions = {},
-  ): Promise<Contact> {
-    const kernels = await compile(cloth.memory.device, shaders);
-    return new Contact(kernels, cloth, colliders, safety, options);
+  static needs(device: GPUDevice, { hasThickness }: Features): Needed {
+    const { coupling, plan, constraints, soft, hard, review, forecast } = kernelsOn(device);
+    const { rescue, applyRescue, ...relaxing } = soft;
+    const { listThinContacts, ...listing } = forecast;
+    const always = [coupling, plan, constraints, relaxing, listing].flatMap<Compilable>(Object.values);
+    return {
+      always: [...always, review.review, ...(hasThickness ? [listThinContacts] : [])],
+      rarely: [rescue, applyRescue, review.shorten, ...Object.values(hard)],
+    };
   }
 
-  private constructor(
-    private readonly kernels: Kernels,
+  constructor(
     private readonly cloth: GpuCloth,
     private readonly colliders: Colliders,
     private readonly safety: Safety,
-    { capacity, shorteningRounds = SHORTENING_ROUNDS }: ContactOptions,
+    { capacity, shorteningRounds = SHORTENING_ROUNDS }: ContactOptions = {},
   ) {
+    this.#kernels = kernelsOn(cloth.memory.device);
     this.workspace = new Workspace(cloth, colliders, safety);
     this.lists = new ListSizer(cloth, safety.lists, this.workspace, capacity);
     this.#shorteningRounds = Math.min(shorteningRounds, SHORTENING_ROUNDS);
@@ -79,7 +82,7 @@ export class Contact {
   /** Takes the solver's target. */
   receive(recorder: Recorder): void {
     recorder.stage('coupling');
-    this.#run(recorder, this.kernels.coupling.receive);
+    this.#run(recorder, this.#kernels.coupling.receive);
   }
 
   /**
@@ -90,6 +93,7 @@ export class Contact {
     const effort = this.#effortFor(settings, allowance);
     this.workspace.allowLongSteps(allowance.areLong);
     for (let left = allowance.steps; left > 0; left--) {
+      if (left < allowance.steps) this.#run(recorder, this.#kernels.plan.account);
       this.#propose(recorder, left);
       this.safety.move(recorder, (examine) => {
         this.#constrain(recorder);
@@ -99,17 +103,18 @@ export class Contact {
       });
     }
     recorder.stage('coupling');
-    this.#run(recorder, this.kernels.coupling.couple);
+    this.#run(recorder, this.#kernels.coupling.couple);
   }
 
   /** Tells the solver what will touch in the next time step. */
   listContacts(recorder: Recorder): void {
-    const { forecast } = this.kernels;
+    const { forecast } = this.#kernels;
     recorder.stage('coupling');
     this.#run(recorder, forecast.findSides);
-    for (const pass of [0, 1]) this.#run(recorder, forecast.listContacts, pass);
-    if (this.thin) {
-      for (const pass of [0, 1, 2]) this.#run(recorder, forecast.listThinContacts, pass);
+    if (this.thin) this.#run(recorder, forecast.listThinContacts, gpu.OFFERING);
+    for (const pass of [gpu.ASKING, gpu.ADDING]) {
+      this.#run(recorder, forecast.listContacts, pass);
+      if (this.thin) this.#run(recorder, forecast.listThinContacts, pass);
     }
     this.#run(recorder, forecast.sortContacts);
   }
@@ -139,17 +144,20 @@ export class Contact {
   /** Long steps record less. A surprise then costs lag, and never safety. */
   #effortFor({ softIterations, hardIterations }: Settings, allowance: Allowance): Effort {
     const half = Math.ceil(softIterations / 2);
-    const isLight = !allowance.isStrained && !this.thin;
+    const { isStrained, hasFailedLately } = allowance;
     const none = {
       softIterations: half,
       rescues: 0,
-      lateRescues: 0,
+      lateRescues: half,
+      lateRounds: 0,
       hardIterations: 0,
       shorteningRounds: 0,
     };
     // A long step has no safe anchors to fall back on, so it mends a failure by pushing on.
-    if (allowance.areLong) return { ...none, lateRescues: isLight ? 0 : half };
-    const rescues = this.thin || this.colliders.shapes.length > 0 ? softIterations : 0;
+    const lateRounds = hasFailedLately ? BUDGET.lateRounds : Number(isStrained || this.thin);
+    if (allowance.areLong) return { ...none, lateRounds };
+    const isTight = this.thin || this.colliders.shapes.length > 0 || hasFailedLately;
+    const rescues = isTight ? softIterations : 0;
     return {
       ...none,
       softIterations,
@@ -167,7 +175,7 @@ export class Contact {
   }
 
   #propose(recorder: Recorder, stepsLeft: number): void {
-    const { plan } = this.kernels;
+    const { plan } = this.#kernels;
     recorder.stage('neighbour search');
     this.#run(recorder, plan.survey, stepsLeft);
     recorder.run(plan.planIslands, this.workspace.buffers(), 1, stepsLeft);
@@ -176,11 +184,11 @@ export class Contact {
 
   #constrain(recorder: Recorder): void {
     recorder.stage('guards');
-    this.#run(recorder, this.kernels.constraints.constrain);
+    this.#run(recorder, this.#kernels.constraints.constrain);
   }
 
   #softPhase(recorder: Recorder, { softIterations, rescues }: Effort): void {
-    const { soft } = this.kernels;
+    const { soft } = this.#kernels;
     recorder.stage('soft phase');
     // Pass 0 only counts each vertex's constraints.
     for (let pass = 0; softIterations > 0 && pass <= softIterations; pass++) {
@@ -192,7 +200,7 @@ export class Contact {
 
   /** The passes run if that `examination` is due. */
   #rescue(recorder: Recorder, passes: number, examination: number): void {
-    const { rescue, applyRescue } = this.kernels.soft;
+    const { rescue, applyRescue } = this.#kernels.soft;
     for (let pass = 0; pass < passes; pass++) {
       this.#run(recorder, rescue, examination);
       this.#run(recorder, applyRescue, examination);
@@ -201,14 +209,14 @@ export class Contact {
 
   /** Has the candidates examined. Where they would fail, the hard phase and then shortening step in. */
   #mend(recorder: Recorder, effort: Effort, examine: Examine): void {
-    const { review, shorten } = this.kernels.review;
+    const { review, shorten } = this.#kernels.review;
     let examination = 0;
     const examineAndReview = (stage: string) => {
       examine(stage);
       this.#run(recorder, review, examination++);
     };
     examineAndReview('certificate');
-    if (effort.lateRescues > 0) {
+    for (let round = 0; round < effort.lateRounds; round++) {
       recorder.stage('soft phase');
       this.#rescue(recorder, effort.lateRescues, examination);
       examineAndReview('certificate');
@@ -225,7 +233,7 @@ export class Contact {
   }
 
   #hardPhase(recorder: Recorder, iterations: number): void {
-    const { enter, accumulate, aim, limit, advance } = this.kernels.hard;
+    const { enter, accumulate, aim, limit, advance } = this.#kernels.hard;
     recorder.stage('hard phase');
     this.#run(recorder, enter);
     for (let n = 0; n < iterations; n++) {

@@ -21,6 +21,10 @@ export const BUDGET = {
   jerk: 1,
   /** The share of the extra steps after a failure that is left a time step later. With less, a jam stutters. */
   backOffMemory: 0.85,
+  /** A failure is forgotten once so few of them are left. With more, pleats fail again every few steps. */
+  forgotten: 0.01,
+  /** Until then, a long step has so many rounds of passes over the guards that fail. With fewer, pleats fall back on short steps. */
+  lateRounds: 4,
 };
 
 export const LISTS = {

@@ -1,7 +1,7 @@
 import { contactNudgeShader, NudgeLayout } from '../generated/shaders.ts';
 import { findCrossings } from '../geometry/intersections.ts';
 import type { Vector } from '../geometry/vector.ts';
-import { compile, type Kernels } from '../gpu/kernel.ts';
+import { kernelsOf } from '../gpu/kernel.ts';
 import type { Memory } from '../gpu/memory.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { StructArray } from '../gpu/struct.ts';
@@ -23,16 +23,10 @@ export class Untangler {
   #list?: GPUBuffer;
   #due = 0;
 
-  static async create(memory: Memory, safety: Safety, workspace: Workspace): Promise<Untangler> {
-    const { kernels } = await compile(memory.device, { kernels: contactNudgeShader });
-    return new Untangler(memory, safety, workspace, kernels);
-  }
-
-  private constructor(
+  constructor(
     private readonly memory: Memory,
     private readonly safety: Safety,
     private readonly workspace: Workspace,
-    private readonly kernels: Kernels<typeof contactNudgeShader>,
   ) {}
 
   /** Whether the next step should be nudged. A tangle that will not come free is only kept from growing. */
@@ -61,7 +55,7 @@ export class Untangler {
   nudge(recorder: Recorder): void {
     if (!this.#list || this.#due === 0) return;
     recorder.run(
-      this.kernels.nudge,
+      kernelsOf(this.memory.device, contactNudgeShader).nudge,
       { ...this.workspace.buffers(), nudges: this.#list },
       this.#due,
     );

@@ -1,23 +1,39 @@
 import * as gpu from '../generated/shaders.ts';
-import { compile } from '../gpu/kernel.ts';
+import { kernelsOf, type Compilable, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
+import type { Features, Needed } from '../gpu/needs.ts';
 import type { Slots } from '../state/slots.ts';
 import { effortFor, type Effort } from './effort.ts';
 import type { SolverFactory } from './solver.ts';
 
-const shaders = {
-  predict: gpu.dynamicsPredictShader,
-  elements: gpu.dynamicsElementsShader,
-  contact: gpu.dynamicsContactShader,
-  assemble: gpu.dynamicsAssembleShader,
-  precondition: gpu.dynamicsPreconditionShader,
-  iterate: gpu.dynamicsIterateShader,
-  update: gpu.dynamicsUpdateShader,
-};
+/** A device in compatibility mode may have smaller workgroups. */
+const patchSizeOn = ({ limits }: GPUDevice) =>
+  limits.maxComputeInvocationsPerWorkgroup < gpu.LARGEST_PATCH ||
+  limits.maxComputeWorkgroupSizeX < gpu.LARGEST_PATCH
+    ? gpu.LARGEST_PATCH / 2
+    : gpu.LARGEST_PATCH;
 
-const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / gpu.PATCH);
+function kernelsOn(device: GPUDevice) {
+  const constants = { patchSize: patchSizeOn(device) };
+  return {
+    predict: kernelsOf(device, gpu.dynamicsPredictShader),
+    elements: kernelsOf(device, gpu.dynamicsElementsShader),
+    contact: kernelsOf(device, gpu.dynamicsContactShader),
+    colliderContact: kernelsOf(device, gpu.dynamicsColliderContactShader),
+    assemble: kernelsOf(device, gpu.dynamicsAssembleShader),
+    precondition: kernelsOf(device, gpu.dynamicsPreconditionShader, constants),
+    iterate: kernelsOf(device, gpu.dynamicsIterateShader, constants),
+    update: kernelsOf(device, gpu.dynamicsUpdateShader),
+  };
+}
 
-const sizesOf = (slots: Slots) => ({
+export function solverNeeds(device: GPUDevice, { hasColliders }: Features): Needed {
+  const { colliderContact, ...rest } = kernelsOn(device);
+  const shaders = [...Object.values(rest), hasColliders ? colliderContact : {}];
+  return { always: shaders.flatMap<Compilable>(Object.values) };
+}
+
+const sizesOf = (slots: Slots, patches: number) => ({
   histories: slots.vertices * gpu.HistoryLayout.size,
   lastForces: slots.contacts * gpu.ContactForceLayout.size,
   bends: slots.hinges * gpu.BendLayout.size,
@@ -26,7 +42,7 @@ const sizesOf = (slots: Slots) => ({
   rows: slots.vertices * gpu.RowLayout.size,
   vectors: slots.vertices * gpu.VectorsLayout.size,
   exchange: 2 * slots.vertices * gpu.ExchangeLayout.size,
-  patches: gpu.PatchesLayout.fields.list.offset + patchCount(slots) * gpu.PatchLayout.size,
+  patches: gpu.PatchesLayout.fields.list.offset + patches * gpu.PatchLayout.size,
 });
 
 /** The `argument` of a sweep, which picks the halves that it reads and writes. */
@@ -38,23 +54,19 @@ const argumentOf = (sweep: number) => sweep && 2 - (sweep % 2);
  */
 export const implicitSolver =
   (fixed?: Effort): SolverFactory =>
-  async (gpuCloth) => {
+  (gpuCloth) => {
     const { device } = gpuCloth.memory;
-    const [{ predict, elements, contact, assemble, precondition, iterate, update }, optional] =
-      await Promise.all([
-        compile(device, shaders),
-        gpuCloth.slots.colliderContacts
-          ? compile(device, { colliderContact: gpu.dynamicsColliderContactShader })
-          : undefined,
-      ]);
-    const colliderContact = optional?.colliderContact;
-    const system = gpuCloth.attach(sizesOf);
+    const { predict, elements, contact, colliderContact, assemble, precondition, iterate, update } =
+      kernelsOn(device);
+    const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / patchSizeOn(device));
+    const system = gpuCloth.attach((slots) => sizesOf(slots, patchCount(slots)));
 
     return {
       step(recorder, settings, start, outlook) {
         const { buffers } = system;
         const { vertices, hinges, colliderContacts } = gpuCloth.slots;
-        const patches = patchCount(gpuCloth.slots);
+        const onPatches = (kernel: Kernel<typeof buffers>, argument = 0) =>
+          recorder.runGroups(kernel, buffers, patchCount(gpuCloth.slots), patchSizeOn(device), argument);
         const { newtonIterations, sweeps } = fixed ?? effortFor(gpuCloth.cloth, settings, outlook);
         recorder.stage('dynamics');
         if (start) recorder.run(predict.restart, buffers, vertices, start === 'new' ? 1 : 0);
@@ -67,22 +79,22 @@ export const implicitSolver =
           recorder.run(contact.measureContacts, buffers, vertices, argument);
           recorder.run(assemble.gatherPulls, buffers, vertices);
           recorder.run(assemble.assembleRows, buffers, vertices, argument);
-          if (colliderContact) {
+          if (colliderContacts > 0) {
             recorder.run(colliderContact.addToRows, buffers, vertices, argument);
             recorder.run(colliderContact.addToHinges, buffers, hinges, argument);
           }
 
-          recorder.runGroups(precondition.precondition, buffers, patches);
-          recorder.runGroups(precondition.start, buffers, patches, sweeps);
+          onPatches(precondition.precondition);
+          onPatches(precondition.start, sweeps);
           for (let k = 0; k < sweeps; k++) {
-            recorder.runGroups(iterate.sweep, buffers, patches, argumentOf(k));
+            onPatches(iterate.sweep, argumentOf(k));
           }
-          recorder.runGroups(iterate.aim, buffers, patches, argumentOf(sweeps));
-          recorder.runGroups(iterate.sweep, buffers, patches, argumentOf(0));
-          recorder.runGroups(iterate.conclude, buffers, patches, argumentOf(1));
+          onPatches(iterate.aim, argumentOf(sweeps));
+          onPatches(iterate.sweep, argumentOf(0));
+          onPatches(iterate.conclude, argumentOf(1));
 
-          if (colliderContact)
-            recorder.run(colliderContact.keepForces, buffers, colliderContacts, argument);
+          if (colliderContacts > 0)
+            recorder.run(colliderContact.keepForces, buffers, hinges, argument);
           recorder.run(contact.pressContacts, buffers, vertices, argument);
           recorder.run(update.update, buffers, vertices, argument);
         }

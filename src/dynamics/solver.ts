@@ -22,4 +22,4 @@ export interface Solver {
   takeSweeps?(): Promise<number>;
 }
 
-export type SolverFactory = (cloth: GpuCloth) => Solver | Promise<Solver>;
+export type SolverFactory = (cloth: GpuCloth) => Solver;

@@ -1,11 +1,6 @@
 import { Budget } from '../contact/budget.ts';
-import { ColliderContacts } from '../contact/collider-contacts.ts';
-import { Contact, type ContactOptions } from '../contact/contact.ts';
 import { StallWatch } from '../contact/stall.ts';
-import { Untangler } from '../contact/untangler.ts';
 import type { Counters } from '../contact/workspace.ts';
-import { implicitSolver } from '../dynamics/implicit-solver.ts';
-import type { Solver, SolverFactory } from '../dynamics/solver.ts';
 import { countIntersections } from '../geometry/intersections.ts';
 import type { Box } from '../geometry/surface.ts';
 import { checked } from '../gpu/device.ts';
@@ -15,8 +10,6 @@ import { Recorder } from '../gpu/recorder.ts';
 import { countColliderCrossings } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
-import { Remesher } from '../remesh/remesher.ts';
-import { Safety } from '../safety/safety.ts';
 import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { SettledDetail, Snapshot, Statistics } from '../scene/reports.ts';
@@ -27,49 +20,20 @@ import { VertexOrder } from '../state/order.ts';
 import { maxDisplacementOf } from '../state/rest-shape.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
 import { Sleep } from './sleep.ts';
+import { compileFor, createStages, type StageOptions, type Stages } from './stages.ts';
 import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
 import { StatisticsCollector } from './statistics.ts';
 import { boxOfCollider, World } from './world.ts';
 
-export interface SimulationOptions extends ContactOptions {
+export interface SimulationOptions extends StageOptions {
   /** One for each of the settings' colliders. */
   shapes?: readonly ColliderShape[];
   saved?: Saved;
-  solver?: SolverFactory;
   warn?: Warn;
   /** Called each time that the cloth falls asleep. */
   onSettled?: (detail: SettledDetail) => void;
   /** Experiments turn this off, so that rest cannot hide a creep or pass for speed. */
   maySleep?: boolean;
-  /** The most vertices that splits may add. For tests. */
-  mostSpare?: number;
-}
-
-/** What a time step is made of. */
-interface Stages {
-  colliderContacts?: ColliderContacts;
-  solver: Solver;
-  untangler: Untangler;
-  contact: Contact;
-  safety: Safety;
-  remesher: Remesher;
-}
-
-async function createStages(
-  cloth: GpuCloth,
-  colliders: Colliders,
-  { solver = implicitSolver(), ...options }: SimulationOptions,
-): Promise<Stages> {
-  const safety = await Safety.create(cloth, colliders);
-  const contact = await Contact.create(cloth, colliders, safety, options);
-  return {
-    colliderContacts: await ColliderContacts.create(cloth, colliders, contact.workspace),
-    solver: await solver(cloth),
-    untangler: await Untangler.create(cloth.memory, safety, contact.workspace),
-    contact,
-    safety,
-    remesher: await Remesher.create(cloth, safety, contact.workspace, options.mostSpare),
-  };
 }
 
 /** One scene on one device. It needs no DOM. */
@@ -100,15 +64,17 @@ export class Simulation {
     const { shapes = [], warn = () => {}, onSettled, maySleep = true } = options;
     const memory = new Memory(device);
     try {
-      const gpuCloth = await GpuCloth.create(memory, cloth, shapes.length > 0);
-      const colliders = new Colliders(gpuCloth, shapes);
-      const stages = await createStages(gpuCloth, colliders, options);
-      const simulation = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
-      await checked(device, () => {
-        simulation.configure(settings);
-        simulation.reset(options.saved);
+      await compileFor(device, settings, 'always');
+      const simulation = await checked(device, () => {
+        const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
+        const colliders = new Colliders(gpuCloth, shapes);
+        const stages = createStages(gpuCloth, colliders, options);
+        const made = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
+        made.configure(settings);
+        made.reset(options.saved);
+        return made;
       });
-      if (!options.capacity) await stages.contact.sizeLists();
+      if (!options.capacity) await simulation.stages.contact.sizeLists();
       return simulation;
     } catch (error) {
       memory.destroy();
@@ -177,9 +143,9 @@ export class Simulation {
   }
 
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */
-  #submitStep(): number {
+  #submitStep(timestep: number, stepsLeft: number) {
     const { colliderContacts, solver, untangler, contact } = this.stages;
-    const { settings, allowance, start, outlook } = this.#readyStep();
+    const { settings, allowance, start, outlook } = this.#readyStep(timestep, stepsLeft);
     const remesher = settings.remesh ? this.stages.remesher : undefined;
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
 
@@ -201,18 +167,19 @@ export class Simulation {
 
     recorder.submit();
     this.step++;
-    this.time += settings.timestep;
-    return recorder.dispatches;
+    this.time += timestep;
+    return { allowance, dispatches: recorder.dispatches };
   }
 
   /** Sends the next time step's uniforms, and decides how much work it gets. */
-  #readyStep() {
+  #readyStep(timestep: number, stepsLeft: number) {
     const { world, profiler } = this;
     const { contact, untangler } = this.stages;
     const isBuried = this.tangles.buried.some(({ size }) => size > 0);
-    const driven = Math.max(world.advance(), this.colliders.sendGoals());
+    const share = 1 / stepsLeft;
+    const driven = Math.max(world.advance(timestep, share), this.colliders.advance(share));
     const travel = driven / maxDisplacementOf(this.gpuCloth.cloth);
-    const settings = world.current;
+    const settings = { ...world.current, timestep };
     contact.thin = world.thicknesses.thin;
     contact.lists.expect(travel);
     if (profiler && this.#latest) profiler.filled = contact.lists.filled(this.#latest);
@@ -235,38 +202,34 @@ export class Simulation {
   }
 
   /**
-   * Submits `steps` time steps at once, before it returns. It resolves when their counters have
-   * come back, which steer only the budgets and buffers of later steps. Calls may overlap unless
-   * the cloth has tangles. While those are being pulled apart, each step waits for the one before.
+   * Submits `steps` time steps before it returns, and spreads over them the moves of pins and colliders.
+   * It resolves when their counters have come back, which steer only how much later steps record, and
+   * the sizes of their buffers. Calls may overlap. Those that do not give the same result in every run.
    */
-  async advance(steps = 1): Promise<void> {
-    if (this.isAsleep) return this.#sleepThrough(steps);
-    let left = steps;
-    for (; left > 1 && this.stages.untangler.isPulling; left--) await this.#advance(1);
-    await this.#advance(left);
+  async advance(steps = 1, timestep = this.settings.timestep): Promise<void> {
+    if (this.isAsleep) this.#sleepThrough(steps, timestep);
+    else await this.#advance(steps, timestep);
   }
 
-  #sleepThrough(steps: number): void {
-    const { timestep } = this.settings;
+  #sleepThrough(steps: number, timestep: number): void {
     this.step += steps;
     for (let n = 0; n < steps; n++) this.time += timestep;
     this.#statistics.addSleep(steps, steps * timestep);
   }
 
-  async #advance(steps: number): Promise<void> {
+  async #advance(steps: number, timestep: number): Promise<void> {
     const { device } = this.gpuCloth.memory;
     const { contact, solver, remesher, untangler } = this.stages;
     const submitted = performance.now();
-    const seconds = steps * this.settings.timestep;
-    let dispatches = 0;
-    const [, counters, solverSweeps = 0] = await Promise.all([
-      checked(device, () => {
-        for (let n = 0; n < steps; n++) dispatches += this.#submitStep();
-      }),
+    const seconds = steps * timestep;
+    const [submissions, counters, solverSweeps = 0] = await Promise.all([
+      checked(device, () => Array.from({ length: steps }, (_, n) => this.#submitStep(timestep, steps - n))),
       contact.workspace.takeCounters(),
       solver.takeSweeps?.(),
     ]);
     const finished = performance.now();
+    const [{ allowance }] = submissions;
+    const dispatches = submissions.reduce((sum, each) => sum + each.dispatches, 0);
     this.#statistics.add({
       steps,
       seconds,
@@ -276,10 +239,11 @@ export class Simulation {
       finished,
       counters,
     });
+    this.#budget.learn(counters, steps, allowance);
     this.#stalls.learn(counters, steps);
     this.#latest = counters;
     await checked(device, () => {
-      this.#budget.learn(counters, steps, contact.lists.fit(counters, steps));
+      contact.lists.fit(counters, steps);
       remesher.learn(counters);
     });
     await this.#order.follow(counters.splits);

@@ -33,7 +33,6 @@ export class World {
   #settings!: Settings;
   #fades: FabricFade[] = [];
   #pinned = false;
-  #pinTravel = 0;
   #drag?: Drag;
 
   constructor(
@@ -79,7 +78,7 @@ export class World {
   configure(settings: Settings, running: boolean): void {
     const { owners } = this.pins;
     if (!same(settings, this.#settings)) this.onChange();
-    this.#pinTravel += this.pins.update(settings.pieces);
+    this.pins.update(settings.pieces);
     this.#range.check(settings);
     this.thicknesses.aimAt(settings);
     if (!running) this.thicknesses.advance();
@@ -88,7 +87,6 @@ export class World {
       this.#pinned = this.pins.owners.some(Boolean);
       this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag));
     }
-    this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
     settings.pieces.forEach(({ fabric }, p) => {
       if (running) this.#fades[p].aimAt(fabric);
       else this.#fades[p] = new FabricFade(fabric);
@@ -100,7 +98,6 @@ export class World {
     this.onChange();
     this.#drag = drag;
     this.gpuCloth.setPinOwners(this.pins.ownersWith(drag));
-    this.gpuCloth.setPins(this.pins.tableWith(drag));
   }
 
   /** `obstacles` are the boxes of the colliders. */
@@ -116,26 +113,25 @@ export class World {
       return fade;
     });
     this.thicknesses.advance();
-    this.#pinTravel = this.pins.farthest;
-    this.#send();
+    this.pins.restart();
+    this.#send(this.#settings.timestep);
   }
 
-  /** Readies the next time step. Returns how far a pin has moved since the last, at most. */
-  advance(): number {
-    const { timestep, wind } = this.#settings;
+  /** Readies a time step of that length, in which the pins go a `share` of their way. Returns how far one goes, at most. */
+  advance(timestep: number, share: number): number {
     for (const fade of this.#fades) fade.advance(timestep);
     this.thicknesses.advance(timestep);
-    this.windRun = (this.windRun + timestep * length(wind)) % (GUST_LENGTH * GUST_PERIOD);
-    this.#send();
-    const travel = Math.max(this.#pinTravel, this.#drag?.advance(timestep) ?? 0);
-    if (this.#drag) this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
-    this.#pinTravel = 0;
+    const blown = timestep * length(this.#settings.wind);
+    this.windRun = (this.windRun + blown) % (GUST_LENGTH * GUST_PERIOD);
+    this.#send(timestep);
+    const travel = Math.max(this.pins.advance(share), this.#drag?.advance(timestep) ?? 0);
+    this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
     return travel;
   }
 
-  #send(): void {
+  #send(timestep: number): void {
     const { cloth } = this.gpuCloth;
-    const { gravity, wind, timestep, airDensity, coupling, pieces } = this.current;
+    const { gravity, wind, airDensity, coupling, pieces } = this.current;
     this.gpuCloth.setFabrics(
       pieces.map(({ fabric }, p) => ({
         ...solvable(fabric, cloth.pieces[p].medianEdge, timestep),

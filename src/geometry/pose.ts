@@ -28,6 +28,15 @@ export const toLocal = ({ rotation, position }: Pose, point: Vector): Vector =>
 export const rotationBetween = (a: Quaternion, b: Quaternion): Quaternion =>
   quatd.multiply(b, quatd.conjugate(a));
 
+/** That `share` of the way from `a` to `b`, at an even speed. All of it is exactly `b`. */
+export function poseBetween(a: Pose, b: Pose, share: number): Pose {
+  if (share === 1 || travelBetween(a, b, 1) === 0) return b;
+  return {
+    rotation: quatd.slerp(a.rotation, b.rotation, share),
+    position: addScaled(a.position, subtract(b.position, a.position), share),
+  };
+}
+
 /** The most that a point within `size` of the pivot moves between two poses. */
 export function travelBetween(a: Pose, b: Pose, size: number): number {
   const [x, y, z] = rotationBetween(a.rotation, b.rotation);

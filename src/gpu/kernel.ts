@@ -33,7 +33,7 @@ const ARGUMENT_STRIDE = 256;
 
 interface DeviceCache {
   arguments: GPUBuffer;
-  shaders: Map<Shader, Promise<unknown>>;
+  shaders: Map<Shader, unknown>;
 }
 
 const caches = new WeakMap<GPUDevice, DeviceCache>();
@@ -55,19 +55,31 @@ function cacheOf(device: GPUDevice): DeviceCache {
 export class Kernel<in Bound extends Buffers> {
   readonly #groups = new WeakMap<object, GPUBindGroup>();
   readonly #takesArgument: boolean;
+  #pipeline?: GPUComputePipeline;
+  #compiling?: Promise<void>;
 
   constructor(
     private readonly device: GPUDevice,
-    private readonly pipeline: GPUComputePipeline,
+    readonly label: string,
+    private readonly stage: () => GPUProgrammableStage,
     private readonly bindings: readonly Binding[],
   ) {
     this.#takesArgument = bindings.some(({ name }) => name === 'argument');
   }
 
+  /** Compiles it in the background. Otherwise its first dispatch does, and all later GPU work waits for that. */
+  compile(): Promise<void> {
+    if (this.#pipeline) return Promise.resolve();
+    return (this.#compiling ??= this.device
+      .createComputePipelineAsync(this.#describe())
+      .then((pipeline) => void (this.#pipeline ??= pipeline)));
+  }
+
   bind(pass: GPUComputePassEncoder, buffers: Bound, argument: number): void {
+    const pipeline = (this.#pipeline ??= this.device.createComputePipeline(this.#describe()));
     let group = this.#groups.get(buffers);
-    if (!group) this.#groups.set(buffers, (group = this.#createGroup(buffers)));
-    pass.setPipeline(this.pipeline);
+    if (!group) this.#groups.set(buffers, (group = this.#createGroup(pipeline, buffers)));
+    pass.setPipeline(pipeline);
     pass.setBindGroup(0, group, this.#takesArgument ? [argument * ARGUMENT_STRIDE] : []);
   }
 
@@ -76,11 +88,23 @@ export class Kernel<in Bound extends Buffers> {
     return this.bindings.map(({ name }) => [name, buffers[name]?.size ?? 0]);
   }
 
-  #createGroup(buffers: Buffers): GPUBindGroup {
+  #describe(): GPUComputePipelineDescriptor {
+    const { device, label } = this;
+    const entries = this.bindings.map(({ name, binding, type }) => ({
+      binding,
+      visibility: GPUShaderStage.COMPUTE,
+      buffer: { type, hasDynamicOffset: name === 'argument' },
+    }));
+    const bindGroupLayouts = [device.createBindGroupLayout({ label, entries })];
+    const layout = device.createPipelineLayout({ label, bindGroupLayouts });
+    return { label, layout, compute: this.stage() };
+  }
+
+  #createGroup(pipeline: GPUComputePipeline, buffers: Buffers): GPUBindGroup {
     const argument = { buffer: cacheOf(this.device).arguments, size: 4 };
     return this.device.createBindGroup({
-      label: this.pipeline.label,
-      layout: this.pipeline.getBindGroupLayout(0),
+      label: this.label,
+      layout: pipeline.getBindGroupLayout(0),
       entries: this.bindings.map(({ name, binding }) => ({
         binding,
         resource: name === 'argument' ? argument : bindingOf(buffers[name]),
@@ -89,37 +113,29 @@ export class Kernel<in Bound extends Buffers> {
   }
 }
 
-async function compileKernels(device: GPUDevice, shader: Shader): Promise<unknown> {
-  const module = device.createShaderModule({ label: shader.name, code: shader.code });
-  const kernels = Object.entries(shader.kernels).map(async ([entryPoint, bindings]) => {
-    const label = `${shader.name}:${entryPoint}`;
-    const entries = bindings.map(({ name, binding, type }) => ({
-      binding,
-      visibility: GPUShaderStage.COMPUTE,
-      buffer: { type, hasDynamicOffset: name === 'argument' },
-    }));
-    const bindGroupLayouts = [device.createBindGroupLayout({ label, entries })];
-    const pipeline = await device.createComputePipelineAsync({
-      label,
-      layout: device.createPipelineLayout({ label, bindGroupLayouts }),
-      compute: { module, entryPoint },
-    });
-    return [entryPoint, new Kernel(device, pipeline, bindings)];
-  });
-  return Object.fromEntries(await Promise.all(kernels));
-}
+/** A kernel, as far as compiling it goes. */
+export type Compilable = Pick<Kernel<never>, 'compile'>;
 
-/** Compiles every kernel of the given shaders, once for each device. */
-export async function compile<Shaders extends Record<string, Shader>>(
+export const compileAll = (kernels: readonly Compilable[]): Promise<unknown> =>
+  Promise.all(kernels.map((kernel) => kernel.compile()));
+
+/** The kernels of a shader, which all users of a device share. `constants` are its overrides on that device. */
+export function kernelsOf<S extends Shader>(
   device: GPUDevice,
-  shaders: Shaders,
-): Promise<{ [Key in keyof Shaders]: Kernels<Shaders[Key]> }> {
-  const compiled = cacheOf(device).shaders;
-  const entries = Object.entries(shaders).map(async ([key, shader]) => {
-    if (!compiled.has(shader)) compiled.set(shader, compileKernels(device, shader));
-    return [key, await compiled.get(shader)] as const;
-  });
-  return Object.fromEntries(await Promise.all(entries)) as {
-    [Key in keyof Shaders]: Kernels<Shaders[Key]>;
-  };
+  shader: S,
+  constants?: Record<string, number>,
+): Kernels<S> {
+  const { shaders } = cacheOf(device);
+  if (!shaders.has(shader)) {
+    let module: GPUShaderModule | undefined;
+    const kernels = Object.entries(shader.kernels).map(([entryPoint, bindings]) => {
+      const stage = () => {
+        module ??= device.createShaderModule({ label: shader.name, code: shader.code });
+        return { module, entryPoint, ...(constants && { constants }) };
+      };
+      return [entryPoint, new Kernel(device, `${shader.name}:${entryPoint}`, stage, bindings)];
+    });
+    shaders.set(shader, Object.fromEntries(kernels));
+  }
+  return shaders.get(shader) as Kernels<S>;
 }

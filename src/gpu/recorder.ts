@@ -2,19 +2,24 @@ import { WORKGROUP } from '../generated/shaders.ts';
 import type { Buffers, Kernel } from './kernel.ts';
 import type { Profiler } from './profiler.ts';
 
-/** Records dispatches into one submission. */
+/**
+ * A system resets a GPU that spends about two seconds on one command buffer. So one ends after this many
+ * threads, which take a slow GPU a tenth of that.
+ */
+const MOST_THREADS = 2 ** 23;
+
+/** Records dispatches, and submits them in order. */
 export class Recorder {
   dispatches = 0;
-  readonly #encoder: GPUCommandEncoder;
+  #threads = 0;
+  #encoder?: GPUCommandEncoder;
   #pass?: GPUComputePassEncoder;
   #stage = 'compute';
 
   constructor(
     private readonly device: GPUDevice,
     private readonly profiler?: Profiler,
-  ) {
-    this.#encoder = device.createCommandEncoder({ label: 'cloth-sim' });
-  }
+  ) {}
 
   /** Names the dispatches that follow. Only a profiler makes that cost a new pass. */
   stage(name: string): void {
@@ -30,17 +35,21 @@ export class Recorder {
     threads: number,
     argument = 0,
   ): void {
-    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), argument);
+    this.runGroups(kernel, buffers, Math.ceil(threads / WORKGROUP), WORKGROUP, argument);
   }
 
-  /** The same in so many workgroups, for a kernel whose workgroups are not of the usual size. */
+  /** The same in so many workgroups, for a kernel whose workgroups are not of the usual `size`. */
   runGroups<Bound extends Buffers>(
     kernel: Kernel<Bound>,
     buffers: NoInfer<Bound>,
     groups: number,
+    size: number,
     argument = 0,
   ): void {
     if (groups === 0) return; // Browsers would print a warning.
+    if (this.#threads + groups * size > MOST_THREADS) this.submit();
+    this.#threads += groups * size;
+    this.#encoder ??= this.device.createCommandEncoder({ label: 'cloth-sim' });
     this.#pass ??= this.#encoder.beginComputePass({
       label: this.#stage,
       timestampWrites: this.profiler?.time(this.#stage),
@@ -53,7 +62,9 @@ export class Recorder {
 
   submit(): void {
     this.#endPass();
-    this.device.queue.submit([this.#encoder.finish()]);
+    if (this.#encoder) this.device.queue.submit([this.#encoder.finish()]);
+    this.#encoder = undefined;
+    this.#threads = 0;
   }
 
   #endPass(): void {

@@ -66,7 +66,7 @@ export function packStruct<L extends Layout>(layout: L, values: StructValues<L>)
   return new StructArray(layout, 1).set(0, values).bytes;
 }
 
-/** Spreads xyz triples to the 16-byte stride of an `array<vec3f>`. */
+/** Spreads xyz triples to the 16-byte stride of an `array<vec4f>`. */
 export function padVectors(triples: ArrayLike<number>): Float32Array<ArrayBuffer> {
   const padded = new Float32Array((triples.length / 3) * 4);
   for (let i = 0; i < triples.length; i++) padded[i + Math.floor(i / 3)] = triples[i];

@@ -1,13 +1,16 @@
 import type { Counters, Workspace } from '../contact/workspace.ts';
 import { remeshMergeShader, remeshSplitShader } from '../generated/shaders.ts';
 import { joined } from '../gpu/joined.ts';
-import { compile } from '../gpu/kernel.ts';
+import { kernelsOf } from '../gpu/kernel.ts';
+import type { Features, Needed } from '../gpu/needs.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import type { Safety } from '../safety/safety.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 
-const shaders = { split: remeshSplitShader, merge: remeshMergeShader };
-type Kernels = Awaited<ReturnType<typeof compile<typeof shaders>>>;
+const kernelsOn = (device: GPUDevice) => ({
+  split: kernelsOf(device, remeshSplitShader),
+  merge: kernelsOf(device, remeshMergeShader),
+});
 
 const SPARE = {
   /** The spare slots grow to this many times what is in use or asked for. Less resizes every buffer more often. */
@@ -26,25 +29,23 @@ export class Remesher {
   /** How many there are now, as of the latest counters. */
   vertices = 0;
   triangles = 0;
+  readonly #kernels;
   readonly #buffers;
 
-  static async create(
-    cloth: GpuCloth,
-    safety: Safety,
-    workspace: Workspace,
-    mostSpare = Math.max(SPARE.most * cloth.slots.vertices, SPARE.least),
-  ): Promise<Remesher> {
-    const kernels = await compile(cloth.memory.device, shaders);
-    return new Remesher(kernels, cloth, safety, workspace, mostSpare);
+  static needs(device: GPUDevice, { remeshes }: Features): Needed {
+    if (!remeshes) return { always: [] };
+    const { split, merge } = kernelsOn(device);
+    const { choose, ...rest } = { ...split, ...merge };
+    return { always: [choose], rarely: Object.values(rest) };
   }
 
-  private constructor(
-    private readonly kernels: Kernels,
+  constructor(
     private readonly cloth: GpuCloth,
     private readonly safety: Safety,
     workspace: Workspace,
-    private readonly mostSpare: number,
+    private readonly mostSpare = Math.max(SPARE.most * cloth.slots.vertices, SPARE.least),
   ) {
+    this.#kernels = kernelsOn(cloth.memory.device);
     const own = cloth.attach(({ spare }) => ({ vacancies: 4 * spare }));
     this.#buffers = joined(() => [own.buffers, workspace.buffers()]);
   }
@@ -61,7 +62,7 @@ export class Remesher {
 
   /** After the collision steps: one batch of merges and splits. */
   edit(recorder: Recorder): void {
-    const { split, merge } = this.kernels;
+    const { split, merge } = this.#kernels;
     const { slots } = this.cloth;
     const buffers = this.#buffers();
     const choose = () => recorder.run(split.choose, buffers, slots.triangles);
@@ -95,6 +96,6 @@ export class Remesher {
     if (spare === 0) return;
     recorder.stage('remeshing');
     const buffers = this.#buffers();
-    recorder.run<typeof buffers>(this.kernels.merge[kernel], buffers, spare);
+    recorder.run<typeof buffers>(this.#kernels.merge[kernel], buffers, spare);
   }
 }

@@ -26,14 +26,13 @@ export const layoutsFor = oncePerDevice((device) => {
       entries: entries.map((entry, binding) => ({ visibility: FRAGMENT, ...entry, binding })),
     });
   const uniform = { visibility: VERTEX | FRAGMENT, buffer: {} };
-  const poses = { visibility: VERTEX, buffer: { type: 'read-only-storage' } } as const;
   const map = [{ texture: {} }, { sampler: {} }];
   const depth = [
     { texture: { sampleType: 'depth' } },
     { sampler: { type: 'comparison' } },
   ] as const;
   return {
-    scene: layout('scene', uniform, uniform, poses),
+    scene: layout('scene', uniform, uniform, uniform),
     look: layout('look', uniform, ...MAPS.flatMap(() => map)),
     shadows: layout('shadows', ...depth, ...map),
   };

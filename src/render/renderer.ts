@@ -1,5 +1,5 @@
 import * as gpu from '../generated/shaders.ts';
-import { compile, type Kernels } from '../gpu/kernel.ts';
+import { kernelsOf, type Kernels } from '../gpu/kernel.ts';
 import { bindingOf, Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import type { Lens } from './camera.ts';
@@ -46,9 +46,10 @@ export class Renderer {
   #targets?: Targets;
 
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<Renderer> {
-    const [pipelines, { kernels }] = await Promise.all([
+    const kernels = kernelsOf(device, gpu.renderCornersShader);
+    const [pipelines] = await Promise.all([
       pipelinesFor(device, format),
-      compile(device, { kernels: gpu.renderCornersShader }),
+      kernels.placeCorners.compile(),
     ]);
     return new Renderer(device, pipelines, kernels);
   }

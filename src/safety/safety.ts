@@ -1,6 +1,7 @@
 import * as gpu from '../generated/shaders.ts';
 import { joined } from '../gpu/joined.ts';
-import { compile, type Kernels } from '../gpu/kernel.ts';
+import { kernelsOf, type Compilable } from '../gpu/kernel.ts';
+import type { Features, Needed } from '../gpu/needs.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { padVectors, StructArray } from '../gpu/struct.ts';
 import type { Colliders } from '../state/colliders.ts';
@@ -9,16 +10,13 @@ import { gapFloorOf } from './gap-floor.ts';
 import { lowestNodes, ProofStorage, type Lists } from './storage.ts';
 import { Tangles, type SafeState, type Suspects } from './tangles.ts';
 
-const shaders = {
-  search: gpu.safetySearchShader,
-  guards: gpu.safetyGuardsShader,
-  certificate: gpu.safetyCertificateShader,
-  commit: gpu.safetyCommitShader,
-};
-
-type AllKernels = Awaited<ReturnType<typeof compile<typeof shaders>>> & {
-  colliders?: Kernels<typeof gpu.safetyColliderGuardsShader>;
-};
+const kernelsOn = (device: GPUDevice) => ({
+  search: kernelsOf(device, gpu.safetySearchShader),
+  guards: kernelsOf(device, gpu.safetyGuardsShader),
+  colliders: kernelsOf(device, gpu.safetyColliderGuardsShader),
+  certificate: kernelsOf(device, gpu.safetyCertificateShader),
+  commit: kernelsOf(device, gpu.safetyCommitShader),
+});
 
 /** Makes the candidates the ends of the paths, and guards those paths. `stage` names it for a profiler. */
 export type Examine = (stage: string) => void;
@@ -30,26 +28,27 @@ export type Examine = (stage: string) => void;
 export class Safety {
   /** Where the cloth is exempt from the promise, because it came in crossing something. */
   tangles!: Tangles;
+  readonly #kernels;
   readonly #storage: ProofStorage;
   readonly #writer: SafeStateWriter;
   readonly #buffers;
   /** Whether the latest certificate is about the mesh as it is now. */
   #isCertified = false;
 
-  static async create(cloth: GpuCloth, colliders: Colliders): Promise<Safety> {
-    const { device } = cloth.memory;
-    const [kernels, optional] = await Promise.all([
-      compile(device, shaders),
-      colliders.shapes.length > 0 && compile(device, { colliders: gpu.safetyColliderGuardsShader }),
-    ]);
-    return new Safety({ ...kernels, ...optional }, cloth, colliders);
+  static needs(device: GPUDevice, { hasColliders, remeshes }: Features): Needed {
+    const { search, guards, colliders, certificate, commit } = kernelsOn(device);
+    const always = [search, guards, certificate, hasColliders ? colliders : {}];
+    return {
+      always: [...always.flatMap<Compilable>(Object.values), commit.commit],
+      rarely: remeshes ? [commit.admitMerges, commit.admitSplits] : [],
+    };
   }
 
-  private constructor(
-    private readonly kernels: AllKernels,
+  constructor(
     private readonly cloth: GpuCloth,
     private readonly colliders: Colliders,
   ) {
+    this.#kernels = kernelsOn(cloth.memory.device);
     this.#writer = cloth.takeWriter();
     this.#storage = new ProofStorage(cloth);
     this.#buffers = joined(() => [
@@ -84,7 +83,7 @@ export class Safety {
 
   /** One collision step. `improve` may change the candidates, and have them examined as often as it likes. */
   move(recorder: Recorder, improve: (examine: Examine) => void): void {
-    const { guards, certificate, commit } = this.kernels;
+    const { guards, certificate, commit } = this.#kernels;
     const { vertices } = this.cloth.slots;
     const buffers = this.#buffers();
     let examinations = 0;
@@ -102,7 +101,7 @@ export class Safety {
 
   /** Lists the pairs and guards of a collision step, and moves nothing. */
   search(recorder: Recorder): void {
-    const { search, guards, colliders } = this.kernels;
+    const { search, guards, colliders } = this.#kernels;
     const { vertices, triangles } = this.cloth.slots;
     const buffers = this.#buffers();
     const isForced = Number(!this.#isCertified);
@@ -110,11 +109,11 @@ export class Safety {
     recorder.stage('neighbour search');
     recorder.run(search.fitLeaves, buffers, vertices, isForced);
     recorder.run(search.fitLowest, buffers, lowestNodes(vertices), isForced);
-    recorder.runGroups(search.open, buffers, 1, isForced);
+    recorder.runGroups(search.open, buffers, 1, gpu.ISLANDS, isForced);
     recorder.run(search.search, buffers, vertices);
     recorder.stage('guards');
     recorder.run(guards.guard, buffers, vertices);
-    if (!colliders) return;
+    if (this.colliders.shapes.length === 0) return;
     recorder.stage('fences');
     recorder.run(colliders.guardColliders, buffers, triangles);
   }
@@ -122,7 +121,7 @@ export class Safety {
   /** Withdraws the proposed merges and splits that could break the promise, and places the new vertices. */
   admitEdits(recorder: Recorder, proposeSplits: () => void): void {
     if (!this.#isCertified) throw new Error('The mesh can change only after a collision step.');
-    const { admitMerges, admitSplits } = this.kernels.commit;
+    const { admitMerges, admitSplits } = this.#kernels.commit;
     recorder.run(admitMerges, this.#buffers(), this.cloth.slots.spare);
     proposeSplits();
     recorder.run(admitSplits, this.#buffers(), this.cloth.slots.triangles);

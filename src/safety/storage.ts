@@ -42,7 +42,7 @@ export class ProofStorage {
     const fixed = {
       proof: small('proof', gpu.ProofLayout),
       plan: small('plan', gpu.PlanLayout),
-      scheduled: small('schedule', gpu.ScheduleLayout),
+      scheduled: small('schedule', gpu.ScheduledLayout),
     };
     const sized = cloth.attach(({ vertices, triangles, spare }) => ({
       paths: vertices * gpu.PathLayout.size,
@@ -58,13 +58,14 @@ export class ProofStorage {
       colliderGuards: memory.storage('collider guards', 0),
       guardPlanes: memory.storage('guard planes', 0),
     };
-    this.buffers = joined(() => [sized.buffers, fixed, this.#lists]);
+    const listed = { listed: readOnly(fixed.proof) };
+    this.buffers = joined(() => [sized.buffers, fixed, listed, this.#lists]);
 
     const share = (all: ReturnType<typeof this.buffers>) => ({
       ...{ candidates: all.candidates, guardPlanes: all.guardPlanes },
       ...{ splits: all.splits, merges: all.merges },
       ...{ plan: all.plan, newPlan: all.plan, scheduled: all.scheduled, schedule: all.scheduled },
-      listed: readOnly(all.proof),
+      listed: all.listed,
       listedPairs: readOnly(all.pairs),
       listedGuards: readOnly(all.guards),
       listedColliderGuards: readOnly(all.colliderGuards),

@@ -1,5 +1,5 @@
 import { ColliderLayout, COLLIDERS, PoseLayout } from '../generated/shaders.ts';
-import { quaternionOf, travelBetween, rotationBetween, type Pose } from '../geometry/pose.ts';
+import { poseBetween, quaternionOf, travelBetween, rotationBetween, type Pose } from '../geometry/pose.ts';
 import { pointAt, subtract } from '../geometry/vector.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
@@ -20,7 +20,7 @@ export class Colliders {
   burials: readonly number[] = [];
   readonly #trees: number[][];
   #settings: readonly ColliderSettings[] = [];
-  /** Where the page wanted them in the last time step. */
+  /** Where they were to be after the last time step. */
   #lastGoals: Pose[] = [];
 
   constructor(
@@ -57,12 +57,16 @@ export class Colliders {
   /** Takes note that they have been loaded at `poses`. */
   restart(poses: readonly Pose[]): void {
     this.#lastGoals = this.goals;
-    this.sendGoals(poses);
+    this.#send(poses, this.goals);
   }
 
-  /** Sets the goals of the next time step. Returns how far one has moved since the last, at most. */
-  sendGoals(goals: readonly Pose[] = this.goals): number {
-    const wanted = this.goals;
+  /** Has the next time step take them a `share` of their way. Returns how far one is to go, at most. */
+  advance(share: number): number {
+    const wanted = this.goals.map((goal, c) => poseBetween(this.#lastGoals[c], goal, share));
+    return this.#send(wanted, wanted);
+  }
+
+  #send(goals: readonly Pose[], wanted: Pose[]): number {
     const table = new StructArray(ColliderLayout, goals.length);
     let travel = 0;
     this.shapes.forEach(({ box, size, core, isBall }, c) => {

@@ -1,10 +1,10 @@
 import * as gpu from '../generated/shaders.ts';
 import type { Surface } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
-import { checked } from '../gpu/device.ts';
 import { derived } from '../gpu/joined.ts';
-import { compile, type Kernel, type Kernels } from '../gpu/kernel.ts';
+import { kernelsOf, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer, type Memory, type ReadOnlyBuffer } from '../gpu/memory.ts';
+import type { Needed } from '../gpu/needs.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import {
   packStruct,
@@ -51,7 +51,8 @@ const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' |
 });
 
 type AllBuffers = Named<
-  keyof ReturnType<typeof sizesOf> | 'world' | 'fabrics' | 'pins' | 'ledger' | 'poses'
+  | keyof ReturnType<typeof sizesOf>
+| 'world' | 'fabrics' | 'pins' | 'poses' | 'ledger' | 'handedOut' | 'edits' | 'edited'
 > &
   ReturnType<typeof writable>;
 
@@ -86,6 +87,7 @@ export class GpuCloth {
   slots: Slots;
   #buffers: AllBuffers;
   #hasWriter = false;
+  readonly #adjacency;
   readonly #sizers: ((slots: Slots) => Record<string, number>)[] = [sizesOf];
   readonly #followers: (() => void)[] = [];
   #needs: Needs;
@@ -97,27 +99,28 @@ export class GpuCloth {
     buried: [],
   };
 
-  static async create(memory: Memory, cloth: Cloth, hasColliders: boolean): Promise<GpuCloth> {
-    const { adjacency } = await compile(memory.device, { adjacency: gpu.stateAdjacencyShader });
-    return checked(memory.device, () => new GpuCloth(memory, cloth, adjacency, hasColliders));
+  static needs(device: GPUDevice): Needed {
+    return { always: Object.values(kernelsOf(device, gpu.stateAdjacencyShader)) };
   }
 
-  private constructor(
+  constructor(
     readonly memory: Memory,
     readonly cloth: Cloth,
-    private readonly adjacency: Kernels<typeof gpu.stateAdjacencyShader>,
     hasColliders: boolean,
   ) {
+    this.#adjacency = kernelsOf(memory.device, gpu.stateAdjacencyShader);
     this.#needs = { spare: 0, contacts: 0, hasColliders };
     this.slots = slotsFor(cloth, this.#needs);
     const sized = mapValues(sizesOf(this.slots), (size, name) => memory.storage(name, size));
+    const ledger = memory.storage('ledger', gpu.LedgerLayout.size, GPUBufferUsage.UNIFORM);
+    const edits = memory.storage('edits', gpu.EditsLayout.size, GPUBufferUsage.UNIFORM);
     this.#buffers = {
+      ...{ ledger, handedOut: ledger, edits, edited: edits },
       ...sized,
       ...writable(sized),
       world: memory.uniform('world', gpu.WorldLayout.size),
       fabrics: memory.uniform('fabrics', gpu.PIECES * gpu.FabricLayout.size),
-      pins: memory.uniform('pins', gpu.PINS * gpu.PinLayout.size),
-      ledger: memory.storage('ledger', gpu.LedgerLayout.size),
+      pins: memory.storage('pins', gpu.PINS * gpu.PinLayout.size),
       poses: memory.storage('poses', gpu.COLLIDERS * gpu.PoseLayout.size, GPUBufferUsage.UNIFORM),
     };
   }
@@ -138,7 +141,7 @@ export class GpuCloth {
       setExemptions: (tangled, buried) => {
         this.#marks = { ...this.#marks, tangled, buried };
         this.#writeMarks();
-        this.#runOnVertices(this.adjacency.exempt);
+        this.#runOnVertices(this.#adjacency.exempt);
       },
     };
   }
@@ -219,7 +222,7 @@ export class GpuCloth {
     this.#write('fabrics', table.bytes);
     if (fabrics.every(({ density }, p) => density === this.#densities[p])) return;
     this.#densities = fabrics.map(({ density }) => density);
-    this.#runOnVertices(this.adjacency.weighVertices);
+    this.#runOnVertices(this.#adjacency.weighVertices);
   }
 
   setPins(table: ArrayBuffer): void {
@@ -234,7 +237,7 @@ export class GpuCloth {
 
   /** Derives the adjacency from the triangles. Unless `forced`, it runs only if they have changed. */
   rebuild(recorder: Recorder, forced = false, buffers = this.buffers): void {
-    const { adjacency, slots } = this;
+    const [adjacency, slots] = [this.#adjacency, this.slots];
     recorder.run(adjacency.chainCorners, buffers, slots.triangles, Number(forced));
     recorder.run(adjacency.gatherFans, buffers, slots.vertices, Number(forced));
     recorder.run(adjacency.findHinges, buffers, slots.triangles, Number(forced));

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import * as gpu from '../../src/generated/shaders.ts';
 import * as v from '../../src/geometry/vector.ts';
 import { stretchLimitOf } from '../../src/dynamics/stretch-limit.ts';
-import { compile } from '../../src/gpu/kernel.ts';
+import { kernelsOf } from '../../src/gpu/kernel.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
 import { device, evaluate, readStructs, simulate, vectorOf } from '../support/gpu.js';
@@ -97,10 +97,8 @@ async function assembleAt(points, fabric) {
   points.forEach((position, i) => motions.set(i, { position }));
   device.queue.writeBuffer(buffers.motions, 0, motions.bytes);
 
-  const { elements, assemble } = await compile(device, {
-    elements: gpu.dynamicsElementsShader,
-    assemble: gpu.dynamicsAssembleShader,
-  });
+  const elements = kernelsOf(device, gpu.dynamicsElementsShader);
+  const assemble = kernelsOf(device, gpu.dynamicsAssembleShader);
   const system = {
     ...buffers,
     bends: memory.storage('bends', slots.hinges * gpu.BendLayout.size),

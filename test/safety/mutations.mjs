@@ -42,7 +42,7 @@ export const MUTATIONS = [
   ['islands are not checked', certificate, 'demand(areApart(id.x, other));', ''],
   ["an island's box ignores its balls", search, '(leaf.radius + 0.5774', '(0.5774'],
   ["an island's box ignores its bounds", search, ' + 0.5774 * leaf.longest', ''],
-  ["an island's box ignores its drift", search, 'padding - min(leaf.near, paths[i].anchor)', 'padding - leaf.near'],
+  ["an island's box ignores its drift", search, 'padding - min(leaf.near, path.anchor)', 'padding - leaf.near'],
   ['a moving collider may be on another island', colliderGuards, 'path.island == paths[corners.x].island || path.isStill != 0u', 'true'],
 
   ['a full list of pairs is ignored', search, 'demand(first + n < arrayLength(&pairs))', 'first + n < arrayLength(&pairs)'],
@@ -51,9 +51,9 @@ export const MUTATIONS = [
   ['a rejected move is committed', storage, 'atomicStore(&proof.isRejected, 1u);', ''],
 
   ['a split where a guard is tight', commit, ' && atomicLoad(&tight[i]) == 0u', ''],
-  ['a split of a sliver', commit, ' && isRoomy(sides[0], sides[1])', ''],
+  ['a split of a sliver', commit, ' && isRoomy(sides[0].xyz, sides[1].xyz)', ''],
   ['a split in a tangle', commit, '!isExempt && ', ''],
-  ['a split after a rejected move', commit, ' && atomicLoad(&proof.isRejected) == 0u', ''],
+  ['a split after a rejected move', commit, ' && listed.isRejected == 0u', ''],
   ['a split into a slot that is in use', commit, ' && !isVertex(split.slot)', ''],
   ['a split on an old certificate', search, 'argument == 1u || isDue(0u)', 'argument == 2u || isDue(0u)'],
   ['a merge off the middle of its edge', commit, ' && all(newPositions[m] == middleOf(vertices[m].parents))', ''],

@@ -1,7 +1,7 @@
 import { startScene } from '../../bench/scene.mjs';
 import { probeFunctionsShader, probeScriptShader } from '../../build/probes.ts';
 import * as engine from '../../src/engine/internals.ts';
-import { compile } from '../../src/gpu/kernel.ts';
+import { kernelsOf } from '../../src/gpu/kernel.ts';
 import { Memory, readBuffer } from '../../src/gpu/memory.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
@@ -46,9 +46,9 @@ export async function run(simulation, steps, watch) {
 export function scripted(base) {
   let attachment, gpuCloth;
   return {
-    async solver(cloth) {
-      const { probe } = await compile(device, { probe: probeScriptShader });
-      const underneath = await base?.(cloth);
+    solver(cloth) {
+      const probe = kernelsOf(device, probeScriptShader);
+      const underneath = base?.(cloth);
       gpuCloth = cloth;
       attachment = cloth.attach(({ vertices }) => ({ script: 16 * vertices }));
       return {
@@ -77,7 +77,7 @@ export const vectorOf = (structs, index, field) =>
 
 /** Runs a kernel of `probe/functions.wgsl` on samples of up to 16 numbers, for 4 numbers each. */
 export async function evaluate(name, inputs) {
-  const { probe } = await compile(device, { probe: probeFunctionsShader });
+  const probe = kernelsOf(device, probeFunctionsShader);
   const memory = new Memory(device);
   const packed = new Float32Array(16 * (inputs.length + 64));
   inputs.forEach((input, n) => packed.set(input, 16 * n));

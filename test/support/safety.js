@@ -3,7 +3,7 @@ import { probePlanesShader } from '../../build/probes.ts';
 import { NOTHING_SAVED, startFrom } from '../../src/engine/start.ts';
 import * as gpu from '../../src/generated/shaders.ts';
 import { addScaled, length, pointAt } from '../../src/geometry/vector.ts';
-import { compile } from '../../src/gpu/kernel.ts';
+import { kernelsOf } from '../../src/gpu/kernel.ts';
 import { Memory } from '../../src/gpu/memory.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
@@ -39,13 +39,13 @@ export async function openSafety(surface, options = {}) {
   const { spare = 0, thickness = 0, capacity, edit } = options;
   const cloth = clothOf(surface);
   const memory = new Memory(device);
-  const gpuCloth = await GpuCloth.create(memory, cloth, given.length > 0);
+  const gpuCloth = new GpuCloth(memory, cloth, given.length > 0);
   const colliders = new Colliders(
     gpuCloth,
     given.map(({ shape }) => shape),
   );
-  const safety = await Safety.create(gpuCloth, colliders);
-  const { probe } = await compile(device, { probe: probePlanesShader });
+  const safety = new Safety(gpuCloth, colliders);
+  const probe = kernelsOf(device, probePlanesShader);
   const { partCount } = cloth.topology;
   const gapFloor = gapFloorOf(cloth);
   gpuCloth.setWorld({ gapFloor, partCount, colliderCount: given.length });

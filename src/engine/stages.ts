@@ -1,0 +1,54 @@
+/** What a time step is made of, and the kernels that those stages need. */
+import { ColliderContacts } from '../contact/collider-contacts.ts';
+import { Contact, type ContactOptions } from '../contact/contact.ts';
+import { Untangler } from '../contact/untangler.ts';
+import { implicitSolver, solverNeeds } from '../dynamics/implicit-solver.ts';
+import type { SolverFactory } from '../dynamics/solver.ts';
+import { compileAll } from '../gpu/kernel.ts';
+import type { Needed } from '../gpu/needs.ts';
+import { Remesher } from '../remesh/remesher.ts';
+import { Safety } from '../safety/safety.ts';
+import type { Settings } from '../scene/scene.ts';
+import type { Colliders } from '../state/colliders.ts';
+import { GpuCloth } from '../state/gpu-cloth.ts';
+
+export interface StageOptions extends ContactOptions {
+  solver?: SolverFactory;
+  /** The most vertices that splits may add. For tests. */
+  mostSpare?: number;
+}
+
+export type Stages = ReturnType<typeof createStages>;
+
+export function createStages(
+  cloth: GpuCloth,
+  colliders: Colliders,
+  { solver = implicitSolver(), mostSpare, ...options }: StageOptions,
+) {
+  const safety = new Safety(cloth, colliders);
+  const contact = new Contact(cloth, colliders, safety, options);
+  const { workspace } = contact;
+  const hasColliders = colliders.shapes.length > 0;
+  return {
+    colliderContacts: hasColliders ? new ColliderContacts(cloth, colliders, workspace) : undefined,
+    solver: solver(cloth),
+    untangler: new Untangler(cloth.memory, safety, workspace),
+    contact,
+    safety,
+    remesher: new Remesher(cloth, safety, workspace, mostSpare),
+  };
+}
+
+/**
+ * Compiles in one wave the kernels that a scene with these settings runs `always`, or those that it runs `rarely`.
+ * It only saves time, as a kernel that has been left out compiles when it is first run.
+ */
+export function compileFor(device: GPUDevice, settings: Settings, when: keyof Needed) {
+  const features = {
+    hasColliders: settings.colliders.length > 0,
+    hasThickness: settings.pieces.some(({ thickness }) => thickness !== 'auto'),
+    remeshes: settings.remesh,
+  };
+  const stages = [GpuCloth, Safety, Contact, { needs: solverNeeds }, ColliderContacts, Remesher];
+  return compileAll(stages.flatMap((stage) => stage.needs(device, features)[when] ?? []));
+}
