@@ -3,9 +3,14 @@ import { loadGeometry, readDescription } from '../build/engine.js';
 
 const NEVER = new AbortController().signal;
 
-/** The geometry of a description, as `createCloth` makes it. `report` takes the load's events. */
+/** The geometry of a description, as `createCloth` makes it, with `fit` as on the fastest device. `report` takes the load's events. */
 export function loadWithoutGpu(description, report = () => {}) {
   const described = readDescription(description);
   for (const message of described.complaints) report('warning', { code: 'attribute', message });
-  return loadGeometry(described, undefined, NEVER, report, described.sources.read);
+  return loadGeometry(described, {
+    signal: NEVER,
+    report,
+    speedometer: async () => Infinity,
+    read: described.sources.read,
+  });
 }

@@ -43,7 +43,7 @@ function describe({ CleanMesh }, { pieces, colliders = [], remesh = true, ...set
  * A piece has a `mesh`, or the `size` and `edge` of a sheet, and may have a transform, a `fabric`
  * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`.
  * All else is a setting. The description may be changed between steps, and a value that the engine
- * would ignore throws. The options are those of `Simulation.create`, and `engine`, which may be the
+ * would ignore throws. The options are those of `Simulation.open`, and `engine`, which may be the
  * module of another commit. The cloth sleeps only if it is given `maySleep`.
  */
 export async function startScene(device, description, options = {}) {

@@ -21,6 +21,7 @@ const print = table(
     'Hard phases',
     '… when tight',
     'ms/step',
+    'End hash',
     'Holds',
   ],
   6,
@@ -43,6 +44,7 @@ for (const name of names) {
     share(loose),
     share(tight),
     ms,
+    r.hash,
     holds ? 'yes' : 'NO',
   ]);
   notes.push(`${name}: ${r.achieved}.`);

@@ -33,6 +33,8 @@ const SCRIPTS = {
   'worker-source': () => bundle('workers/cloth.worker.ts', { leftOut: 'src/formats/gltf/' }),
   'optional-source/gltf': () => bundle('workers/optional/gltf.worker.ts'),
   'optional-source/obj': () => bundle('workers/optional/obj.worker.ts'),
+  'optional-source/prepare': () =>
+    bundle('workers/optional/prepare.worker.ts', { leftOut: 'src/formats/gltf/' }),
   'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), { name: 'meshopt' }),
   'optional-source/draco': draco,
 };

@@ -27,7 +27,7 @@ export class CurrentScene {
 
   constructor(private readonly host: LoopHost) {}
 
-  /** Puts a new scene in place of the current one. */
+  /** Puts a new scene in place of the current one. If there was none, it has yet to be prepared. */
   replace(target: CanvasTarget, next: Replacement): Promise<FrameLoop> {
     const { geometry, settings, signal } = next;
     return this.#builds.run(() => {
@@ -82,6 +82,8 @@ export class CurrentScene {
         report: reportWhileShown,
       });
       await loop.viewport.drawable.decode((warning) => report('warning', warning));
+      // The first scene does not wait for this, so that it can be drawn sooner.
+      if (this.loop) await scene.simulation.prepare();
       signal.throwIfAborted();
       report = (type, detail) => {
         // A user who drags the cloth against something is no fault of the page's.

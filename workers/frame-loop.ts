@@ -11,11 +11,15 @@ import { Queue } from '../src/scene/queue.ts';
 import type { Statistics } from '../src/scene/reports.ts';
 import { same, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Viewing } from '../src/scene/viewing.ts';
-import { Clock } from './clock.ts';
+import type { Advance } from './clock.ts';
+import type { Display } from './display.ts';
+import { Playback } from './playback.ts';
+import { slowWarning } from './slow-watch.ts';
 
 const REPORT_EVERY_MS = 250;
 
 export interface LoopHost extends ViewportHost {
+  display: Display;
   report: Report;
   /** Called when the frame loop, which nobody awaits, cannot go on. */
   fail: (loop: FrameLoop, cause: unknown) => void;
@@ -32,8 +36,8 @@ export class FrameLoop {
   readonly checkpoints: Checkpoints;
   /** The number of the next frame. */
   frame = 0;
-  readonly #clock = new Clock();
-  /** The frames that the GPU has not finished. Their number is bounded, and so is the queued work. */
+  readonly #playback: Playback;
+  /** The frames whose replies have not all come. */
   readonly #inFlight = new Set<Promise<void>>();
   readonly #commands = new Queue();
   #waitingCommands = 0;
@@ -42,7 +46,6 @@ export class FrameLoop {
   #stopped = false;
   /** Whether the cloth has been awake since the latest picture. */
   #hasMoved = true;
-  #finishedAt = 0;
   #reportedAt = 0;
 
   constructor(
@@ -56,6 +59,10 @@ export class FrameLoop {
     this.viewport = new Viewport(simulation, new Drawable(simulation), target, host);
     this.drag = new DragControls(simulation);
     this.checkpoints = new Checkpoints(simulation, isBusy, scene.takeStart());
+    this.#playback = new Playback(target.replyDelayMs, (share) => {
+      const shown = { scene: scene.geometry.scene, settings: simulation.settings };
+      host.report('warning', slowWarning(share, shown));
+    });
   }
 
   configure(settings: Settings, viewing: Viewing): void {
@@ -107,7 +114,7 @@ export class FrameLoop {
       const goal = this.#stopped ? 0 : goalFrom(simulation.step);
       let drawnAt = performance.now();
       while (simulation.step < goal && !this.#stopped) {
-        await this.#advance(1);
+        await this.#advance({ steps: 1, timestep: simulation.settings.timestep });
         if (simulation.step === goal || performance.now() - drawnAt > REPORT_EVERY_MS) {
           await this.draw();
           drawnAt = performance.now();
@@ -120,15 +127,8 @@ export class FrameLoop {
   /** Draws the safe state as of the work submitted so far, unless the picture is of that already, and reports a frame. */
   async draw(): Promise<void> {
     if (this.#stopped) return;
-    const { device } = this.target.gpu;
     const { step, time } = this.simulation;
-    if (this.#hasMoved || this.viewport.stale) {
-      this.#hasMoved = false;
-      await Promise.all([
-        checked(device, () => this.viewport.draw()),
-        device.queue.onSubmittedWorkDone(),
-      ]);
-    }
+    await this.#drawIfNew();
     this.host.report('frame', { frame: this.frame++, step, time });
   }
 
@@ -144,14 +144,24 @@ export class FrameLoop {
     return this.#viewing.playing && this.#viewing.visible;
   }
 
-  async #advance(steps: number): Promise<void> {
+  async #drawIfNew(): Promise<void> {
+    if (!this.#hasMoved && !this.viewport.stale) return;
+    const { device } = this.target.gpu;
+    this.#hasMoved = false;
+    await Promise.all([
+      checked(device, () => this.viewport.draw()),
+      device.queue.onSubmittedWorkDone(),
+    ]);
+  }
+
+  async #advance({ steps, timestep }: Advance): Promise<void> {
     this.#hasMoved ||= !this.simulation.isAsleep;
-    await Promise.all([this.simulation.advance(steps), this.drag.follow()]);
+    await Promise.all([this.simulation.advance(steps, timestep), this.drag.follow()]);
     if (!this.#stopped) this.checkpoints.moved();
   }
 
   #restartClock(): void {
-    this.#clock.stop();
+    this.#playback.restart();
     this.#reportedAt = performance.now();
   }
 
@@ -166,37 +176,44 @@ export class FrameLoop {
     const { playing, visible } = this.#viewing;
     if (this.#scheduled || this.#stopped || !visible || !(playing || this.viewport.stale)) return;
     this.#scheduled = true;
-    requestAnimationFrame((now) => {
+    this.host.display.request((time) => {
       this.#scheduled = false;
-      const { tangles, settings, isAsleep } = this.simulation;
-      // A second frame in flight hides the read-back's delay, where there is speed to gain.
-      const most = this.#clock.slow || tangles.any || this.drag.holding ? 1 : 2;
-      if (this.#stopped || this.#waitingCommands > 0 || this.#inFlight.size >= most) return;
-      const steps = this.#running ? this.#clock.due(now, settings.timestep, isAsleep) : 0;
-      if (steps > 0 || this.viewport.stale) {
-        const frame: Promise<void> = this.#runFrame(steps)
+      if (this.#stopped || this.#waitingCommands > 0) return;
+      const now = performance.now();
+      const {
+        settings: { timestep },
+        isAsleep,
+      } = this.simulation;
+      const playing = { timestep, isAsleep, isTimestepSet: this.#viewing.isTimestepSet };
+      const due = this.#running ? this.#playback.next(time, now, playing) : { steps: 0, timestep };
+      const hasRoom = this.#playback.pacer.roomAt(now) > 0;
+      if (due.steps > 0 || (this.viewport.stale && hasRoom)) {
+        const frame: Promise<void> = this.#runFrame(due, hasRoom)
           .catch((cause: unknown) => this.host.fail(this, cause))
-          .finally(() => {
-            this.#inFlight.delete(frame);
-            this.#schedule();
-          });
+          .finally(() => this.#inFlight.delete(frame));
         this.#inFlight.add(frame);
       }
       this.#schedule();
     });
   }
 
-  async #runFrame(steps: number): Promise<void> {
-    if (steps === 0) return this.draw();
-    const submitted = performance.now();
-    const { isAsleep } = this.simulation;
-    const stepping = this.#advance(steps).then(() => {
-      if (isAsleep) return;
-      const began = Math.max(submitted, this.#finishedAt);
-      this.#finishedAt = performance.now();
-      this.#clock.measured(steps, this.#finishedAt - began);
-    });
-    await Promise.all([stepping, this.draw()]);
-    if (performance.now() - this.#reportedAt >= REPORT_EVERY_MS) this.#report(this.#reportedAt);
+  /** Submits the steps and, if the GPU `hasRoom` for it, their picture. */
+  async #runFrame(due: Advance, hasRoom: boolean): Promise<void> {
+    const { pacer } = this.#playback;
+    const { simulation } = this;
+    const busySteps = simulation.isAsleep ? 0 : due.steps;
+    const isDrawn = hasRoom && (busySteps > 0 || this.#hasMoved || this.viewport.stale);
+    if (isDrawn) pacer.submitted(performance.now(), busySteps);
+    const isPlaying = this.#running;
+    const stepping = due.steps > 0 && this.#advance(due);
+    const drawing = isDrawn && this.#drawIfNew().then(() => pacer.answered(performance.now()));
+    const detail = { step: simulation.step, time: simulation.time };
+    const report = () => this.host.report('frame', { frame: this.frame++, ...detail });
+    // Pages move pins and colliders by these events, so those of playing cloth do not wait for a reply.
+    if (isPlaying) report();
+    await Promise.all([stepping, drawing]);
+    if (!isPlaying) report();
+    else if (performance.now() - this.#reportedAt >= REPORT_EVERY_MS)
+      this.#report(this.#reportedAt);
   }
 }

@@ -1,6 +1,8 @@
 import { finalizer } from 'comlink';
 import { settingsFor } from '../src/engine/carry-over.ts';
 import { keepsCloth, loadGeometry } from '../src/engine/load.ts';
+import { speedometerOf } from '../src/engine/speedometer.ts';
+import { compileFor } from '../src/engine/stages.ts';
 import { CanvasTarget, type Size } from '../src/render/canvas-target.ts';
 import { OrbitControls } from '../src/render/orbit-controls.ts';
 import { Recovery } from '../src/render/recovery.ts';
@@ -10,6 +12,7 @@ import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.t
 import { DEFAULT_SETTINGS, same, type Scene, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Gesture, type Pair, type Viewing } from '../src/scene/viewing.ts';
 import { CurrentScene } from './current-scene.ts';
+import { Display } from './display.ts';
 import type { FrameLoop } from './frame-loop.ts';
 
 /** One request for a scene, from its first byte until another replaces it or it fails. */
@@ -37,6 +40,7 @@ export class Host implements WorkerApi {
   readonly #stepping = new Set<{ goal?: number }>();
   readonly #closing = new AbortController();
   readonly #camera = new OrbitControls();
+  readonly #display = new Display();
 
   readonly #report: Report = (type, detail) => {
     this.post({ load: this.#load?.number, type, detail } as Message);
@@ -45,6 +49,7 @@ export class Host implements WorkerApi {
 
   readonly #current = new CurrentScene({
     camera: this.#camera,
+    display: this.#display,
     size: () => this.#size,
     report: this.#report,
     fail: (loop, cause) => void this.#break(loop, cause),
@@ -90,6 +95,10 @@ export class Host implements WorkerApi {
     this.#viewing = viewing;
     this.#apply();
     if (this.#camera.place(viewing)) this.#loop?.redraw();
+  }
+
+  tick(time: number): void {
+    this.#display.tick(time);
   }
 
   load(number: number, scene: Scene, settings: Settings): void {
@@ -171,24 +180,55 @@ export class Host implements WorkerApi {
     const report: Report = (type, detail) => {
       if (!signal.aborted) this.#report(type, detail);
     };
-    await this.#recovery.attempt((target) => {
+    const opening = this.#recovery.attempt((target) => {
       signal.throwIfAborted();
       this.#apply();
       if (!this.#loop) target.draw(this.#size);
     });
-    if (load.scene.pieces.length === 0) return;
-    const geometry = await loadGeometry(load, this.#loop?.scene.geometry, signal, report);
+    if (load.scene.pieces.length === 0) return opening;
+    const speedometer = (enough: number) =>
+      this.#recovery.attempt(({ gpu }) => speedometerOf(gpu.device)(enough));
+    const earlier = this.#loop?.scene.geometry;
+    // The kernels compile while the files download. With no file to wait for, they would only hold up the first picture.
+    const { pieces, colliders } = load.scene;
+    if ([...pieces, ...colliders].some(({ source }) => source.kind === 'file')) this.#compile('always');
+    const [geometry] = await Promise.all([
+      loadGeometry(load, { earlier, signal, report, speedometer }),
+      opening,
+    ]);
     const { scene } = await this.#recovery.attempt(async (target) => {
       await target.textures.settled;
       const next = { geometry, settings: () => this.#settings, signal, report };
       const loop = await this.#current.replace(target, next);
-      await loop.command(() => loop.draw());
+      await loop.command(() => this.#reveal(loop));
       return loop;
     });
-
-    this.post({ type: 'shown', detail: this.#loop !== undefined });
     scene.announce(report);
     this.#apply();
+    this.#compile('rarely');
+  }
+
+  /** The cloth is drawn while the kernels that move it may still be compiling. */
+  async #reveal(loop: FrameLoop): Promise<void> {
+    await loop.draw();
+    this.post({ type: 'shown', detail: this.#loop !== undefined });
+    try {
+      await loop.simulation.prepare();
+    } catch (cause) {
+      if (this.#loop === loop && !(await loop.target.gpu.explains(cause))) {
+        this.#clear();
+        loop.target.draw(this.#size);
+      }
+      throw cause;
+    }
+  }
+
+  /** Ahead of need. A failure shows when the kernels are run. */
+  #compile(when: 'always' | 'rarely'): void {
+    const compiling = this.#recovery.device.then((gpu) =>
+      compileFor(gpu.device, this.#settings, when),
+    );
+    compiling.catch(() => {});
   }
 
   #command<T>(work: (loop: FrameLoop) => Promise<T>): Promise<T> {

@@ -244,7 +244,7 @@ export async function measure(device, scene, plan) {
     await inspectedRun(device, subjects, scene, { ...plan, onStep: onStep(0) });
     await byTurns(subjects, 0, async (subject) => {
       const { simulation } = subject;
-      const velocities = await simulation.gpuCloth.readVelocities();
+      const velocities = (await simulation.save()).pieces[0].from.velocities;
       subject.speed = velocities.reduce((most, v) => Math.max(most, Math.abs(v)), 0);
       subject.perCollisionStep = scene.probe
         ? await probeCollisionStep(simulation, scene.probe)

@@ -192,7 +192,12 @@ fn comesBefore(a: u32, b: u32) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn sortContacts(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i >= world.vertexCount || listed.isRejected != 0u {
+  if i >= world.vertexCount {
+    return;
+  }
+  let part = vertices[i].part;
+  touches[i].island = plan.members[part].island;
+  if listed.isRejected != 0u {
     return;
   }
   if i == 0u {
@@ -218,8 +223,6 @@ fn sortContacts(@builtin(global_invocation_id) id: vec3u) {
   }
   touches[i].first = first;
   touches[i].count = count;
-  let part = vertices[i].part;
-  touches[i].island = plan.members[part].island;
   atomicStore(&touches[i].asked, 0u);
   for (var side = 0u; side < 2u; side++) {
     atomicStore(&touches[i].offers[side], 0u);

@@ -24,8 +24,8 @@ struct Extent {
 /** An `Extent` for each part, as ordered integers. */
 @group(0) @binding(25) var<storage, read_write> extents: array<array<atomic<u32>, 16>, PARTS>;
 
-/** The extent of each part, then of each collider. An island's first member holds that of all. */
-var<private> found: array<Extent, ISLANDS>;
+/** The extent of each part, then of each collider. An island's first member holds that of all. A private array this long compiles slowly. */
+@group(0) @binding(32) var<storage, read_write> found: array<Extent, ISLANDS>;
 
 fn take(part: u32, row: u32) -> vec4f {
   var values: vec4f;

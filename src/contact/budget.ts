@@ -50,15 +50,21 @@ export class Budget {
       : short;
     const hasFailedLately = this.#backOff > BUDGET.forgotten;
     const isRaised = BUDGET.backOffMemory * this.#backOff >= 2;
-    return { steps: setting === 'auto' ? auto : setting, areLong, isStrained, hasFailedLately, isRaised };
+    return {
+      steps: setting === 'auto' ? auto : setting,
+      areLong,
+      isStrained,
+      hasFailedLately,
+      isRaised,
+    };
   }
 
   /** `counters` cover so many time `steps`. They may be late, so they come with the `allowance` that those had. */
   learn(counters: Counters, steps: number, allowance: Allowance): void {
     const { travel, deflection, impact, deepestCut, hardPhases, strained, collisionSteps } =
       counters;
-    // A move that was lost to a full list says nothing about the cloth.
-    const hasFailed = !counters.rejected && (deepestCut > 0 || hardPhases > 0);
+    // A move that was lost to a full list says nothing new, so short steps stay short and long ones long.
+    const hasFailed = counters.rejected ? !allowance.areLong : deepestCut > 0 || hardPhases > 0;
     // What is held back is left to one more collision step.
     this.#short = stepsFor(travel) + Number(hasFailed);
     this.#backOff *= BUDGET.backOffMemory ** steps;

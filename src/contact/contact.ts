@@ -55,12 +55,15 @@ export class Contact {
   readonly lists: ListSizer;
   readonly #shorteningRounds: number;
   readonly #kernels;
+  #wereLong = false;
 
   static needs(device: GPUDevice, { hasThickness }: Features): Needed {
     const { coupling, plan, constraints, soft, hard, review, forecast } = kernelsOn(device);
     const { rescue, applyRescue, ...relaxing } = soft;
     const { listThinContacts, ...listing } = forecast;
-    const always = [coupling, plan, constraints, relaxing, listing].flatMap<Compilable>(Object.values);
+    const always = [coupling, plan, constraints, relaxing, listing].flatMap<Compilable>(
+      Object.values,
+    );
     return {
       always: [...always, review.review, ...(hasThickness ? [listThinContacts] : [])],
       rarely: [rescue, applyRescue, review.shorten, ...Object.values(hard)],
@@ -77,6 +80,13 @@ export class Contact {
     this.workspace = new Workspace(cloth, colliders, safety);
     this.lists = new ListSizer(cloth, safety.lists, this.workspace, capacity);
     this.#shorteningRounds = Math.min(shorteningRounds, SHORTENING_ROUNDS);
+  }
+
+  /** Before a time step is recorded, in which a pin or collider is to go so many max displacements. */
+  makeRoomFor({ areLong }: Allowance, driven: number): void {
+    this.lists.expect(driven);
+    if (this.thin && this.#wereLong && !areLong) this.lists.expectShortSteps();
+    this.#wereLong = areLong;
   }
 
   /** Takes the solver's target. */
@@ -129,7 +139,7 @@ export class Contact {
   /** Grows the lists to fit the starting state, so that the first steps are not rejected. */
   async sizeLists(): Promise<void> {
     const { device } = this.cloth.memory;
-    for (let wasFull = true; wasFull;) {
+    for (let wasFull = !this.lists.isFixed; wasFull;) {
       await checked(device, () => {
         const recorder = new Recorder(device);
         this.#rehearse(recorder);

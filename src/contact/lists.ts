@@ -31,9 +31,9 @@ function capacityFor(now: number, needed: number, most: number, calm = false): n
 /** Decides how much room the lists get. Counters come back late, so it has to be made before it is needed. */
 export class ListSizer {
   /** Lists of a given capacity change only once they have to. */
-  readonly #isFixed: boolean;
+  readonly isFixed: boolean;
   #calmSteps = 0;
-  #lastGuards = Infinity;
+  #latest?: Capacity;
 
   constructor(
     private readonly cloth: GpuCloth,
@@ -41,7 +41,7 @@ export class ListSizer {
     private readonly workspace: Workspace,
     capacity?: Partial<Capacity>,
   ) {
-    this.#isFixed = capacity !== undefined;
+    this.isFixed = capacity !== undefined;
     const { vertices, colliderContacts } = cloth.slots;
     for (const list of NAMES) {
       const isUsed = list !== 'colliderGuards' || colliderContacts > 0;
@@ -54,7 +54,12 @@ export class ListSizer {
    * Makes room for what was asked in so many time `steps`, and returns whether a list was full. If the
    * device cannot hold that much, this throws `too-large`, as the cloth would stand still for ever.
    */
-  fit(counters: Counters, steps = 0, asked = askedIn(counters)): boolean {
+  fit(counters: Counters, steps = 0, counted = askedIn(counters)): boolean {
+    // No guards are listed from a full list of pairs. There would have been more in proportion.
+    const excess = counted.pairs / this.lists.capacityOf('pairs');
+    const hidden = excess > 1 ? excess * (this.#latest?.guards ?? 0) : 0;
+    const guards = Math.min(Math.ceil(hidden), this.#most(ENTRIES.guards));
+    const asked = { ...counted, guards: Math.max(counted.guards, guards) };
     const full = NAMES.filter((list) => asked[list] > this.lists.capacityOf(list));
     const headroom = steps === 0 ? LISTS.firstHeadroom : LISTS.headroom;
     for (const list of full) {
@@ -65,11 +70,11 @@ export class ListSizer {
     this.#calmSteps = isMoving(counters.travel) ? 0 : this.#calmSteps + steps;
     const soon = this.#expected(counters.travel, asked.pairs);
     // Guards come in bursts, so they are expected to grow as much again.
-    const growth = Math.max(asked.guards - this.#lastGuards, 0);
+    const growth = Math.max(asked.guards - (this.#latest?.guards ?? Infinity), 0);
     const foreseen = { pairs: soon.pairs, guards: Math.max(soon.guards, asked.guards + growth) };
-    this.#lastGuards = asked.guards;
+    this.#latest = asked;
     this.#reserve(
-      { ...asked, ...(!this.#isFixed && foreseen) },
+      { ...asked, ...(!this.isFixed && foreseen) },
       Math.max(soon.contacts, counters.mostContacts),
     );
     return full.length > 0;
@@ -77,10 +82,19 @@ export class ListSizer {
 
   /** Makes room ahead of time, for cloth that is about to go so many max displacements in a time step. */
   expect(travel: number): void {
-    if (this.#isFixed || !isMoving(travel)) return;
+    if (this.isFixed || !isMoving(travel)) return;
     this.#calmSteps = 0;
     const { contacts, ...lists } = this.#expected(travel, 0);
     this.#reserve({ ...lists, colliderGuards: 0 }, contacts);
+  }
+
+  /** Makes room for thin layers that go from long collision steps to short ones, whose balls are larger. */
+  expectShortSteps(): void {
+    if (this.isFixed || !this.#latest) return;
+    const { pairs, guards } = this.#latest;
+    const more = LISTS.thinShort;
+    this.#calmSteps = 0;
+    this.#reserve({ pairs: more * pairs, guards: more * guards, colliderGuards: 0 }, 0);
   }
 
   /** The share of each list that is in use, by the names of all buffers that are numbered like it. */
@@ -109,7 +123,7 @@ export class ListSizer {
   }
 
   #reserve(needed: Capacity, neededContacts: number): void {
-    const isCalm = this.#calmSteps >= LISTS.calmSteps && !this.#isFixed;
+    const isCalm = this.#calmSteps >= LISTS.calmSteps && !this.isFixed;
     for (const list of NAMES) {
       // Nothing shows ahead of time that cloth will need collider guards.
       const calm = isCalm && list !== 'colliderGuards';

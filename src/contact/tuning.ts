@@ -34,6 +34,8 @@ export const LISTS = {
   moving: { travel: 0.1, pairs: 7 },
   /** What each pair that is no edge is expected to bring. Less loses the step in which layers land. */
   perNearPair: { guards: 0.35, contacts: 0.25 },
+  /** Thin layers list this many times as much in short steps. Less loses the step in which a pin jerks them. */
+  thinShort: 4,
   /** A list grows once it is this full. Later fills it before the counters come back. */
   growAt: 0.6,
   /** The room that a resized list gets, over its need. Under 1 / `growAt`, it would grow again at once; more takes memory. */

@@ -20,6 +20,7 @@ export class Untangler {
   #fewestFaults = Infinity;
   #fruitless = 0;
   #stepsWaited = 0;
+  #isReading = false;
   #list?: GPUBuffer;
   #due = 0;
 
@@ -42,13 +43,16 @@ export class Untangler {
     this.#offer(this.#findNudges(state, isHeld));
   }
 
-  /** After so many more time `steps`. */
+  /** After so many more time `steps`. Later ones do not wait for it. */
   async follow(steps: number, isHeld: IsHeld): Promise<void> {
     this.#stepsWaited += steps;
     const wait = this.isPulling ? 1 : UNTANGLING.stepsBetween;
-    if (!this.safety.tangles.any || this.#stepsWaited < wait) return;
+    if (!this.safety.tangles.any || this.#stepsWaited < wait || this.#isReading) return;
     this.#stepsWaited = 0;
-    this.#offer(this.#findNudges(await this.safety.followTangles(), isHeld));
+    this.#isReading = true;
+    const state = await this.safety.followTangles();
+    this.#isReading = false;
+    this.#offer(this.#findNudges(state, isHeld));
   }
 
   /** Adds the nudges that are waiting to this time step's target. */

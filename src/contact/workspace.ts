@@ -28,6 +28,7 @@ export class Workspace {
       ...colliders.buffers,
       control: memory.storage('contact control', gpu.ControlLayout.size),
       extents: memory.storage('extents', gpu.PARTS * gpu.ExtentLayout.size),
+      found: memory.storage('island extents', gpu.ISLANDS * gpu.ExtentLayout.size),
       drives: memory.storage('drives', gpu.COLLIDERS * gpu.DriveLayout.size),
     };
     this.#constraints = {

@@ -66,7 +66,13 @@ export const implicitSolver =
         const { buffers } = system;
         const { vertices, hinges, colliderContacts } = gpuCloth.slots;
         const onPatches = (kernel: Kernel<typeof buffers>, argument = 0) =>
-          recorder.runGroups(kernel, buffers, patchCount(gpuCloth.slots), patchSizeOn(device), argument);
+          recorder.runGroups(
+            kernel,
+            buffers,
+            patchCount(gpuCloth.slots),
+            patchSizeOn(device),
+            argument,
+          );
         const { newtonIterations, sweeps } = fixed ?? effortFor(gpuCloth.cloth, settings, outlook);
         recorder.stage('dynamics');
         if (start) recorder.run(predict.restart, buffers, vertices, start === 'new' ? 1 : 0);

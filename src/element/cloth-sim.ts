@@ -245,6 +245,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     this.#loader.update(this.#overlay.surface, scene, settings, {
       playing: !this.paused,
       visible: this.#presence.visible,
+      isTimestepSet: attributes.given('timestep') !== undefined,
       orbit: attributes.value('cameraOrbit'),
       target: attributes.value('cameraTarget'),
     });

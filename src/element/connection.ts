@@ -4,6 +4,7 @@ import type { Message, Result, WorkerApi } from '../scene/protocol.ts';
 import { make } from './dom.ts';
 import { PixelWatch } from './pixels.ts';
 import { serve } from './shared-worker.ts';
+import { Ticker } from './ticker.ts';
 
 export interface Listener {
   message(message: Exclude<Message, { type: 'canvas' }>): void;
@@ -16,6 +17,7 @@ export type Request<T> = (api: Remote<WorkerApi>) => Promise<Result<T>>;
 export class Connection {
   readonly api: Remote<WorkerApi>;
   readonly pixels: PixelWatch;
+  readonly ticker = new Ticker((time) => void this.api.tick(time));
   readonly #port: MessagePort;
   /** A closed line brings no answers, so these are rejected by hand. */
   readonly #waiting = new Set<(error: ClothError) => void>();
@@ -56,6 +58,7 @@ export class Connection {
     this.api[releaseProxy]();
     this.#port.close();
     this.pixels.stop();
+    this.ticker.run(false);
     this.surface.replaceChildren();
     for (const reject of this.#waiting) reject(new ClothError(reason.code, reason.message));
   }

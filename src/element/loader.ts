@@ -67,6 +67,7 @@ export class Loader {
       void this.connection?.api.load(this.#loadNumber, scene, settings);
     }
     void this.connection?.api.configure(settings, viewing);
+    this.connection?.ticker.run(viewing.playing && viewing.visible);
   }
 
   /** Frees all that the worker holds for the element. The next `update` loads from the start. */

@@ -31,7 +31,10 @@ function start() {
 
 /** Without `navigator.gpu` it is `startSimulator` that throws. */
 async function checkAdapter(): Promise<void> {
-  if (navigator.gpu && !(await navigator.gpu.requestAdapter().catch(() => null))) {
+  if (
+    navigator.gpu &&
+    !(await navigator.gpu.requestAdapter({ featureLevel: 'compatibility' }).catch(() => null))
+  ) {
     throw new ClothError('no-webgpu', 'WebGPU found no graphics adapter that it may use.');
   }
 }

@@ -8,6 +8,7 @@ import { startWorker } from '../scene/script.ts';
 const OPTIONAL: Record<ScriptName, () => Promise<{ default: string }>> = {
   gltf: () => import('optional-source/gltf'),
   obj: () => import('optional-source/obj'),
+  prepare: () => import('optional-source/prepare'),
   draco: () => import('optional-source/draco'),
   meshopt: () => import('optional-source/meshopt'),
 };

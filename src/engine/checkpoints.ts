@@ -1,3 +1,4 @@
+import { capture, unpack, type Capture } from './capture.ts';
 import type { Simulation } from './simulation.ts';
 import { NOTHING_SAVED, type Saved } from './start.ts';
 
@@ -9,7 +10,8 @@ const REST_MS = 100;
 
 /** Keeps a recent safe state outside the GPU, to carry on from if the device is lost. */
 export class Checkpoints {
-  latest!: Saved;
+  #start!: Saved;
+  #captured?: Capture;
   #dueAt = 0;
   /** Of the newest state that has been asked for. An older one that arrives late is dropped. */
   #number = 0;
@@ -25,10 +27,15 @@ export class Checkpoints {
     this.restart(start);
   }
 
+  get latest(): Saved {
+    return this.#captured ? unpack(this.#captured) : this.#start;
+  }
+
   /** A start needs no reading back. */
   restart(start = NOTHING_SAVED): void {
     const poses = this.simulation.colliders.goals.map((goal, c) => start.poses[c] ?? goal);
-    this.latest = { ...start, poses };
+    this.#start = { ...start, poses };
+    this.#captured = undefined;
     this.#dueAt = performance.now() + EVERY_MS;
     this.stop();
   }
@@ -37,7 +44,10 @@ export class Checkpoints {
   moved(): void {
     const { isAsleep, step, time } = this.simulation;
     clearTimeout(this.#resting);
-    if (isAsleep && this.#isCurrent) return void (this.latest = { ...this.latest, step, time });
+    if (isAsleep && this.#isCurrent) {
+      this.#captured &&= { ...this.#captured, step, time };
+      return;
+    }
     this.#isCurrent = isAsleep;
     if (isAsleep || performance.now() >= this.#dueAt) return void this.#save();
     this.#resting = setTimeout(() => (this.isBusy() ? this.moved() : void this.#save()), REST_MS);
@@ -52,9 +62,9 @@ export class Checkpoints {
     const [number, began] = [++this.#number, performance.now()];
     this.#dueAt = Infinity;
     // If it fails the one before remains, and the next step finds the cause.
-    const saved = await this.simulation.save().catch(() => this.latest);
+    const captured = await capture(this.simulation, this.#captured).catch(() => this.#captured);
     if (number !== this.#number) return;
-    this.latest = saved;
+    this.#captured = captured;
     this.#dueAt = began + Math.max(EVERY_MS, RARITY * (performance.now() - began));
   }
 }

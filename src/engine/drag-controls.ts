@@ -9,8 +9,6 @@ import {
   subtract,
   type Vector,
 } from '../geometry/vector.ts';
-import { readBuffer } from '../gpu/memory.ts';
-import { unpadVectors } from '../gpu/struct.ts';
 import type { SafeState } from '../safety/tangles.ts';
 import type { Pair, Projection } from '../scene/viewing.ts';
 import { Drag } from '../state/drag.ts';
@@ -110,9 +108,7 @@ export class DragControls {
     const held = this.#held;
     if (!held) return;
     const { gpuCloth, world } = this.simulation;
-    const { memory, buffers, cloth } = gpuCloth;
-    const bytes = await readBuffer(memory.device, buffers.positions, 16 * cloth.pieceOf.length);
-    held.drag.feel(unpadVectors(bytes));
+    held.drag.feel(await gpuCloth.readPositions());
     held.drag.aim(held.wanted, world.floor);
   }
 }

@@ -1,12 +1,12 @@
-/** Everything of a load that needs no GPU. */
+/** Everything of a load that comes before the simulation is built. */
 import { once } from '../formats/once.ts';
+import { runTask } from '../formats/optional/run.ts';
 import { readMeshes } from '../formats/read.ts';
 import type { Vector } from '../geometry/vector.ts';
 import { meshShape, solidShape, type ColliderShape } from '../mesh/collider-shape.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 import { makeSheet } from '../mesh/sheet.ts';
 import { guessUnit, inMetres, unitOf } from '../mesh/units.ts';
-import { resamplePieces } from '../prepare/resample/pieces.ts';
 import type { Request } from '../prepare/resample/resample.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
@@ -17,6 +17,7 @@ import {
   type Scene,
   type Unit,
 } from '../scene/scene.ts';
+import { fitEdges, type Speedometer } from './fit.ts';
 
 /** How far the progress is once the files are read. */
 const READ = 0.3;
@@ -80,6 +81,8 @@ async function readSources(
   return (source) => meshes[wanted.findIndex((each) => each.source === source)];
 }
 
+const unfitted = <Edge>(edge: Edge | 'fit') => (edge === 'fit' ? 'auto' : edge);
+
 function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
   // A belt alone might pass for metres, so the pieces of one file share a guess.
   const keyOf = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
@@ -94,7 +97,8 @@ function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
   });
   return scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
     if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
-    if (source.kind === 'sheet') return { mesh: makeSheet(source.size, source.edgeLength) };
+    if (source.kind === 'sheet')
+      return { mesh: makeSheet(source.size, unfitted(source.edgeLength)) };
     const { units, up } = source;
     const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
     return {
@@ -129,13 +133,18 @@ function makeColliders(
   return { shapes, bodies };
 }
 
-/** What is unchanged since `earlier` is not read or resampled again. */
+export interface LoadOptions {
+  /** What is unchanged since then is not read or resampled again. */
+  earlier?: Geometry;
+  signal: AbortSignal;
+  report: Report;
+  speedometer: Speedometer;
+  read?: typeof readMeshes;
+}
+
 export async function loadGeometry(
   { scene, settings }: ResolvedScene,
-  earlier: Geometry | undefined,
-  signal: AbortSignal,
-  report: Report,
-  read = readMeshes,
+  { earlier, signal, report, speedometer, read = readMeshes }: LoadOptions,
 ): Promise<Geometry> {
   const kept = matchScenes(scene, earlier?.scene);
   const warn: Warn = (warning) => report('warning', warning);
@@ -144,13 +153,23 @@ export async function loadGeometry(
   const pieces = makePieces(loading, meshOf);
   const { shapes, bodies } = makeColliders(loading, meshOf, pieces);
 
+  const fitting = scene.pieces.map(({ source, transform }, p) => {
+    const isFitted = source.edgeLength === 'fit' && kept.pieces[p] < 0;
+    return { mesh: pieces[p].mesh, transform, kind: isFitted ? source.kind : undefined };
+  });
+  const fitted = await fitEdges(fitting, settings, speedometer);
+  signal.throwIfAborted();
+
   const requests = scene.pieces.map(({ source, transform }, p): Request => {
     const { pins, texture } = settings.pieces[p];
     const isNewFile = source.kind === 'file' && kept.pieces[p] < 0;
+    const edge = fitted[p];
+    // A sheet's edge length is that before its scale.
+    const scale = Math.sqrt(Math.abs(transform.scale[0] * transform.scale[1]));
     return {
-      mesh: pieces[p].mesh,
+      mesh: edge && source.kind === 'sheet' ? makeSheet(source.size, edge / scale) : pieces[p].mesh,
       transform,
-      edgeLength: isNewFile ? (source.edgeLength ?? 'auto') : 'source',
+      edgeLength: isNewFile ? (edge ?? unfitted(source.edgeLength ?? 'auto')) : 'source',
       selectors: pins.flatMap(({ at }) => at),
       textured: texture !== undefined,
       isRaw: isNewFile && !source.isClean,
@@ -158,8 +177,15 @@ export async function loadGeometry(
   });
   const progress = (share: number) =>
     report('progress', { fraction: READ + share * (RESAMPLED - READ), stage: 'resample' });
-  const colliders = shapes.map((shape, c) => ({ ...settings.colliders[c], shape }));
-  const meshes = await resamplePieces(requests, colliders, { signal, progress, warn });
+  const colliders = shapes.map(({ surface, core }, c) => {
+    return { ...settings.colliders[c], shape: { surface, core } };
+  });
+  const isDue = ({ isRaw, edgeLength }: Request) => isRaw || edgeLength !== 'source';
+  const listeners = { signal, progress, warn };
+  const made = requests.some(isDue)
+    ? await runTask('prepare', 'resample', { pieces: requests, colliders }, listeners)
+    : [];
+  const meshes = requests.map((request, p) => (isDue(request) ? made[p] : request.mesh));
   return {
     scene,
     pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p] })),

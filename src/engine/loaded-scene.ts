@@ -6,6 +6,7 @@ import type { Report } from '../scene/protocol.ts';
 import type { LoadDetail } from '../scene/reports.ts';
 import type { Settings } from '../scene/scene.ts';
 import { readDrape } from '../state/drape.ts';
+import { checkRoomFor } from '../state/slots.ts';
 import { carryOver } from './carry-over.ts';
 import { RESAMPLED, type Geometry } from './load.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
@@ -29,7 +30,7 @@ const listenersOf = (report: Report): SimulationOptions => ({
   onSettled: (detail) => report('settled', detail),
 });
 
-/** A scene on a device. The caller frees it with `simulation.destroy()`. */
+/** A scene on a device. The caller calls its simulation's `prepare`, and in the end `destroy`. */
 export class LoadedScene {
   static async build(
     device: GPUDevice,
@@ -41,13 +42,15 @@ export class LoadedScene {
     report('progress', { fraction: RESAMPLED, stage: 'prepare' });
     const { scene, pieces, shapes } = geometry;
     const inputs = scene.pieces.map(({ transform }, p) => ({ ...pieces[p], transform }));
+    const triangles = pieces.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
+    checkRoomFor(device, triangles, shapes.length > 0);
     const cloth = prepareCloth(inputs, previous?.simulation.gpuCloth.cloth.origin);
     report('progress', { fraction: PREPARED, stage: 'compile' });
     const saved =
       previous && carryOver(await previous.simulation.save(), previous.geometry.scene, scene);
     signal.throwIfAborted();
     const options = { ...overrides, shapes, saved, ...listenersOf(report) };
-    const simulation = await Simulation.create(device, cloth, settings, options);
+    const simulation = await Simulation.open(device, cloth, settings, options);
     return new LoadedScene(geometry, simulation, saved);
   }
 
@@ -69,7 +72,7 @@ export class LoadedScene {
     const { geometry } = this;
     const { gpuCloth, settings } = this.simulation;
     const options = { shapes: geometry.shapes, saved, ...listenersOf(report) };
-    const simulation = await Simulation.create(device, gpuCloth.cloth, settings, options);
+    const simulation = await Simulation.open(device, gpuCloth.cloth, settings, options);
     return new LoadedScene(geometry, simulation, saved);
   }
 

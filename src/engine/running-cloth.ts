@@ -12,6 +12,8 @@ import { identify } from './identity.ts';
 import { keepsCloth, loadGeometry } from './load.ts';
 import { LoadedScene } from './loaded-scene.ts';
 import type { Simulation, SimulationOptions } from './simulation.ts';
+import { speedometerOf } from './speedometer.ts';
+import { compileFor } from './stages.ts';
 
 const OPTIONS = ['onWarning', 'onProgress', 'signal'];
 
@@ -226,15 +228,19 @@ export class RunningCloth implements Cloth {
     const old = this.#current?.scene;
     const previous = keepsCloth(described.scene, old?.geometry.scene) ? old : undefined;
     const { settings, sources } = described;
-    const geometry = await loadGeometry(
-      described,
-      previous?.geometry,
-      signal,
-      report,
-      sources.read,
-    );
+    const { device } = this.#gpu;
+    // The shaders compile while the files download. A failure shows when the simulation waits for them.
+    compileFor(device, settings, 'always').catch(() => {});
+    const geometry = await loadGeometry(described, {
+      ...{ signal, report, earlier: previous?.geometry },
+      ...{ speedometer: speedometerOf(device), read: sources.read },
+    });
     const options = { signal, report, previous, overrides: this.#overrides };
-    const scene = await LoadedScene.build(this.#gpu.device, geometry, settings, options);
+    const scene = await LoadedScene.build(device, geometry, settings, options);
+    await scene.simulation.prepare().catch((cause: unknown) => {
+      scene.simulation.destroy();
+      throw cause;
+    });
     scene.takeStart(); // Only checkpoints need it.
     this.#current = { described, scene };
     old?.simulation.destroy();

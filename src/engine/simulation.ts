@@ -19,6 +19,7 @@ import { GpuCloth } from '../state/gpu-cloth.ts';
 import { VertexOrder } from '../state/order.ts';
 import { maxDisplacementOf } from '../state/rest-shape.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
+import { capture, unpack } from './capture.ts';
 import { Sleep } from './sleep.ts';
 import { compileFor, createStages, type StageOptions, type Stages } from './stages.ts';
 import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
@@ -54,8 +55,10 @@ export class Simulation {
   #stalls!: StallWatch;
   #startedAt = 0;
   #latest?: Counters;
+  #preparing?: Promise<void>;
 
-  static async create(
+  /** Loads the cloth, which can then be drawn. It steps once it has been through `prepare`. */
+  static async open(
     device: GPUDevice,
     cloth: Cloth,
     settings: Settings,
@@ -63,23 +66,19 @@ export class Simulation {
   ): Promise<Simulation> {
     const { shapes = [], warn = () => {}, onSettled, maySleep = true } = options;
     const memory = new Memory(device);
-    try {
-      await compileFor(device, settings, 'always');
-      const simulation = await checked(device, () => {
-        const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
-        const colliders = new Colliders(gpuCloth, shapes);
-        const stages = createStages(gpuCloth, colliders, options);
-        const made = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
-        made.configure(settings);
-        made.reset(options.saved);
-        return made;
-      });
-      if (!options.capacity) await simulation.stages.contact.sizeLists();
+    await GpuCloth.compile(device);
+    return checked(device, () => {
+      const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
+      const colliders = new Colliders(gpuCloth, shapes);
+      const stages = createStages(gpuCloth, colliders, options);
+      const simulation = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
+      simulation.configure(settings);
+      simulation.reset(options.saved);
       return simulation;
-    } catch (error) {
+    }).catch((cause: unknown) => {
       memory.destroy();
-      throw error;
-    }
+      throw cause;
+    });
   }
 
   private constructor(
@@ -90,7 +89,7 @@ export class Simulation {
     private readonly maySleep: boolean,
     private readonly onSettled: SimulationOptions['onSettled'],
   ) {
-    this.#sleep = new Sleep(gpuCloth.cloth.medianEdge, () => this.readSafeState());
+    this.#sleep = new Sleep(gpuCloth.cloth.medianEdge, () => gpuCloth.readPositions());
     this.world = new World(gpuCloth, colliders.shapes.length, warn, () => this.#sleep.wake());
     this.#order = new VertexOrder(gpuCloth);
   }
@@ -107,6 +106,15 @@ export class Simulation {
 
   get settings(): Settings {
     return this.world.settings;
+  }
+
+  /** Waits for the kernels of a step, and sizes the lists, unless that has been done. */
+  prepare(): Promise<void> {
+    return (this.#preparing ??= compileFor(
+      this.gpuCloth.memory.device,
+      this.settings,
+      'always',
+    ).then(() => this.stages.contact.sizeLists()));
   }
 
   /** Applies from the next step. */
@@ -181,17 +189,19 @@ export class Simulation {
     const travel = driven / maxDisplacementOf(this.gpuCloth.cloth);
     const settings = { ...world.current, timestep };
     contact.thin = world.thicknesses.thin;
-    contact.lists.expect(travel);
     if (profiler && this.#latest) profiler.filled = contact.lists.filled(this.#latest);
     const first: 'resumed' | 'new' = this.step > 0 ? 'resumed' : 'new';
+    const isBeingFreed = isBuried || untangler.isPulling;
+    const allowance = this.#budget.allow(
+      settings.collisionSteps,
+      travel,
+      isBeingFreed,
+      contact.thin,
+    );
+    contact.makeRoomFor(allowance, travel);
     return {
       settings,
-      allowance: this.#budget.allow(
-        settings.collisionSteps,
-        travel,
-        isBuried || untangler.isPulling,
-        contact.thin,
-      ),
+      allowance,
       start: this.step > this.#startedAt ? undefined : first,
       outlook: {
         contacts: this.#latest?.contacts ?? 0,
@@ -223,7 +233,9 @@ export class Simulation {
     const submitted = performance.now();
     const seconds = steps * timestep;
     const [submissions, counters, solverSweeps = 0] = await Promise.all([
-      checked(device, () => Array.from({ length: steps }, (_, n) => this.#submitStep(timestep, steps - n))),
+      checked(device, () =>
+        Array.from({ length: steps }, (_, n) => this.#submitStep(timestep, steps - n)),
+      ),
       contact.workspace.takeCounters(),
       solver.takeSweeps?.(),
     ]);
@@ -287,19 +299,7 @@ export class Simulation {
 
   /** What a simulation with other pieces or colliders needs to carry on from this one. */
   async save(): Promise<Saved> {
-    const { step, time, world, tangles } = this;
-    const { windRun, ground, current } = world;
-    const exempt = Uint8Array.from(tangles.buriedMasks, (mask, i) =>
-      mask ? 1 : tangles.self.flags[i],
-    );
-    const [{ positions, poses }, velocities, records] = await Promise.all([
-      this.readSafeState(),
-      this.gpuCloth.readVelocities(),
-      this.gpuCloth.readRecords(),
-    ]);
-    const from = { cloth: this.gpuCloth.cloth, records, positions, velocities, exempt };
-    const pieces = current.pieces.map(({ fabric }, piece) => ({ from, piece, fabric }));
-    return { step, time, windRun, ground, pieces, poses };
+    return unpack(await capture(this));
   }
 
   destroy(): void {

@@ -1,5 +1,4 @@
 import type { Counters } from '../contact/workspace.ts';
-import type { SafeState } from '../safety/tangles.ts';
 
 const REST = {
   /** Seconds after a first look, at which no vertex may have strayed. With a single one, a swing falls asleep about its turning point. */
@@ -20,7 +19,7 @@ export class Sleep {
 
   constructor(
     private readonly medianEdge: number,
-    private readonly read: () => Promise<SafeState>,
+    private readonly read: () => Promise<Float32Array>,
   ) {}
 
   wake(): void {
@@ -39,7 +38,7 @@ export class Sleep {
     const calm = this.#calm;
     if (this.#reading || (calm && time < calm.since + REST.looks[calm.agreed])) return false;
     const reading = (this.#reading = this.read());
-    const { positions } = await reading;
+    const positions = await reading;
     if (this.#reading !== reading) return false;
     this.#reading = undefined;
     if (calm && positions.every((x, n) => Math.abs(x - calm.positions[n]) <= most)) {

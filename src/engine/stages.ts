@@ -40,15 +40,17 @@ export function createStages(
 }
 
 /**
- * Compiles in one wave the kernels that a scene with these settings runs `always`, or those that it runs `rarely`.
+ * Compiles in one wave the kernels that the steps of a scene run `always`, or those that they run `rarely`.
  * It only saves time, as a kernel that has been left out compiles when it is first run.
  */
-export function compileFor(device: GPUDevice, settings: Settings, when: keyof Needed) {
+export async function compileFor(device: GPUDevice, settings: Settings, when: keyof Needed) {
   const features = {
     hasColliders: settings.colliders.length > 0,
     hasThickness: settings.pieces.some(({ thickness }) => thickness !== 'auto'),
     remeshes: settings.remesh,
   };
-  const stages = [GpuCloth, Safety, Contact, { needs: solverNeeds }, ColliderContacts, Remesher];
-  return compileAll(stages.flatMap((stage) => stage.needs(device, features)[when] ?? []));
+  const stages = [Safety, Contact, { needs: solverNeeds }, ColliderContacts, Remesher];
+  const kernels = stages.flatMap((stage) => stage.needs(device, features)[when] ?? []);
+  // Those that load the cloth are first in the queue, since its picture needs no others.
+  await Promise.all([GpuCloth.compile(device), compileAll(kernels)]);
 }

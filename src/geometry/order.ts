@@ -26,9 +26,12 @@ function partition(
 
 /**
  * Orders points so that every aligned run of 2ⁿ is compact: the leaves of a complete k-d tree.
- * Points of different `groups` are kept apart, however near they start.
+ * Points of different `groups` are kept apart, however near they start. It yields the share that is done.
  */
-export function spatialOrder(points: ArrayLike<number>, groups?: Uint32Array): Uint32Array {
+export function* orderInSpace(
+  points: ArrayLike<number>,
+  groups?: Uint32Array,
+): Generator<number, Uint32Array> {
   const order = Uint32Array.from({ length: points.length / 3 }, (_, i) => i);
   const axes = [0, 1, 2].map((axis) => (i: number) => points[3 * i + axis]);
 
@@ -47,13 +50,23 @@ export function spatialOrder(points: ArrayLike<number>, groups?: Uint32Array): U
     const spreads = axes.map((axis) => spread(axis, start, end));
     return axes[Math.max(spreads.indexOf(Math.max(...spreads)), 0)];
   };
-  const split = (start: number, end: number): void => {
-    if (end - start <= 2) return;
+  const pending = [[0, order.length]];
+  for (let range; (range = pending.pop());) {
+    const [start, end] = range;
+    if (end - start <= 2) continue;
     const middle = start + 2 ** (Math.ceil(Math.log2(end - start)) - 1);
     partition(order, start, end, middle, widest(start, end));
-    split(start, middle);
-    split(middle, end);
-  };
-  split(0, order.length);
+    pending.push([middle, end], [start, middle]);
+    if (end - start > 256) yield start / order.length;
+  }
   return order;
+}
+
+/** The same at once. */
+export function spatialOrder(points: ArrayLike<number>, groups?: Uint32Array): Uint32Array {
+  const work = orderInSpace(points, groups);
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
 }

@@ -6,7 +6,11 @@ export async function requestDevice(
   { timestamps = false, defaultLimits = false } = {},
 ): Promise<GPUDevice> {
   if (!gpu) throw new ClothError('no-webgpu', 'This browser does not offer WebGPU to workers.');
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const powerPreference = 'high-performance';
+  // Many phones have WebGPU only in compatibility mode.
+  const adapter =
+    (await gpu.requestAdapter({ powerPreference })) ??
+    (await gpu.requestAdapter({ powerPreference, featureLevel: 'compatibility' }));
   if (!adapter) {
     throw new ClothError('no-webgpu', 'WebGPU found no graphics adapter that it may use.');
   }

@@ -1,4 +1,5 @@
 import { ClothError } from '../scene/errors.ts';
+import { nextTask } from '../scene/slices.ts';
 
 /** A buffer that can be read back, or bound to be read. Neither WebGPU nor a kernel that writes accepts this type. */
 export type ReadOnlyBuffer = Pick<GPUBuffer, 'label' | 'size'>;
@@ -17,6 +18,17 @@ function bytesOf({ width, height, mipLevelCount }: GPUTexture): number {
   let texels = 0;
   for (let n = 0; n < mipLevelCount; n++) texels += (width >> n || 1) * (height >> n || 1);
   return 4 * texels;
+}
+
+/** Throws if the scene's things of that `label` need more than the `limit` of one buffer. */
+export function checkSize(label: string, needed: number, limit: number): void {
+  if (needed <= limit) return;
+  const mebibytes = (bytes: number) => Math.ceil(bytes / 2 ** 20);
+  throw new ClothError(
+    'too-large',
+    `The scene's ${label} need ${mebibytes(needed)} MiB, and one GPU buffer holds ` +
+      `${mebibytes(limit)} MiB. Use a mesh with fewer or more even triangles.`,
+  );
 }
 
 /** Owns a set of buffers and textures, so that they can be counted and freed together. */
@@ -90,14 +102,7 @@ export class Memory {
     limit = this.device.limits.maxStorageBufferBindingSize,
   ): GPUBuffer {
     const needed = typeof contents === 'number' ? contents : contents.byteLength;
-    if (needed > limit) {
-      const mebibytes = (bytes: number) => Math.ceil(bytes / 2 ** 20);
-      throw new ClothError(
-        'too-large',
-        `The scene's ${label} need ${mebibytes(needed)} MiB, and one GPU buffer holds ` +
-          `${mebibytes(limit)} MiB. Use a mesh with fewer or more even triangles.`,
-      );
-    }
+    checkSize(label, needed, limit);
     const buffer = this.device.createBuffer({
       label,
       size: Math.max(needed, SMALLEST_BUFFER),
@@ -108,6 +113,9 @@ export class Memory {
     return buffer;
   }
 }
+
+/** Bytes that are copied out of a read-back in one task, which takes about a millisecond. */
+const CHUNK = 2 ** 21;
 
 /** What `buffer` holds once all work submitted so far is done. Later work does not affect it. */
 export async function readBuffer(
@@ -125,7 +133,12 @@ export async function readBuffer(
   device.queue.submit([encoder.finish()]);
   try {
     await staging.mapAsync(GPUMapMode.READ);
-    return staging.getMappedRange().slice(0);
+    const [mapped, copy] = [new Uint8Array(staging.getMappedRange()), new Uint8Array(size)];
+    for (let start = 0; start < size; start += CHUNK) {
+      if (start > 0) await nextTask();
+      copy.set(mapped.subarray(start, start + CHUNK), start);
+    }
+    return copy.buffer;
   } finally {
     staging.destroy();
   }

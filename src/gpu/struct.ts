@@ -56,6 +56,14 @@ export class StructArray<L extends Layout> {
     return this;
   }
 
+  /** Sets one number of every struct. Those beyond the end of `values` get 0. */
+  setColumn(name: FieldName<L>, values: ArrayLike<number>): this {
+    const { offset, scalar } = this.#layout.fields[name];
+    const [view, stride, { length }] = [this.#views[scalar], this.#layout.size / 4, this];
+    for (let i = 0; i < length; i++) view[offset / 4 + i * stride] = values[i] ?? 0;
+    return this;
+  }
+
   get(index: number, name: FieldName<L>, component = 0): number {
     const { offset, scalar } = this.#layout.fields[name];
     return this.#views[scalar][(index * this.#layout.size + offset) / 4 + component];

@@ -1,4 +1,5 @@
 import type { DeviceWatch } from '../gpu/device-watch.ts';
+import { replyDelayOf } from '../gpu/reply-delay.ts';
 import { ClothError } from '../scene/errors.ts';
 import { Renderer, type RenderScene } from './renderer.ts';
 import type { Textures } from './textures.ts';
@@ -17,7 +18,8 @@ export class CanvasTarget {
     const context = canvas.getContext('webgpu');
     if (!context) throw new ClothError('no-webgpu', 'This browser cannot draw WebGPU in a worker.');
     context.configure({ device, format, alphaMode: 'premultiplied' });
-    return new CanvasTarget(gpu, canvas, textures, context, await Renderer.create(device, format));
+    const opening = [replyDelayOf(device), Renderer.create(device, format)] as const;
+    return new CanvasTarget(gpu, canvas, textures, context, ...(await Promise.all(opening)));
   }
 
   private constructor(
@@ -25,6 +27,7 @@ export class CanvasTarget {
     readonly canvas: OffscreenCanvas,
     readonly textures: Textures,
     private readonly context: GPUCanvasContext,
+    readonly replyDelayMs: number,
     private readonly renderer: Renderer,
   ) {}
 

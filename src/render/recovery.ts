@@ -60,6 +60,11 @@ export class Recovery {
     this.#begin();
   }
 
+  /** It comes sooner than the target. */
+  get device(): Promise<DeviceWatch> {
+    return sharedDevice(this.webgpu);
+  }
+
   /** Runs `work` once there is a target, and again on the next if it fails because the device is lost. */
   attempt<T>(work: (target: CanvasTarget) => T | Promise<T>): Promise<T> {
     const earlier = this.#attempts;

@@ -34,6 +34,7 @@ export class Safety {
   readonly #buffers;
   /** Whether the latest certificate is about the mesh as it is now. */
   #isCertified = false;
+  #moves = 0;
 
   static needs(device: GPUDevice, { hasColliders, remeshes }: Features): Needed {
     const { search, guards, colliders, certificate, commit } = kernelsOn(device);
@@ -97,6 +98,7 @@ export class Safety {
     recorder.run(certificate.certify, buffers, vertices);
     recorder.run(commit.commit, buffers, vertices);
     this.#isCertified = true;
+    this.#moves++;
   }
 
   /** Lists the pairs and guards of a collision step, and moves nothing. */
@@ -137,10 +139,11 @@ export class Safety {
     return { ...surface, poses };
   }
 
-  /** Moves the exemptions with their tangles, and ends those that are free. No step may be submitted meanwhile. */
+  /** Moves the exemptions with their tangles, and ends those that are free. Calls may not overlap. */
   async followTangles(): Promise<SafeState> {
+    const moves = this.#moves;
     const state = await this.read();
-    this.tangles.follow(state);
+    this.tangles.follow(state, this.#moves !== moves);
     this.#exemptTangles();
     return state;
   }

@@ -89,8 +89,8 @@ export class Tangles {
     );
   }
 
-  /** Moves the rings to where their spots are now, and ends those that are free. */
-  follow(state: SafeState): void {
+  /** Moves the rings to where their spots are now, and ends those that are free. `state` `isStale` if the cloth has moved on. */
+  follow(state: SafeState, isStale: boolean): void {
     const mesh = this.meshOf(state);
     const { topology } = mesh;
     const { crossings, spots } = this.#findSpots(
@@ -98,20 +98,18 @@ export class Tangles {
       this.nearRings(state),
       this.gapFloor,
     );
-    this.self.follow(topology, spots.flat());
+    this.self.follow(topology, spots.flat(), isStale);
     this.crossingsNow = crossings;
     this.buried.forEach((rings, c) => {
-      if (rings.size > 0)
-        rings.follow(
-          topology,
-          this.#findBuried(mesh, state, c, (i) => rings.flags[i] === 1),
-        );
+      if (rings.size === 0) return;
+      const buried = this.#findBuried(mesh, state, c, (i) => rings.suspects[i] === 1);
+      rings.follow(topology, buried, isStale);
     });
   }
 
   /** The triangles that have a corner in the cloth's own rings. */
   nearRings({ indices }: Surface): Uint32Array {
-    const { flags } = this.self;
+    const flags = this.self.suspects;
     const isNear = (c: number) => flags[indices[c]] | flags[indices[c + 1]] | flags[indices[c + 2]];
     return indices.filter((_, corner) => isNear(corner - (corner % 3)));
   }

@@ -2,7 +2,7 @@ export type ErrorCode =
   'no-webgpu' | 'worker' | 'fetch' | 'format' | 'empty' | 'too-large' | 'device-lost';
 
 export type WarningCode =
-  'attribute' | 'units' | 'missing-file' | 'intersections' | 'over-constrained' | 'range';
+  'attribute' | 'units' | 'missing-file' | 'intersections' | 'over-constrained' | 'range' | 'slow';
 
 export interface ErrorDetail {
   /** For programs. */

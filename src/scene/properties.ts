@@ -41,7 +41,8 @@ export interface PieceProperties extends FileProperties {
   set position(value: Input<Numbers>);
   /**
    * What a file is [resampled](resampling.md) to, or a sheet's edges. `auto` keeps a file's
-   * resolution, and puts 40 along a square sheet. `source` keeps a file's triangles.
+   * resolution, and puts 40 along a square sheet. `fit` is the finest mesh that
+   * [this device runs in real time](devices.md#fitting-the-mesh), and no finer than `auto`. `source` keeps a file's triangles.
    */
   get edgeLength(): string;
   set edgeLength(value: Input<number>);
@@ -138,7 +139,10 @@ export interface ClothSimProperties extends PieceProperties {
   /** A height, `none`, or `auto`: just under the scene as it starts, unless something is pinned. */
   get floor(): string;
   set floor(value: Input<number>);
-  /** Seconds. A device that cannot keep up runs in slow motion. */
+  /**
+   * Seconds. Unless it is set, playing cloth takes steps of about this length that
+   * [divide each frame evenly](devices.md#even-motion). A device that cannot keep up runs in slow motion.
+   */
   get timestep(): number;
   set timestep(value: Input<number>);
   /** Most collision steps in a time step, 1 to 100. `auto` goes up to 32. */

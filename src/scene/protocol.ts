@@ -52,6 +52,8 @@ export interface WorkerApi {
   attach(canvas: OffscreenCanvas): void;
   resize(size: readonly [width: number, height: number]): void;
   configure(settings: Settings, viewing: Viewing): void;
+  /** A frame of the page, at so many milliseconds since 1970. */
+  tick(time: number): void;
   /** Replaces the scene. It ends in a `load` or an `error` event, unless another load comes first. */
   load(number: number, scene: Scene, settings: Settings): void;
   moveCamera(gesture: Gesture, eased: boolean): void;

@@ -23,7 +23,7 @@ export interface FileSource {
   units: Unit | 'auto';
   up: 'y' | 'z';
   /** What a piece is resampled to. A collider has none. */
-  edgeLength?: number | 'auto' | 'source';
+  edgeLength?: number | 'auto' | 'fit' | 'source';
   /** It needs no clean-up. */
   isClean?: boolean;
 }
@@ -31,7 +31,7 @@ export interface FileSource {
 export interface SheetSource {
   kind: 'sheet';
   size: readonly [width: number, height: number];
-  edgeLength: number | 'auto';
+  edgeLength: number | 'auto' | 'fit';
 }
 
 export interface SolidSource {

@@ -1,5 +1,14 @@
-/** Long work pauses this often, to let messages in. */
-const SLICE_MS = 40;
+/** Long work pauses this often, so that the frames of other cloth keep coming. */
+const SLICE_MS = 5;
+const PROGRESS_EVERY_MS = 40;
+
+/** Lets messages and frames in. A timer would do that too, but browsers hold nested ones for 4 ms. */
+export const nextTask = (): Promise<void> =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
 
 /** Runs `work`, which yields the share of it that is done, without holding up its thread. */
 export async function inSlices<Result>(
@@ -7,13 +16,17 @@ export async function inSlices<Result>(
   signal?: AbortSignal,
   progress?: (share: number) => void,
 ): Promise<Result> {
-  for (let pausedAt = -Infinity, done = 0; ;) {
+  for (let pausedAt = -Infinity, reportedAt = -Infinity, done = 0; ;) {
     signal?.throwIfAborted();
     const step = work.next();
     if (step.done) return step.value;
-    if (performance.now() - pausedAt < SLICE_MS) continue;
-    progress?.((done = Math.max(done, step.value)));
-    await new Promise((resolve) => setTimeout(resolve));
+    const now = performance.now();
+    if (now - pausedAt < SLICE_MS) continue;
+    if (now - reportedAt >= PROGRESS_EVERY_MS) {
+      reportedAt = now;
+      progress?.((done = Math.max(done, step.value)));
+    }
+    await nextTask();
     pausedAt = performance.now();
   }
 }

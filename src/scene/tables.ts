@@ -62,8 +62,8 @@ const PIECE = {
   size: attribute([1, 1], parse.pair(positiveLength), 'a width and a height above zero'),
   edgeLength: attribute(
     'auto',
-    parse.either(parse.keyword('auto', 'source'), positiveLength),
-    'auto, source, or a length above zero',
+    parse.either(parse.keyword('auto', 'fit', 'source'), positiveLength),
+    'auto, fit, source, or a length above zero',
   ),
   thickness: attribute(
     'auto',

@@ -16,6 +16,8 @@ export interface Viewing {
   playing: boolean;
   /** Whether any of the element is on the screen. If not, only commands cause work. */
   visible: boolean;
+  /** If not, playing cloth takes steps that divide each frame evenly. */
+  isTimestepSet: boolean;
   orbit: Orbit;
   target: Target;
 }
@@ -23,6 +25,7 @@ export interface Viewing {
 export const DEFAULT_VIEWING: Viewing = {
   playing: false,
   visible: false,
+  isTimestepSet: false,
   orbit: ['auto', 'auto', 'auto'],
   target: ['auto', 'auto', 'auto'],
 };

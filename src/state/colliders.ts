@@ -1,5 +1,11 @@
 import { ColliderLayout, COLLIDERS, PoseLayout } from '../generated/shaders.ts';
-import { poseBetween, quaternionOf, travelBetween, rotationBetween, type Pose } from '../geometry/pose.ts';
+import {
+  poseBetween,
+  quaternionOf,
+  travelBetween,
+  rotationBetween,
+  type Pose,
+} from '../geometry/pose.ts';
 import { pointAt, subtract } from '../geometry/vector.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';

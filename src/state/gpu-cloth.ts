@@ -2,9 +2,8 @@ import * as gpu from '../generated/shaders.ts';
 import type { Surface } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { derived } from '../gpu/joined.ts';
-import { kernelsOf, type Kernel } from '../gpu/kernel.ts';
+import { compileAll, kernelsOf, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer, type Memory, type ReadOnlyBuffer } from '../gpu/memory.ts';
-import type { Needed } from '../gpu/needs.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import {
   packStruct,
@@ -15,31 +14,20 @@ import {
 } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { indicesOf, type Records } from './rest-shape.ts';
-import { slotsFor, type Needs, type Slots } from './slots.ts';
+import {
+  checkRoom,
+  countsOf,
+  mostThreadsOn,
+  sidesSize,
+  sizesOf,
+  slotsFor,
+  threadsOf,
+  type Needs,
+  type Slots,
+} from './slots.ts';
 
 type Named<Name extends string> = Readonly<Record<Name, GPUBuffer>>;
 type WorldValues = StructValues<typeof gpu.WorldLayout>;
-
-/** Only a rebuild needs this buffer, so a cloth that has no spare slots borrows it for each. */
-const sidesSize = ({ triangles }: Slots) => 3 * triangles * gpu.SideLayout.size;
-
-const sizesOf = (slots: Slots) => ({
-  vertices: slots.vertices * gpu.VertexLayout.size,
-  links: slots.links * 4,
-  triangles: slots.triangles * gpu.TriangleLayout.size,
-  facets: slots.triangles * gpu.FacetLayout.size,
-  sides: slots.spare > 0 ? sidesSize(slots) : 0,
-  hinges: slots.hinges * gpu.HingeLayout.size,
-  stencils: slots.stencils * gpu.AcrossLayout.size,
-  marks: slots.vertices * gpu.MarkLayout.size,
-  order: slots.vertices * gpu.RankLayout.size,
-  chains: slots.vertices * 4,
-  motions: slots.vertices * gpu.MotionLayout.size,
-  positions: slots.vertices * 16,
-  contacts: slots.contacts * gpu.ContactLayout.size,
-  touches: slots.vertices * gpu.TouchesLayout.size,
-  colliderContacts: slots.colliderContacts * gpu.ColliderContactLayout.size,
-});
 
 /** The names under which `shaders/state/edit.wgsl` writes the mesh. */
 const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' | 'stencils'>) => ({
@@ -52,7 +40,14 @@ const writable = (buffers: Named<'vertices' | 'triangles' | 'links' | 'hinges' |
 
 type AllBuffers = Named<
   | keyof ReturnType<typeof sizesOf>
-| 'world' | 'fabrics' | 'pins' | 'poses' | 'ledger' | 'handedOut' | 'edits' | 'edited'
+  | 'world'
+  | 'fabrics'
+  | 'pins'
+  | 'poses'
+  | 'ledger'
+  | 'handedOut'
+  | 'edits'
+  | 'edited'
 > &
   ReturnType<typeof writable>;
 
@@ -99,8 +94,9 @@ export class GpuCloth {
     buried: [],
   };
 
-  static needs(device: GPUDevice): Needed {
-    return { always: Object.values(kernelsOf(device, gpu.stateAdjacencyShader)) };
+  /** The kernels that it takes to load a cloth. */
+  static compile(device: GPUDevice): Promise<unknown> {
+    return compileAll(Object.values(kernelsOf(device, gpu.stateAdjacencyShader)));
   }
 
   constructor(
@@ -110,7 +106,8 @@ export class GpuCloth {
   ) {
     this.#adjacency = kernelsOf(memory.device, gpu.stateAdjacencyShader);
     this.#needs = { spare: 0, contacts: 0, hasColliders };
-    this.slots = slotsFor(cloth, this.#needs);
+    this.slots = slotsFor(countsOf(cloth), this.#needs);
+    checkRoom(memory.device, this.slots);
     const sized = mapValues(sizesOf(this.slots), (size, name) => memory.storage(name, size));
     const ledger = memory.storage('ledger', gpu.LedgerLayout.size, GPUBufferUsage.UNIFORM);
     const edits = memory.storage('edits', gpu.EditsLayout.size, GPUBufferUsage.UNIFORM);
@@ -167,11 +164,15 @@ export class GpuCloth {
     });
   }
 
-  /** Whether every buffer would be within the device's limit, with that many spare vertices. */
+  /** Whether every buffer and dispatch would be within the device's limits, with that many spare vertices. */
   hasRoomFor(spare: number): boolean {
-    const slots = slotsFor(this.cloth, { ...this.#needs, spare });
+    const slots = slotsFor(countsOf(this.cloth), { ...this.#needs, spare });
     const sizes = this.#sizers.flatMap((sizes) => Object.values(sizes(slots)));
-    return Math.max(...sizes) <= this.memory.device.limits.maxStorageBufferBindingSize;
+    const { device } = this.memory;
+    return (
+      Math.max(...sizes) <= device.limits.maxStorageBufferBindingSize &&
+      threadsOf(slots) <= mostThreadsOn(device)
+    );
   }
 
   /** Makes room between two time steps, for more splits or contacts. */
@@ -247,15 +248,20 @@ export class GpuCloth {
 
   /** The safe state after all work submitted so far, with a position for every slot. */
   async readSurface(): Promise<Surface<Float32Array>> {
-    const { memory, buffers, slots, cloth } = this;
+    const { slots, cloth } = this;
     const [positions, triangles] = await Promise.all([
-      readBuffer(memory.device, buffers.positions, slots.vertices * 16),
+      this.readPositions(),
       slots.spare > 0 && this.#read('triangles', gpu.TriangleLayout),
     ]);
     return {
-      positions: unpadVectors(positions),
+      positions,
       indices: triangles ? indicesOf({ triangles }) : cloth.indices,
     };
+  }
+
+  async readPositions(): Promise<Float32Array> {
+    const { memory, buffers, slots } = this;
+    return unpadVectors(await readBuffer(memory.device, buffers.positions, slots.vertices * 16));
   }
 
   readVertices(): Promise<Records['vertices']> {
@@ -271,11 +277,8 @@ export class GpuCloth {
     return { vertices, triangles, facets };
   }
 
-  async readVelocities(): Promise<Float32Array> {
-    const motions = await this.#read('motions', gpu.MotionLayout);
-    return Float32Array.from({ length: 3 * motions.length }, (_, n) =>
-      motions.get(Math.floor(n / 3), 'velocity', n % 3),
-    );
+  readMotions() {
+    return this.#read('motions', gpu.MotionLayout);
   }
 
   async #read<L extends Layout>(name: keyof ReturnType<typeof sizesOf>, layout: L) {
@@ -286,7 +289,7 @@ export class GpuCloth {
   #resize(needs: Partial<Needs>): void {
     const before = this.slots;
     this.#needs = { ...this.#needs, ...needs };
-    this.slots = slotsFor(this.cloth, this.#needs);
+    this.slots = slotsFor(countsOf(this.cloth), this.#needs);
     this.setWorld({});
     if (this.slots.spare === before.spare && this.slots.contacts === before.contacts) return;
     const resized = this.#resized(this.#buffers, sizesOf);
@@ -319,9 +322,7 @@ export class GpuCloth {
   #writeMarks(): void {
     const marks = new StructArray(gpu.MarkLayout, this.slots.vertices);
     const { pin, tangled, buried } = this.#marks;
-    for (let i = 0; i < marks.length; i++) {
-      marks.set(i, { pin: pin[i], tangled: tangled[i], buried: buried[i] });
-    }
+    marks.setColumn('pin', pin).setColumn('tangled', tangled).setColumn('buried', buried);
     this.#write('marks', marks.bytes);
   }
 

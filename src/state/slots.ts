@@ -1,5 +1,7 @@
 import * as gpu from '../generated/shaders.ts';
+import { checkSize } from '../gpu/memory.ts';
 import type { Cloth } from '../mesh/cloth.ts';
+import { ClothError } from '../scene/errors.ts';
 
 /** How many of each thing a cloth's buffers have room for. */
 export interface Slots {
@@ -24,12 +26,22 @@ export interface Needs {
 
 const FEWEST_CONTACTS = 256;
 
+/** How many things a mesh has as it is loaded. */
+type Counts = Pick<Slots, 'vertices' | 'triangles' | 'edges' | 'hinges'>;
+
+export const countsOf = ({ positions, indices, topology }: Cloth): Counts => ({
+  vertices: positions.length / 3,
+  triangles: indices.length / 3,
+  edges: topology.edges.length / 2,
+  hinges: topology.hinges.length / 4 + topology.borderCount,
+});
+
 /** A split adds a vertex, and at most two triangles, three edges and three hinges. */
-export function slotsFor(cloth: Cloth, { spare, contacts, hasColliders }: Needs): Slots {
-  const vertices = cloth.positions.length / 3 + spare;
-  const triangles = cloth.indices.length / 3 + 2 * spare;
-  const edges = cloth.topology.edges.length / 2 + 3 * spare;
-  const hinges = cloth.topology.hinges.length / 4 + cloth.topology.borderCount + 3 * spare;
+export function slotsFor(loaded: Counts, { spare, contacts, hasColliders }: Needs): Slots {
+  const vertices = loaded.vertices + spare;
+  const triangles = loaded.triangles + 2 * spare;
+  const edges = loaded.edges + 3 * spare;
+  const hinges = loaded.hinges + 3 * spare;
   const colliderContacts = gpu.SLOTS_PER_VERTEX * vertices + gpu.SLOTS_PER_TRIANGLE * triangles;
   return {
     ...{ spare, vertices, triangles, edges, hinges },
@@ -38,4 +50,53 @@ export function slotsFor(cloth: Cloth, { spare, contacts, hasColliders }: Needs)
     contacts: Math.max(contacts, Math.ceil(vertices / 8), FEWEST_CONTACTS),
     colliderContacts: hasColliders ? colliderContacts : 0,
   };
+}
+
+/** Only a rebuild needs this buffer, so a cloth that has no spare slots borrows it for each. */
+export const sidesSize = ({ triangles }: Slots) => 3 * triangles * gpu.SideLayout.size;
+
+/** The bytes of the buffers of `shaders/state`. */
+export const sizesOf = (slots: Slots) => ({
+  vertices: slots.vertices * gpu.VertexLayout.size,
+  links: slots.links * 4,
+  triangles: slots.triangles * gpu.TriangleLayout.size,
+  facets: slots.triangles * gpu.FacetLayout.size,
+  sides: slots.spare > 0 ? sidesSize(slots) : 0,
+  hinges: slots.hinges * gpu.HingeLayout.size,
+  stencils: slots.stencils * gpu.AcrossLayout.size,
+  marks: slots.vertices * gpu.MarkLayout.size,
+  order: slots.vertices * gpu.RankLayout.size,
+  chains: slots.vertices * 4,
+  motions: slots.vertices * gpu.MotionLayout.size,
+  positions: slots.vertices * 16,
+  contacts: slots.contacts * gpu.ContactLayout.size,
+  touches: slots.vertices * gpu.TouchesLayout.size,
+  colliderContacts: slots.colliderContacts * gpu.ColliderContactLayout.size,
+});
+
+/** No kernel has more threads than the mesh has hinges, or vertices, and one dispatch has at most this many. */
+export const mostThreadsOn = ({ limits }: GPUDevice): number =>
+  limits.maxComputeWorkgroupsPerDimension * gpu.WORKGROUP;
+
+export const threadsOf = ({ vertices, hinges }: Slots): number => Math.max(vertices, hinges);
+
+/** Throws if the device cannot hold or step that much. */
+export function checkRoom(device: GPUDevice, slots: Slots): void {
+  for (const [name, size] of Object.entries(sizesOf(slots))) {
+    const label = name.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`);
+    checkSize(label, size, device.limits.maxStorageBufferBindingSize);
+  }
+  if (threadsOf(slots) <= mostThreadsOn(device)) return;
+  throw new ClothError(
+    'too-large',
+    `The cloth has ${slots.edges} edges, and this GPU steps ${mostThreadsOn(device)} at most. ` +
+      'Use a longer edge-length.',
+  );
+}
+
+/** The same before a mesh has been prepared, by the least that so many `triangles` can need. */
+export function checkRoomFor(device: GPUDevice, triangles: number, hasColliders: boolean): void {
+  const edges = Math.ceil(1.5 * triangles);
+  const loaded = { vertices: Math.floor(triangles / 2), triangles, edges, hinges: edges };
+  checkRoom(device, slotsFor(loaded, { spare: 0, contacts: 0, hasColliders }));
 }

@@ -180,12 +180,12 @@ describe('a shortlist', () => {
   it('passes over unmarked entries, and over no marked one', async () => {
     const random = randomFrom(7);
     const samples = Array.from({ length: 500 }, () =>
-      [0, 0, 0].map(() => Math.floor(200 * Math.abs(random()))),
+      [0, 0, 0].map(() => Math.floor(80 * Math.abs(random()))),
     );
     const found = await evaluate('shortlist', samples);
     samples.forEach(([first, second, from], n) => {
-      const ahead = [first, second].map((marked) => (marked + 256 - from) % 64);
-      expect(found[n][0]).to.equal(from + Math.min(...ahead, 32));
+      const ahead = [first, second].filter((marked) => marked >= from);
+      expect(found[n][0]).to.equal(Math.max(from, Math.min(...ahead, 64)));
     });
   });
 });

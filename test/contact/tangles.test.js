@@ -68,7 +68,7 @@ describe('input that already intersects', () => {
     const other = sheet(0.1, 0.1, 0.02, { position: [0.003, height, 0.004] });
     const simulation = await simulate(joined(table, other), { gravity: [0, 0, 0], floor: 'none' });
     expect(simulation.tangles.crossings).to.be.above(15);
-    await simulation.advance(steps);
+    await run(simulation, steps);
     expect(await simulation.countIntersections()).to.equal(0);
     expect(simulation.tangles.any).to.equal(false);
     return simulation;
@@ -88,7 +88,7 @@ describe('input that already intersects', () => {
   it('is left in peace where pins hold it crossed', async () => {
     const pins = [{ kind: 'box', from: [-1, -1, -1], to: [1, 1, 1], text: '' }];
     const simulation = await simulate(joined(table, spike(-0.003)), { pins });
-    await simulation.advance(27);
+    await run(simulation, 27);
     expect(simulation.tangles.any).to.equal(true);
     expect(simulation.stages.untangler.isPulling).to.equal(false);
     expect(await simulation.countIntersections()).to.equal(3);

@@ -43,7 +43,7 @@ describe('the solver', () => {
     let drop;
     for (let n = 0; n < 30; n++) {
       drop = meanOf((await run(simulation, 1)).positions, 2);
-      const velocities = await simulation.gpuCloth.readVelocities();
+      const velocities = (await simulation.save()).pieces[0].from.velocities;
       expect(squares(velocities) / (velocities.length / 3) / 2).to.be.below(9.81 * drop);
     }
     expect(drop).to.be.above(0.08);
@@ -82,7 +82,7 @@ describe('the solver', () => {
       const before = squares(velocities);
       simulation.reset(saved);
       await run(simulation, 30);
-      const left = squares(await simulation.gpuCloth.readVelocities()) / before;
+      const left = squares((await simulation.save()).pieces[0].from.velocities) / before;
       expect(left, `at ${bendStiffness} N·m`).to.be.within(0.001, 0.3);
     }
   });

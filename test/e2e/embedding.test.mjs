@@ -71,15 +71,15 @@ test('under the documented policy, each optional script loads when a file first 
     );
   await page.locator('cloth-sim').evaluate((cloth) => cloth.ready);
   const expected = [];
-  for (const [src, script] of [
-    ['plain.glb', 'gltf'],
+  for (const [src, ...scripts] of [
+    ['plain.glb', 'gltf', 'prepare'],
     ['draco.glb', 'draco'],
     ['meshopt.glb', 'meshopt'],
   ]) {
     assert.deepEqual(await fetched(), expected);
     const { sourceTriangles, message } = await outcomeOf(page, { src });
     assert.equal(sourceTriangles, 2, message);
-    expected.push(script);
+    expected.push(...scripts);
   }
   assert.deepEqual(await fetched(), expected);
   await assertSimulates(page);

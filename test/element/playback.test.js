@@ -35,7 +35,7 @@ describe('<cloth-sim>', () => {
   });
 
   it('plays by itself, with frame and statistics events, until it is paused', async () => {
-    const { element, seen } = mount(FALLING);
+    const { element, seen } = mount(`${FALLING} timestep="0.01"`);
     let bubbled = 0;
     document.body.addEventListener('frame', () => bubbled++);
     while (seen.statistics.length < 3) await next(element, 'statistics');

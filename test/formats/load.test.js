@@ -36,9 +36,7 @@ async function load(pieces, colliders = [], earlier) {
   const report = (type, detail) => type === 'warning' && warnings.push(detail);
   const geometry = await loadGeometry(
     { scene, settings },
-    earlier,
-    new AbortController().signal,
-    report,
+    { earlier, signal: new AbortController().signal, report },
   );
   const surfaces = [
     ...geometry.pieces.map(({ mesh }) => mesh),

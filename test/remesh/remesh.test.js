@@ -176,7 +176,7 @@ describe('remeshing', () => {
       await simulation.advance();
       const [after, velocities] = [
         await simulation.gpuCloth.readVertices(),
-        await simulation.gpuCloth.readVelocities(),
+        (await simulation.save()).pieces[0].from.velocities,
       ];
       const expected = momentumOf(vertices, (i) => v.scaled(moves[i], 100));
       const measured = momentumOf(after, (i) => v.pointAt(velocities, i));

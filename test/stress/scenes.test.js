@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runStress } from '../../bench/stress/run.mjs';
+import { repeatStress, runStress } from '../../bench/stress/run.mjs';
 import { STRESS } from '../../demo/stress.js';
 import { device } from '../support/device.js';
 
@@ -12,13 +12,18 @@ const SMALL = {
   stack: { layers: 10, size: 0.1, edge: 0.035, seconds: 0.7 },
 };
 
+/** Between them they have thin layers, colliders, splits, the hard phase and full lists. */
+const REPEATED = ['wring', 'funnel'];
+
 describe('a small stress scene', () => {
   for (const [name, size] of Object.entries(SMALL)) {
-    it(`${name} reaches its goal, and never intersects`, async () => {
+    const again = REPEATED.includes(name) ? ', and ends in the same bits each time' : '';
+    it(`${name} reaches its goal, and never intersects${again}`, async () => {
       const scene = STRESS[name](size);
-      const { intersections, reached, achieved } = await runStress(device, name, scene);
+      const { intersections, reached, achieved, hash } = await runStress(device, name, scene);
       expect(intersections).to.equal(0);
       expect(reached, achieved).to.equal(true);
+      if (REPEATED.includes(name)) expect(await repeatStress(device, scene)).to.equal(hash);
     });
   }
 });

@@ -6,7 +6,7 @@ import type { Decoders } from '../gltf/accessors.ts';
 export interface Listeners {
   signal: AbortSignal;
   warn: Warn;
-  /** Of the files that it fetches. */
+  /** The share of the task that is done. */
   progress: Progress;
 }
 

@@ -6,6 +6,7 @@ import type { RunTask, Scripts, Tasks } from './task.ts';
 const SCRIPTS: Record<keyof Scripts, () => Promise<Tasks>> = {
   gltf: () => import('./gltf.ts'),
   obj: () => import('./obj.ts'),
+  prepare: () => import('./prepare.ts'),
 };
 
 const decoders: Decoders = {

@@ -4,11 +4,13 @@ import type { Decoders } from '../gltf/accessors.ts';
 import type { Context, Listeners } from './context.ts';
 import type * as gltf from './gltf.ts';
 import type * as obj from './obj.ts';
+import type * as prepare from './prepare.ts';
 
 /** The tasks in each script. Each takes plain data and a `Context`, and gives plain data. */
 export interface Scripts {
   gltf: typeof gltf;
   obj: typeof obj;
+  prepare: typeof prepare;
 }
 
 export type ScriptName = keyof Scripts | keyof Decoders;

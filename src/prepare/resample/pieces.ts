@@ -21,7 +21,7 @@ import { cleanUp } from '../cleanup/cleanup.ts';
 import { resample, within, type Request } from './resample.ts';
 
 export interface PlacedShape extends Placement {
-  shape: ColliderShape;
+  shape: Pick<ColliderShape, 'surface' | 'core'>;
 }
 
 export interface Listeners {

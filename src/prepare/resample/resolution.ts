@@ -13,7 +13,11 @@ import {
 } from './tuning.ts';
 
 /** The area of a triangle with sides of 1. */
-const EQUILATERAL = Math.sqrt(3) / 4;
+export const EQUILATERAL = Math.sqrt(3) / 4;
+
+/** How many triangles `auto` makes of so many. */
+export const autoTrianglesFor = (count: number): number =>
+  Math.min(Math.max(count, AUTO_MIN_TRIANGLES), AUTO_MAX_TRIANGLES);
 
 function lengthOf({ positions, indices }: Surface, c: number): number {
   return distance(pointAt(positions, indices[c]), pointAt(positions, indices[next(c)]));
@@ -43,7 +47,7 @@ export function edgeLengthFor(source: Source, asked: number | 'auto'): number | 
   const area = surfaceArea(source);
   const count = source.indices.length / 3;
   if (asked === 'auto') {
-    const wanted = Math.min(Math.max(count, AUTO_MIN_TRIANGLES), AUTO_MAX_TRIANGLES);
+    const wanted = autoTrianglesFor(count);
     return wanted === count && isEven(source) ? undefined : Math.sqrt(area / wanted / EQUILATERAL);
   }
   const rim = source.mates.reduce(
