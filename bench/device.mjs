@@ -12,7 +12,9 @@ export const gpu = create([]);
  * exits, since the path to the Vulkan loader is read when a process starts.
  */
 export async function ensureAdapter() {
-  if (await gpu.requestAdapter()) return;
+  const adapter = await gpu.requestAdapter();
+  if (adapter?.info.isFallbackAdapter) await import('./calm-polling.mjs');
+  if (adapter) return;
   const { softwareDriver } = await import('../scripts/vulkan.mjs');
   const driver = softwareDriver();
   if (!driver || process.env.RERUN_IN_SOFTWARE) {

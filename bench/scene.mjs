@@ -70,12 +70,14 @@ export async function startScene(device, description, options = {}) {
     /** The most crossings in any state that was judged. */
     crossings: 0,
     points: async () => pointsOf((await simulation.snapshot()).positions),
+    /** Applies the changes that have been made to the description. */
+    update: () => cloth.update(current()),
     /** `before(time)` is called ahead of each step, with the time at which that will end. */
     async run(seconds, { before, after, judge = false } = {}) {
       const { timestep } = simulation.settings;
       for (let n = Math.round(seconds / timestep); n > 0; n--) {
         before?.(simulation.time + timestep);
-        await cloth.update(current());
+        await scene.update();
         // Unlike `cloth.step()`, this lets the statistics add up until they are taken.
         await simulation.advance();
         if (judge)

@@ -1,7 +1,7 @@
 import { chartIn } from './chart.js';
 import { open, save } from './files.js';
 import { blobsIn, elementOf, markupOf, setAttributes } from './markup.js';
-import { edgeFor, firstLevel, judgeOf, LEVELS } from './resolution.js';
+import { edgeFor, LEVELS } from './resolution.js';
 import { GALLERY, TRIALS } from './scenes.js';
 
 const SCENES = { ...GALLERY, ...TRIALS };
@@ -22,19 +22,20 @@ let shown;
 const own = {};
 /** The attributes that the user has set on this scene. They outlast a change of resolution. */
 let edits = {};
-let autoLevel = await firstLevel();
+/** Whether a trial has been too slow for this device. */
+let areTrialsSlow = false;
 let requests = 0;
 
 function ownScene(coarseness) {
   const cloth = create('cloth-sim');
   setAttributes(cloth, { src: own.cloth.address, collider: own.body?.address });
+  if (!coarseness) setAttributes(cloth, { 'edge-length': 'fit' });
   const coarsen = async () => {
     const edge = edgeFor(await cloth.snapshot(), coarseness);
     if (edge) setAttributes(cloth, { 'edge-length': edge.toPrecision(2) });
     describe();
   };
-  // A file keeps its own resolution, unless the device is known to be slow or the user asks.
-  if (coarseness > 1 || controls.resolution.value) {
+  if (coarseness) {
     // The snapshot fails if another scene has taken the stage, and then it is not needed.
     cloth.addEventListener('load', () => coarsen().catch(() => {}), { once: true });
   }
@@ -60,8 +61,8 @@ function forget(role) {
 /** `key` is one of `SCENES`, or `own`. */
 async function show(key) {
   const request = ++requests;
-  const level = Number(controls.resolution.value || autoLevel);
-  const { coarseness } = LEVELS[level];
+  const level = controls.resolution.value || (key in TRIALS && areTrialsSlow ? 0 : undefined);
+  const coarseness = LEVELS[level]?.coarseness;
   const scene = key === 'own' ? ownScene(coarseness) : await galleryScene(key, coarseness);
   if (request !== requests) return release(scene);
 
@@ -73,14 +74,13 @@ async function show(key) {
   byId('stage').replaceChildren(cloth);
   release(shown);
   shown = { ...scene, key, clock: 0, restarts: 0 };
-  listenTo(cloth, level);
+  listenTo(cloth, key in TRIALS && !coarseness);
   applyControls();
 
   say('');
   chart.clear();
   byId('about').textContent = about;
   byId('scenes').elements.scene.forEach((radio) => (radio.checked = radio.value === key));
-  controls.resolution.options[0].text = `Automatic (${LEVELS[autoLevel].name.toLowerCase()})`;
   controls.animate.disabled = !scene.move;
   controls.fabric.value = edits.fabric ?? '';
   controls.color.value = edits.color ?? controls.color.defaultValue;
@@ -91,8 +91,7 @@ async function show(key) {
   describe();
 }
 
-function listenTo(cloth, level) {
-  const judge = judgeOf(level, cloth.timestep);
+function listenTo(cloth, mayBeLowered) {
   const on = (type, handle) =>
     cloth.addEventListener(type, ({ detail }) => cloth === shown.cloth && handle(detail));
   // The script's clock stops while it is switched off, so that it carries on without a jump.
@@ -103,13 +102,11 @@ function listenTo(cloth, level) {
     before = time;
     shown.move?.(cloth, shown.clock);
   });
-  on('statistics', (statistics) => {
-    if (shown.restarts > 0) return;
-    chart.add(statistics);
-    const wanted = controls.resolution.value ? undefined : judge(statistics);
-    // A finer level waits for the next scene, since this one runs well.
-    autoLevel = wanted ?? autoLevel;
-    if (wanted < level) show(shown.key).then(() => say('Lowered the resolution, to keep up.'));
+  on('statistics', (statistics) => shown.restarts === 0 && chart.add(statistics));
+  on('warning', ({ code }) => {
+    if (code !== 'slow' || !mayBeLowered) return;
+    areTrialsSlow = true;
+    show(shown.key).then(() => say('Lowered the resolution, to keep up.'));
   });
   for (const type of ['warning', 'error']) {
     on(type, ({ message }) => {

@@ -1,13 +1,14 @@
 /**
- * The gallery's own scenes. `coarseness` multiplies their edge lengths. Each resolves to its markup,
- * the addresses of its `files` by name, and perhaps `move`, which sets attributes for a given time.
+ * The gallery's own scenes. `coarseness` multiplies their edge lengths, which without it fit the device.
+ * Each resolves to its markup, the addresses of its `files` by name, and perhaps `move`, which sets attributes for a given time.
  */
 import { formAddress, pleatedDress, standAddress } from './atelier.js';
 import { glb } from './glb.js';
 import { ensign, gingham, weave } from './prints.js';
 import { lathe, patch, sample } from './shapes.js';
 
-const millimetres = (length) => `${Math.round(length)}mm`;
+const edgeOf = (millimetres, coarseness) =>
+  coarseness ? `${Math.round(millimetres * coarseness)}mm` : 'fit';
 const addressOf = (blob) => URL.createObjectURL(blob);
 /** 0 at the start, and 1 from `seconds` on. */
 const easeIn = (time, seconds) => (1 - Math.cos(Math.PI * Math.min(time / seconds, 1))) / 2;
@@ -24,7 +25,7 @@ const woven = (repeats, surface, sheenColorFactor, sheenRoughnessFactor) => ({
 });
 
 export async function dress(coarseness) {
-  const pleats = 6 * Math.min(Math.round(4.6 / coarseness), 6);
+  const pleats = 6 * Math.min(Math.round(4.6 / (coarseness ?? 1)), 6);
   const { body, trim, ...mesh } = pleatedDress(pleats);
   const crepe = { baseColorFactor: [0.004, 0.14, 0.11, 1], roughnessFactor: 0.66 };
   const lame = { baseColorFactor: [0.8, 0.52, 0.17, 1], roughnessFactor: 0.5, metallicFactor: 0.7 };
@@ -39,7 +40,7 @@ export async function dress(coarseness) {
   };
   return {
     files,
-    markup: `<cloth-sim src="${files['dress.glb']}" edge-length="${millimetres(19 * coarseness)}"
+    markup: `<cloth-sim src="${files['dress.glb']}" edge-length="${edgeOf(19, coarseness)}"
       fabric="polyester" stretch-stiffness="800 800 80" bend-stiffness="2e-5" floor="0" camera-orbit="15deg 80deg 88%">
       <cloth-collider src="${files['mannequin.obj']}" color="#d6c6ac" friction="1"></cloth-collider>
       <cloth-collider src="${files['stand.obj']}" color="#3b2a20"></cloth-collider>
@@ -55,7 +56,7 @@ export async function flag(coarseness) {
   const files = { 'flag.png': addressOf(await ensign()) };
   return {
     files,
-    markup: `<cloth-sim shape="sheet" size="1.5 1" edge-length="${millimetres(26 * coarseness)}"
+    markup: `<cloth-sim shape="sheet" size="1.5 1" edge-length="${edgeOf(26, coarseness)}"
       pin="left" texture="${files['flag.png']}" fabric="polyester" density="0.1"
       stretch-stiffness="600 600 40" wind="7 0 1" camera-orbit="auto 82deg 96%">
       <cloth-collider shape="capsule" size="28mm 1.9" position="-0.772 -0.4 0" color="#8c8f94"></cloth-collider>
@@ -82,7 +83,7 @@ export async function curtain(coarseness) {
     `<cloth-piece src="${files['curtain.glb']}" rotation="0 ${turn} 0">${hooks.join('')}</cloth-piece>`;
   return {
     files,
-    markup: `<cloth-sim edge-length="${millimetres(28 * coarseness)}" fabric="wool" bend-stiffness="3e-5"
+    markup: `<cloth-sim edge-length="${edgeOf(28, coarseness)}" fabric="wool" bend-stiffness="3e-5"
       floor="0" stretch-stiffness="600 600 40" camera-orbit="12deg 82deg 90%">
       ${half(0)}${half(180)}
       <cloth-collider shape="capsule" size="1.7 28mm 28mm" position="0 1.655 0" color="#b08a48"></cloth-collider>
@@ -107,7 +108,7 @@ export async function tablecloth(coarseness) {
   };
   return {
     files,
-    markup: `<cloth-sim shape="sheet" size="1.4 1.4" edge-length="${millimetres(24 * coarseness)}"
+    markup: `<cloth-sim shape="sheet" size="1.4 1.4" edge-length="${edgeOf(24, coarseness)}"
       position="0 0.85 0" rotation="-86 25 0" texture="${files['gingham.png']}" bend-stiffness="1e-5"
       floor="0" camera-orbit="auto 68deg 72%" camera-target="0 0.42 0">
       <cloth-collider src="${files['table.obj']}" color="#6b4a32"></cloth-collider>
@@ -124,6 +125,6 @@ export function fabrics(coarseness) {
       <cloth-collider shape="box" size="0.03 0.2" position="${n / 2} 0.1 0"></cloth-collider>`,
   );
   return {
-    markup: `<cloth-sim floor="0" edge-length="${millimetres(13 * coarseness)}" camera-orbit="auto 75deg 97%">${drapes.join('')}</cloth-sim>`,
+    markup: `<cloth-sim floor="0" edge-length="${edgeOf(13, coarseness)}" camera-orbit="auto 75deg 97%">${drapes.join('')}</cloth-sim>`,
   };
 }

@@ -1,4 +1,4 @@
-/** Picks a resolution that the device can run: by its kind at first, and then by its speed. */
+/** The resolutions that the user can choose in place of `edge-length="fit"`. */
 
 /** From coarse to fine, with the factor on each scene's edge length. */
 export const LEVELS = [
@@ -7,35 +7,6 @@ export const LEVELS = [
   { name: 'Medium', coarseness: 1 },
   { name: 'Fine', coarseness: 0.72 },
 ];
-
-/** In time steps: a step that takes longer is slow, and one that takes less leaves room to spare. */
-const [SLOW, FAST] = [1.5, 0.3];
-/** Milliseconds of stepping that are passed over as the warm-up, and that are then judged. */
-const [WARM_UP, TRIAL] = [300, 1200];
-
-export async function firstLevel() {
-  const adapter = await navigator.gpu?.requestAdapter();
-  if (!adapter || adapter.info?.isFallbackAdapter || adapter.info?.architecture === 'swiftshader') {
-    return 0;
-  }
-  return matchMedia('(pointer: coarse)').matches ? 1 : 2;
-}
-
-/** Takes one scene's `statistics` as they come. Just once, it returns the level that they call for. */
-export function judgeOf(level, timestep) {
-  let [warmed, spent, taken] = [0, 0, 0];
-  return ({ steps, stepMs }) => {
-    if (spent >= TRIAL) return undefined;
-    if (warmed < WARM_UP) return void (warmed += steps * stepMs);
-    spent += steps * stepMs;
-    taken += steps;
-    if (spent < TRIAL) return undefined;
-    const load = spent / taken / (1000 * timestep);
-    // A level has about twice the vertices of the one before.
-    const change = load > SLOW ? -Math.ceil(Math.log2(load / SLOW)) : Number(load < FAST);
-    return Math.min(Math.max(level + change, 0), LEVELS.length - 1);
-  };
-}
 
 /** The vertices that a user's file may have at the medium level. */
 const VERTICES = 8000;

@@ -4,12 +4,18 @@ import { curtain, dress, fabrics, flag, tablecloth } from './gallery.js';
 import { asMarkup } from './descriptions.js';
 import { STRESS } from './stress.js';
 
-const stress = (name, edge) => (coarseness) =>
-  asMarkup(STRESS[name]({ edge: Number((edge * Math.min(coarseness, 2)).toPrecision(2)) }));
+/** What these reach depends on their edges, so those do not fit themselves to the device. */
+const stress =
+  (name, edge) =>
+  (coarseness = 1) =>
+    asMarkup(STRESS[name]({ edge: Number((edge * Math.min(coarseness, 2)).toPrecision(2)) }));
 
 function crumple(coarseness) {
-  const src = URL.createObjectURL(new Blob([dressObj(0.016 * coarseness)]));
-  return { markup: `<cloth-sim src="${src}" edge-length="source" position="0 0.1 0"></cloth-sim>` };
+  const src = URL.createObjectURL(new Blob([dressObj(0.016 * (coarseness ?? 1))]));
+  const edge = coarseness ? 'source' : 'fit';
+  return {
+    markup: `<cloth-sim src="${src}" edge-length="${edge}" position="0 0.1 0"></cloth-sim>`,
+  };
 }
 
 export const GALLERY = {

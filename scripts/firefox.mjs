@@ -1,7 +1,9 @@
 /**
  * Runs the demo's first scene in the Firefox that `FIREFOX_PATH` names, and saves a picture of it.
+ * Then it compares the rate of a small flag with the one that it has if no reply is waited for.
  * Playwright needs its own build of Firefox, so Puppeteer drives this one.
  */
+/* global document, window */
 import assert from 'node:assert/strict';
 import { launch } from 'puppeteer-core';
 import { serve } from '../test/e2e/support.mjs';
@@ -24,6 +26,41 @@ async function run(cloth, steps) {
   return { vertices, step, stepMs, moved, intersections: await cloth.countIntersections() };
 }
 
+const FLAG = `<!doctype html><script type="module" src="/dist/cloth-sim.js"></script>
+<cloth-sim shape="sheet" size="0.6 0.4" edge-length="5cm" pin="left" wind="6 0 1" style="width: 120px" paused></cloth-sim>`;
+
+/** Runs on the page. Its worker is then told that all work is done as soon as it is submitted. */
+function answerAtOnce() {
+  const script = 'GPUQueue.prototype.onSubmittedWorkDone = async () => {};';
+  window.Blob = class extends Blob {
+    constructor(parts, options) {
+      super(options?.type === 'text/javascript' ? [script, ...parts] : parts, options);
+    }
+  };
+}
+
+/** Steps a second, up to when the GPU has done them all. The first run warms up. */
+async function rateOfFlag() {
+  const cloth = document.querySelector('cloth-sim');
+  const run = async (ms) => {
+    const [{ step }, began] = [await cloth.snapshot(), performance.now()];
+    cloth.play();
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    cloth.pause();
+    return (1000 * ((await cloth.snapshot()).step - step)) / (performance.now() - began);
+  };
+  await cloth.step(3);
+  await run(3000);
+  return run(8000);
+}
+
+async function rateIn(browser, url, prepare = () => {}) {
+  const page = await browser.newPage();
+  await page.evaluateOnNewDocument(prepare);
+  await page.goto(url);
+  return page.evaluate(rateOfFlag).finally(() => page.close());
+}
+
 const browser = await launch({
   browser: 'firefox',
   executablePath,
@@ -31,7 +68,7 @@ const browser = await launch({
   defaultViewport: { width: 1200, height: 750 },
   protocolTimeout: 600_000,
 });
-const site = await serve();
+const site = await serve({ pages: { '/flag.html': FLAG } });
 try {
   const page = await browser.newPage();
   page.on('console', (message) => console.log(message.text()));
@@ -43,6 +80,13 @@ try {
   console.log(await browser.version(), result, PICTURE);
   assert.ok(result.moved > 0.001, 'The cloth did not move.');
   assert.equal(result.intersections, 0);
+  await page.close();
+
+  const url = `${site.origin}/flag.html`;
+  const [paced, unpaced] = [await rateIn(browser, url), await rateIn(browser, url, answerAtOnce)];
+  console.log(
+    `A small flag: ${paced.toFixed(0)} steps/s, and ${unpaced.toFixed(0)} with no waiting.`,
+  );
 } finally {
   site.close();
   await browser.close();

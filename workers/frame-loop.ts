@@ -95,9 +95,9 @@ export class FrameLoop {
   }
 
   reset(): Promise<void> {
-    return this.command(() => {
+    return this.command(async () => {
       this.drag.release();
-      this.simulation.reset();
+      await this.simulation.reset();
       this.checkpoints.restart();
       this.#restartClock();
       this.viewport.invalidate();

@@ -191,7 +191,8 @@ export class Host implements WorkerApi {
     const earlier = this.#loop?.scene.geometry;
     // The kernels compile while the files download. With no file to wait for, they would only hold up the first picture.
     const { pieces, colliders } = load.scene;
-    if ([...pieces, ...colliders].some(({ source }) => source.kind === 'file')) this.#compile('always');
+    if ([...pieces, ...colliders].some(({ source }) => source.kind === 'file'))
+      this.#compile('always');
     const [geometry] = await Promise.all([
       loadGeometry(load, { earlier, signal, report, speedometer }),
       opening,

@@ -104,7 +104,7 @@ export async function chain(
     mode.forEach(
       (share, i) => (velocities[3 * i + 2] = (share * amplitude * 2 * Math.PI) / period),
     );
-    simulation.reset(saved);
+    await simulation.reset(saved);
 
     const samples = [0];
     const sample = (points) => samples.push(mean(mode.map((share, i) => share * points[i][2])));

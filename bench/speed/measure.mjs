@@ -72,7 +72,7 @@ async function warmUp(subjects, scene, wall) {
     await byTurns(subjects, 0, async ({ simulation }) => {
       const saved = await simulation.save();
       scene.settle(saved.pieces[0].from.positions);
-      simulation.reset(saved);
+      await simulation.reset(saved);
     });
   }
   const { most, [scene.settle ? 'leastCalm' : 'least']: usual } = WARM_UP_STEPS;
@@ -84,11 +84,11 @@ async function warmUp(subjects, scene, wall) {
 }
 
 /** Readies a run. It starts anew, unless the warm-up has brought the cloth to what is measured. */
-function ready({ simulation, settings }, scene) {
+async function ready({ simulation, settings }, scene) {
   simulation.takeStatistics();
   if (scene.settle || scene.leadIn) return;
   simulation.configure(settings);
-  simulation.reset();
+  await simulation.reset();
 }
 
 /** Empties one of a profiler's totals by stage, which an older engine may lack. */
@@ -121,7 +121,7 @@ async function inspectedRun(device, subjects, scene, { steps, wall, onStep }) {
   const isOutOfTime = ({ records }) => sum(records.map(({ ms }) => ms)) >= 1000 * wall;
   try {
     for (const subject of subjects) {
-      ready(subject, scene);
+      await ready(subject, scene);
       if (!device.features.has('timestamp-query')) continue;
       subject.simulation.profiler = new subject.engine.Profiler(device);
     }
@@ -253,7 +253,7 @@ export async function measure(device, scene, plan) {
     for (let run = 1; run <= plan.runs; run++) {
       await byTurns(subjects, run, async (subject) => {
         const { simulation, records, runs } = subject;
-        ready(subject, scene);
+        await ready(subject, scene);
         runs.push(await timedRun(simulation, scene, records.length, onStep(run)));
       });
     }

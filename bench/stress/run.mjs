@@ -5,7 +5,10 @@ const { timestep } = DEFAULT_SETTINGS;
 
 /** Of every bit of the positions, and of the triangles. */
 async function hashOf({ positions, indices }) {
-  const digest = await crypto.subtle.digest('SHA-256', await new Blob([positions, indices]).arrayBuffer());
+  const digest = await crypto.subtle.digest(
+    'SHA-256',
+    await new Blob([positions, indices]).arrayBuffer(),
+  );
   return new DataView(digest).getUint32(0).toString(16).padStart(8, '0');
 }
 

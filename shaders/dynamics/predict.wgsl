@@ -3,7 +3,7 @@
 import package::geometry::numeric::capped;
 import package::gpu::dispatch::{WORKGROUP, argument};
 import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, vertices, world};
-import package::state::contacts::NO_CONTACT;
+import package::state::contacts::{NO_CONTACT, touches};
 import package::state::pins::pinGoal;
 import package::state::tuning::MOST_AUTO_STEPS;
 import package::dynamics::state::{History, fall, histories};
@@ -42,10 +42,14 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   histories[i].floorPreload = nextFloorPreload(i);
 }
 
-/** Forgets all forces. `argument` is 1 if the cloth is expected to fall. */
+/** Forgets all forces. `argument` is 1 if the cloth is new, and so expected to fall. */
 @compute @workgroup_size(WORKGROUP)
 fn restart(@builtin(global_invocation_id) id: vec3u) {
   if id.x < world.vertexCount {
     histories[id.x] = History(f32(argument) * fall(), 0.0, vec3f(), 0.0, 0.0, NO_CONTACT, 1u);
+  }
+  // No islands have been found yet, and no contacts join the parts.
+  if id.x < world.vertexCount && argument == 1u {
+    touches[id.x].island = vertices[id.x].part;
   }
 }

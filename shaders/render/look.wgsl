@@ -59,17 +59,42 @@ fn inMap(n: u32, uv: vec2f) -> vec2f {
   return vec3f(uv, 1) * mat2x3f(look.rows[2u * n].xyz, look.rows[2u * n + 1u].xyz);
 }
 
-/** White, and at no cost, where there is no such map. */
-fn readMap(n: u32, map: texture_2d<f32>, wrap: sampler, uv: vec2f) -> vec4f {
-  var texel = vec4f(1);
-  if hasMap(n) {
-    texel = textureSample(map, wrap, inMap(n, uv));
+/**
+ * White, and at no cost, where there is no such map. The maps are not passed as arguments, because compatibility
+ * mode would then count every texture with every sampler, and it allows 16 such pairs.
+ */
+fn readMap(n: u32, uv: vec2f) -> vec4f {
+  if !hasMap(n) {
+    return vec4f(1);
   }
-  return texel;
+  let at = inMap(n, uv);
+  switch n {
+    case 0u: {
+      return textureSample(map0, wrap0, at);
+    }
+    case 1u: {
+      return textureSample(map1, wrap1, at);
+    }
+    case 2u: {
+      return textureSample(map2, wrap2, at);
+    }
+    case 3u: {
+      return textureSample(map3, wrap3, at);
+    }
+    case 4u: {
+      return textureSample(map4, wrap4, at);
+    }
+    case 5u: {
+      return textureSample(map5, wrap5, at);
+    }
+    default: {
+      return textureSample(map6, wrap6, at);
+    }
+  }
 }
 
 fn colorAt(uv: vec2f) -> vec4f {
-  let texel = readMap(0u, map0, wrap0, uv);
+  let texel = readMap(0u, uv);
   return look.color * select(texel, mix(vec4f(1), vec4f(texel.rgb, 1), texel.a), look.printed == 1u);
 }
 
@@ -78,7 +103,7 @@ fn normalAt(uv: vec2f, position: vec3f, normal: vec3f) -> vec3f {
   if !hasMap(1u) {
     return normal;
   }
-  let relief = 2.0 * readMap(1u, map1, wrap1, uv).xyz - 1.0;
+  let relief = 2.0 * readMap(1u, uv).xyz - 1.0;
   let dx = dpdx(inMap(1u, uv));
   let dy = dpdy(inMap(1u, uv));
   let steps = sign(dx.x * dy.y - dx.y * dy.x) * mat2x3f(dpdx(position), dpdy(position));
@@ -89,20 +114,20 @@ fn normalAt(uv: vec2f, position: vec3f, normal: vec3f) -> vec3f {
 }
 
 fn coatAt(uv: vec2f, color: vec3f) -> Coat {
-  let metal = readMap(2u, map2, wrap2, uv);
+  let metal = readMap(2u, uv);
   return Coat(
     color,
     look.metallic * metal.b,
-    look.sheen * readMap(5u, map5, wrap5, uv).rgb + look.nap * sqrt(color),
+    look.sheen * readMap(5u, uv).rgb + look.nap * sqrt(color),
     look.roughness * metal.g,
-    max(look.sheenRoughness * readMap(6u, map6, wrap6, uv).a, 0.15),
+    max(look.sheenRoughness * readMap(6u, uv).a, 0.15),
   );
 }
 
 fn opennessAt(uv: vec2f) -> f32 {
-  return mix(1.0, readMap(3u, map3, wrap3, uv).r, look.occlusionStrength);
+  return mix(1.0, readMap(3u, uv).r, look.occlusionStrength);
 }
 
 fn glowAt(uv: vec2f) -> vec3f {
-  return look.emissive * readMap(4u, map4, wrap4, uv).rgb;
+  return look.emissive * readMap(4u, uv).rgb;
 }

@@ -1,10 +1,11 @@
 /** The one place where geometry and settings become a simulation. */
 import { exportDrape } from '../formats/export.ts';
-import { prepareCloth } from '../mesh/cloth.ts';
+import { joinPieces } from '../mesh/cloth.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
 import type { LoadDetail } from '../scene/reports.ts';
 import type { Settings } from '../scene/scene.ts';
+import { inSlices } from '../scene/slices.ts';
 import { readDrape } from '../state/drape.ts';
 import { checkRoomFor } from '../state/slots.ts';
 import { carryOver } from './carry-over.ts';
@@ -12,8 +13,9 @@ import { RESAMPLED, type Geometry } from './load.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
 import type { Saved } from './start.ts';
 
-/** How far the progress of a load is when its shaders are compiled. */
-const PREPARED = 0.85;
+/** How far the progress of a load is once its pieces are joined, and once only its shaders are left. */
+const JOINED = 0.8;
+const PREPARED = 0.95;
 
 export interface BuildOptions {
   signal: AbortSignal;
@@ -44,13 +46,17 @@ export class LoadedScene {
     const inputs = scene.pieces.map(({ transform }, p) => ({ ...pieces[p], transform }));
     const triangles = pieces.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
     checkRoomFor(device, triangles, shapes.length > 0);
-    const cloth = prepareCloth(inputs, previous?.simulation.gpuCloth.cloth.origin);
-    report('progress', { fraction: PREPARED, stage: 'compile' });
+    const span = (from: number, to: number) => (share: number) =>
+      report('progress', { fraction: from + share * (to - from), stage: 'prepare' });
+    const joining = joinPieces(inputs, previous?.simulation.gpuCloth.cloth.origin);
+    const cloth = await inSlices(joining, signal, span(RESAMPLED, JOINED));
     const saved =
       previous && carryOver(await previous.simulation.save(), previous.geometry.scene, scene);
     signal.throwIfAborted();
-    const options = { ...overrides, shapes, saved, ...listenersOf(report) };
+    const progress = span(JOINED, PREPARED);
+    const options = { ...overrides, shapes, saved, signal, progress, ...listenersOf(report) };
     const simulation = await Simulation.open(device, cloth, settings, options);
+    report('progress', { fraction: PREPARED, stage: 'compile' });
     return new LoadedScene(geometry, simulation, saved);
   }
 

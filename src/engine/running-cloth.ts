@@ -1,5 +1,4 @@
 import { DeviceWatch } from '../gpu/device-watch.ts';
-import { checked } from '../gpu/device.ts';
 import { checkStepCount, exportFormatOf } from '../scene/arguments.ts';
 import { ClothError, describeError, type WarningDetail, type Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
@@ -113,7 +112,7 @@ export class RunningCloth implements Cloth {
   }
 
   reset() {
-    return this.#call(() => () => checked(this.#gpu.device, () => this.#scene.simulation.reset()));
+    return this.#call(() => () => this.#scene.simulation.reset());
   }
 
   snapshot() {

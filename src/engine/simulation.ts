@@ -14,7 +14,9 @@ import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { SettledDetail, Snapshot, Statistics } from '../scene/reports.ts';
 import { same, type Settings } from '../scene/scene.ts';
+import { inSlices } from '../scene/slices.ts';
 import { Colliders } from '../state/colliders.ts';
+import { packForest } from '../state/forest.ts';
 import { GpuCloth } from '../state/gpu-cloth.ts';
 import { VertexOrder } from '../state/order.ts';
 import { maxDisplacementOf } from '../state/rest-shape.ts';
@@ -22,7 +24,7 @@ import { takeSnapshot } from '../state/snapshot.ts';
 import { capture, unpack } from './capture.ts';
 import { Sleep } from './sleep.ts';
 import { compileFor, createStages, type StageOptions, type Stages } from './stages.ts';
-import { NOTHING_SAVED, startFrom, type Saved } from './start.ts';
+import { NOTHING_SAVED, startFrom, type Saved, type Start } from './start.ts';
 import { StatisticsCollector } from './statistics.ts';
 import { boxOfCollider, World } from './world.ts';
 
@@ -31,6 +33,9 @@ export interface SimulationOptions extends StageOptions {
   shapes?: readonly ColliderShape[];
   saved?: Saved;
   warn?: Warn;
+  /** These two are for the load. */
+  signal?: AbortSignal;
+  progress?: (share: number) => void;
   /** Called each time that the cloth falls asleep. */
   onSettled?: (detail: SettledDetail) => void;
   /** Experiments turn this off, so that rest cannot hide a creep or pass for speed. */
@@ -65,20 +70,27 @@ export class Simulation {
     options: SimulationOptions = {},
   ): Promise<Simulation> {
     const { shapes = [], warn = () => {}, onSettled, maySleep = true } = options;
+    const { saved = NOTHING_SAVED, signal, progress } = options;
     const memory = new Memory(device);
-    await GpuCloth.compile(device);
-    return checked(device, () => {
-      const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
-      const colliders = new Colliders(gpuCloth, shapes);
-      const stages = createStages(gpuCloth, colliders, options);
-      const simulation = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
-      simulation.configure(settings);
-      simulation.reset(options.saved);
+    try {
+      const [forest] = await Promise.all([
+        inSlices(packForest(shapes), signal),
+        GpuCloth.compile(device),
+      ]);
+      const simulation = await checked(device, () => {
+        const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
+        const colliders = new Colliders(gpuCloth, shapes, forest);
+        const stages = createStages(gpuCloth, colliders, options);
+        const made = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
+        made.configure(settings);
+        return made;
+      });
+      await simulation.reset(saved, signal, progress);
       return simulation;
-    }).catch((cause: unknown) => {
+    } catch (cause) {
       memory.destroy();
       throw cause;
-    });
+    }
   }
 
   private constructor(
@@ -128,26 +140,32 @@ export class Simulation {
   }
 
   /** Goes back to the start, or to what was `saved`. No `advance` may be under way. */
-  reset(saved = NOTHING_SAVED): void {
+  async reset(saved = NOTHING_SAVED, signal?: AbortSignal, progress?: (share: number) => void) {
+    const { cloth, memory } = this.gpuCloth;
+    const start = await inSlices(startFrom(saved, cloth, this.colliders), signal, progress);
+    await checked(memory.device, () => this.#restart(start));
+  }
+
+  #restart(start: Start): void {
     const { gpuCloth, colliders, world } = this;
     const { safety, colliderContacts, untangler, remesher } = this.stages;
-    const start = startFrom(saved, gpuCloth.cloth, colliders.goals);
+    const { saved, state, records } = start;
     this.step = this.#startedAt = saved.step;
     this.time = saved.time;
     this.#budget = new Budget();
     this.#statistics = new StatisticsCollector();
     this.#latest = undefined;
     this.#stalls = new StallWatch(this.warn);
-    this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, start.poses[c]));
+    this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, state.poses[c]));
     world.restart(saved, this.obstacles);
-    gpuCloth.restart(start.records, start.positions, start.velocities);
-    safety.load(start, start.suspects);
-    colliders.restart(start.poses);
-    colliderContacts?.restart(start.poses);
-    untangler.restart(start, this.#isHeld);
-    this.#order.sort(start.records.vertices);
-    remesher.vertices = start.records.vertices.length;
-    remesher.triangles = start.indices.length / 3;
+    gpuCloth.restart(records, state.positions, start.velocities);
+    safety.load(start);
+    colliders.restart(state.poses);
+    colliderContacts?.restart(state.poses);
+    untangler.restart(state, this.#isHeld);
+    this.#order.restart(start.order);
+    remesher.vertices = records.vertices.length;
+    remesher.triangles = state.indices.length / 3;
   }
 
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */

@@ -1,9 +1,12 @@
 /** Where a simulation starts: at rest, or from what an earlier one of a like scene had reached. */
-import type { SafeState, Suspects } from '../safety/tangles.ts';
 import type { Pose } from '../geometry/pose.ts';
 import { pointAt } from '../geometry/vector.ts';
+import { within, type Work } from '../geometry/work.ts';
 import type { Cloth } from '../mesh/cloth.ts';
+import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { Tangles, type Judged } from '../safety/tangles.ts';
 import type { Fabric } from '../scene/fabrics.ts';
+import { orderOf } from '../state/order.ts';
 import { indicesOf, packRecords, type Records } from '../state/rest-shape.ts';
 
 /** All the cloth of the earlier simulation, by its slots. */
@@ -44,10 +47,11 @@ export const NOTHING_SAVED: Saved = {
   poses: [],
 };
 
-export interface Start extends SafeState {
+export interface Start extends Judged {
+  saved: Saved;
   records: Records;
   velocities: Float32Array;
-  suspects: Suspects;
+  order: Uint32Array;
 }
 
 /** The spare slots that hold the piece's splits. */
@@ -98,9 +102,14 @@ function carryMesh(saved: SavedPiece, cloth: Cloth, p: number, records: Records,
   return { slots, splitCount: splits.length };
 }
 
-export function startFrom(saved: Saved, cloth: Cloth, goals: readonly Pose[]): Start {
+/** All of a start that takes time. `goals` are where the page wants the colliders. */
+export function* startFrom(
+  saved: Saved,
+  cloth: Cloth,
+  { shapes, goals }: { shapes: readonly ColliderShape[]; goals: readonly Pose[] },
+): Work<Start> {
   const spare = saved.pieces.reduce((sum, piece) => sum + (piece ? splitsOf(piece).length : 0), 0);
-  const records = packRecords(cloth, spare);
+  const records = yield* within(0, 0.25, packRecords(cloth, spare));
   const positions = new Float32Array(3 * records.vertices.length);
   const velocities = new Float32Array(positions.length);
   const suspect = new Uint8Array(records.vertices.length).fill(1);
@@ -116,12 +125,16 @@ export function startFrom(saved: Saved, cloth: Cloth, goals: readonly Pose[]): S
       suspect[i] = piece.from.exempt[old];
     }
   });
-  return {
-    records,
+  const state = {
     positions,
     indices: spare > 0 ? indicesOf(records) : cloth.indices,
-    velocities,
     poses: goals.map((goal, c) => saved.poses[c] ?? goal),
-    suspects: { vertex: (i) => suspect[i] === 1, collider: (c) => !saved.poses[c] },
   };
+  const suspects = {
+    vertex: (i: number) => suspect[i] === 1,
+    collider: (c: number) => !saved.poses[c],
+  };
+  const order = yield* within(0.25, 0.3, orderOf(records.vertices));
+  const judged = yield* within(0.3, 1, Tangles.judge(cloth, shapes, state, suspects));
+  return { ...judged, saved, records, velocities, order };
 }

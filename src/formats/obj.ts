@@ -1,4 +1,5 @@
 /** Wavefront OBJ. The work yields the share that is done, so that its caller can pause it. */
+import { atOnce } from '../geometry/work.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 import { ClothError } from '../scene/errors.ts';
 import { formatOf } from './identify.ts';
@@ -128,15 +129,8 @@ export function* takeMesh(file: ObjFile, { names, bare }: Choice): Generator<num
   return { mesh, materialNames: [...numbers.keys()].map((name) => name ?? '') };
 }
 
-function finish<Result>(work: Generator<number, Result>): Result {
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-  }
-}
-
 /** An OBJ file's mesh at once, in the file's own units and without its MTL files. */
 export function parseObj(bytes: Uint8Array, names: readonly string[] = []): Mesh {
   if (formatOf(bytes) !== 'obj') throw new ClothError('format', 'This is glTF, not an OBJ file.');
-  return finish(takeMesh(finish(scanObj(bytes)), { names })).mesh;
+  return atOnce(takeMesh(atOnce(scanObj(bytes)), { names })).mesh;
 }

@@ -4,6 +4,7 @@ import { pointToTriangle, segmentToSegment } from './proximity.ts';
 import { cornersOf, type Surface } from './surface.ts';
 import { TriangleTree } from './triangle-tree.ts';
 import { areaNormal, dot, pointAt, type Vector } from './vector.ts';
+import { isPause, within, type Work } from './work.ts';
 
 /** Every point within `radius` of a surface. */
 export class CollisionMesh {
@@ -16,6 +17,11 @@ export class CollisionMesh {
 
   get tree(): TriangleTree {
     return (this.#tree ??= new TriangleTree(this.surface));
+  }
+
+  /** Builds `tree` ahead of its first use. */
+  *buildTree(): Work<void> {
+    this.#tree ??= yield* TriangleTree.build(this.surface);
   }
 }
 
@@ -167,14 +173,16 @@ export function contactsOf(own: CollisionMesh, triangle: number, search: Search)
 }
 
 /** Each contact of the first `count` triangles of a body with any of its triangles, once. */
-export function findContacts(
+export function* findContacts(
   body: CollisionMesh,
   count: number,
   gap: number,
   budget: PairBudget,
-): Contact[] {
+): Work<Contact[]> {
   const contacts: Contact[] = [];
+  yield* within(0, 0.15, body.buildTree());
   for (let t = 0; t < count && !budget.isSpent; t++) {
+    if (isPause(t)) yield 0.15 + (0.85 * t) / count;
     const skips = (other: number) => other < t;
     for (const contact of contactsOf(body, t, { budget, obstacles: [], gap, skips })) {
       contacts.push(contact);

@@ -1,3 +1,5 @@
+import { atOnce, type Work } from './work.ts';
+
 /** Moves the `nth` item of a range into place, with no larger key before it and no smaller after. */
 function partition(
   items: Uint32Array,
@@ -26,12 +28,9 @@ function partition(
 
 /**
  * Orders points so that every aligned run of 2ⁿ is compact: the leaves of a complete k-d tree.
- * Points of different `groups` are kept apart, however near they start. It yields the share that is done.
+ * Points of different `groups` are kept apart, however near they start.
  */
-export function* orderInSpace(
-  points: ArrayLike<number>,
-  groups?: Uint32Array,
-): Generator<number, Uint32Array> {
+export function* orderInSpace(points: ArrayLike<number>, groups?: Uint32Array): Work<Uint32Array> {
   const order = Uint32Array.from({ length: points.length / 3 }, (_, i) => i);
   const axes = [0, 1, 2].map((axis) => (i: number) => points[3 * i + axis]);
 
@@ -62,11 +61,5 @@ export function* orderInSpace(
   return order;
 }
 
-/** The same at once. */
-export function spatialOrder(points: ArrayLike<number>, groups?: Uint32Array): Uint32Array {
-  const work = orderInSpace(points, groups);
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-  }
-}
+export const spatialOrder = (points: ArrayLike<number>, groups?: Uint32Array): Uint32Array =>
+  atOnce(orderInSpace(points, groups));

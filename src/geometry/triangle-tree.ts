@@ -1,6 +1,7 @@
-import { spatialOrder } from './order.ts';
+import { orderInSpace } from './order.ts';
 import { cornersOf, triangleCentres, type Surface } from './surface.ts';
 import type { Vector } from './vector.ts';
+import { atOnce, isPause, within, type Work } from './work.ts';
 
 /** Low xyz and high xyz. */
 function boxOf(points: readonly Vector[]): number[] {
@@ -14,34 +15,48 @@ function boxOf(points: readonly Vector[]): number[] {
   return box;
 }
 
+interface Nodes {
+  order: Uint32Array;
+  firstLeaf: number;
+  /** Low xyz and high xyz of each node. Node n has the children 2n and 2n + 1. */
+  boxes: Float64Array;
+}
+
+function* fitNodes(surface: Surface): Work<Nodes> {
+  const order = yield* within(0, 0.5, orderInSpace(triangleCentres(surface)));
+  const firstLeaf = 2 ** Math.ceil(Math.log2(Math.max(order.length, 1)));
+  const boxes = new Float64Array(12 * firstLeaf);
+  for (let node = 2 * firstLeaf - 1; node >= 1; node--) {
+    if (isPause(node)) yield 1 - node / (4 * firstLeaf);
+    if (node >= firstLeaf) {
+      const t = order.at(node - firstLeaf);
+      boxes.set(boxOf(t === undefined ? [] : cornersOf(surface, t)), 6 * node);
+      continue;
+    }
+    for (let k = 0; k < 6; k++) {
+      const extreme = k < 3 ? Math.min : Math.max;
+      boxes[6 * node + k] = extreme(boxes[12 * node + k], boxes[12 * node + 6 + k]);
+    }
+  }
+  return { order, firstLeaf, boxes };
+}
+
 /** A box tree over triangles, for the tests that run on the CPU. */
 export class TriangleTree {
-  readonly #order: Uint32Array;
-  readonly #firstLeaf: number;
-  /** Low xyz and high xyz of each node. Node n has the children 2n and 2n + 1. */
-  readonly #boxes: Float64Array;
+  static *build(surface: Surface): Work<TriangleTree> {
+    return new TriangleTree(surface, yield* fitNodes(surface));
+  }
 
-  constructor(surface: Surface) {
-    this.#order = spatialOrder(triangleCentres(surface));
-    this.#firstLeaf = 2 ** Math.ceil(Math.log2(Math.max(this.#order.length, 1)));
-    const boxes = (this.#boxes = new Float64Array(12 * this.#firstLeaf));
-    for (let node = 2 * this.#firstLeaf - 1; node >= 1; node--) {
-      if (node >= this.#firstLeaf) {
-        const t = this.#order.at(node - this.#firstLeaf);
-        boxes.set(boxOf(t === undefined ? [] : cornersOf(surface, t)), 6 * node);
-        continue;
-      }
-      for (let k = 0; k < 6; k++) {
-        const extreme = k < 3 ? Math.min : Math.max;
-        boxes[6 * node + k] = extreme(boxes[12 * node + k], boxes[12 * node + 6 + k]);
-      }
-    }
+  readonly #nodes: Nodes;
+
+  constructor(surface: Surface, nodes = atOnce(fitNodes(surface))) {
+    this.#nodes = nodes;
   }
 
   /** Visits every triangle whose box comes within `margin` of the box around `points`. */
   near(points: readonly Vector[], margin: number, visit: (triangle: number) => void): void {
     const [lowX, lowY, lowZ, highX, highY, highZ] = boxOf(points);
-    const boxes = this.#boxes;
+    const { order, firstLeaf, boxes } = this.#nodes;
     // The walk needs no stack: after a node comes the next sibling of it or of an ancestor.
     for (let node = 1; node > 0;) {
       const at = 6 * node;
@@ -52,11 +67,11 @@ export class TriangleTree {
         boxes[at + 3] >= lowX - margin &&
         boxes[at + 4] >= lowY - margin &&
         boxes[at + 5] >= lowZ - margin;
-      if (isNear && node < this.#firstLeaf) {
+      if (isNear && node < firstLeaf) {
         node = 2 * node + 1;
         continue;
       }
-      if (isNear) visit(this.#order[node - this.#firstLeaf]);
+      if (isNear) visit(order[node - firstLeaf]);
       while (node % 2 === 0) node >>= 1;
       node--;
     }

@@ -1,5 +1,6 @@
 import { cornersOf, type Surface } from '../geometry/surface.ts';
 import { areaNormal, distance, length, pointAt } from '../geometry/vector.ts';
+import { isPause, within, type Work } from '../geometry/work.ts';
 
 /** A triangle lower than this over its longest edge has no usable normal in f32. */
 const FLATTEST = 1e-5;
@@ -12,10 +13,11 @@ export interface CleanSurface extends Surface<Float32Array> {
 }
 
 /** For each three numbers, the first three that are equal to them. */
-function firstEqual(triples: Uint32Array): Uint32Array {
+function* firstEqual(triples: Uint32Array): Work<Uint32Array> {
   const mask = 2 ** Math.ceil(Math.log2(triples.length + 1)) - 1;
   const table = new Int32Array(mask + 1).fill(-1);
-  return new Uint32Array(triples.length / 3).map((_, i) => {
+  const firsts = new Uint32Array(triples.length / 3);
+  const firstOf = (i: number) => {
     let hash = 0;
     for (let k = 0; k < 3; k++) {
       hash = Math.imul(hash ^ triples[3 * i + k], 0x9e3779b1);
@@ -27,11 +29,16 @@ function firstEqual(triples: Uint32Array): Uint32Array {
       const first = table[slot];
       if ([0, 1, 2].every((k) => triples[3 * first + k] === triples[3 * i + k])) return first;
     }
-  });
+  };
+  for (let i = 0; i < firsts.length; i++) {
+    if (isPause(i)) yield i / firsts.length;
+    firsts[i] = firstOf(i);
+  }
+  return firsts;
 }
 
 /** Maps each vertex to the first one at the same position. Adding zero turns −0 into 0. */
-const weld = (positions: Float32Array): Uint32Array =>
+const weld = (positions: Float32Array): Work<Uint32Array> =>
   firstEqual(new Uint32Array(positions.map((x) => x + 0).buffer));
 
 /** The corners of each triangle in rising order. */
@@ -56,13 +63,15 @@ function isDegenerate(surface: Surface, t: number): boolean {
  * Welds vertices at equal positions, and drops degenerate and repeated triangles and unused
  * vertices. What is left keeps its order.
  */
-export function clean(surface: Surface<Float32Array>): CleanSurface {
-  const welded = weld(surface.positions);
+export function* clean(surface: Surface<Float32Array>): Work<CleanSurface> {
+  const welded = yield* within(0, 0.2, weld(surface.positions));
   const corners = surface.indices.map((i) => welded[i]);
   const kept: number[] = [];
-  firstEqual(sortedCorners(corners)).forEach((first, t) => {
-    if (first === t && !isDegenerate(surface, t)) kept.push(t);
-  });
+  const firsts = yield* within(0.2, 0.5, firstEqual(sortedCorners(corners)));
+  for (let t = 0; t < firsts.length; t++) {
+    if (isPause(t)) yield 0.5 + (0.5 * t) / firsts.length;
+    if (firsts[t] === t && !isDegenerate(surface, t)) kept.push(t);
+  }
   const keptCorners = new Uint32Array(3 * kept.length).map(
     (_, n) => corners[3 * kept[Math.floor(n / 3)] + (n % 3)],
   );

@@ -1,10 +1,11 @@
 import { PIECES } from '../generated/shaders.ts';
 import { joinSurfaces, type Surface } from '../geometry/surface.ts';
 import { distance, pointAt, type Vector } from '../geometry/vector.ts';
+import { atOnce, within, type Work } from '../geometry/work.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { SurfaceAttributes } from './attributes.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
-import { buildTopology, type Topology } from './topology.ts';
+import { findTopology, type Topology } from './topology.ts';
 
 /** From `start` up to, but not including, `end`. */
 export interface Range {
@@ -46,13 +47,19 @@ export const edgesWithin = ({ edges }: Topology, { start, end }: Range): Uint32A
  * Pieces are never welded to one another. About the same origin, a piece always gets the same
  * vertices, which lets it carry on from one load to the next.
  */
-export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector): Cloth {
+export function* joinPieces(inputs: readonly PieceInput[], keptOrigin?: Vector): Work<Cloth> {
   if (inputs.length > PIECES) {
     throw new ClothError('too-large', `A scene holds ${PIECES} pieces, not ${inputs.length}.`);
   }
   const ownOrigin = originFor(inputs);
   const origin = keptOrigin ?? ownOrigin;
-  const cleaned = inputs.map((input) => cleanPiece(input, origin));
+  const cleaned: CleanPiece[] = [];
+  for (const [p, input] of inputs.entries()) {
+    const [from, to] = [p, p + 1].map((n) => (0.5 * n) / inputs.length);
+    yield from;
+    cleaned.push(yield* within(from, to, cleanPiece(input, origin)));
+    yield to;
+  }
   let [vertexCount, triangleCount] = [0, 0];
   const ranges = cleaned.map((piece) => ({
     vertices: { start: vertexCount, end: (vertexCount += piece.positions.length / 3) },
@@ -60,7 +67,8 @@ export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector)
   }));
   const { indices, positions: joined } = joinSurfaces(cleaned);
   const positions = Float32Array.from(joined);
-  const topology = buildTopology(indices, vertexCount);
+  const topology = yield* within(0.5, 1, findTopology(indices, vertexCount));
+  yield 1;
   const pieceOf = new Uint16Array(vertexCount);
   const pieces = cleaned.map(({ axes, source, palette, uvs, colors, materials, smoothing }, p) => {
     const { vertices } = ranges[p];
@@ -79,6 +87,9 @@ export function prepareCloth(inputs: readonly PieceInput[], keptOrigin?: Vector)
     medianEdge: Math.min(...pieces.map((piece) => piece.medianEdge)),
   };
 }
+
+export const prepareCloth = (inputs: readonly PieceInput[], keptOrigin?: Vector): Cloth =>
+  atOnce(joinPieces(inputs, keptOrigin));
 
 /** Simulated positions in world space. */
 export function toWorld({ origin }: Cloth, positions: Float32Array): Float32Array {

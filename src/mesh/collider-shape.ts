@@ -11,6 +11,7 @@ import {
   subtract,
   type Vector,
 } from '../geometry/vector.ts';
+import { type Work } from '../geometry/work.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { SolidSource } from '../scene/scene.ts';
 import { SIZES } from './piece.ts';
@@ -56,6 +57,11 @@ export class ColliderShape {
 
   get tree(): TriangleTree {
     return (this.#tree ??= new TriangleTree(this.surface));
+  }
+
+  /** Builds `tree` ahead of its first use. */
+  *buildTree(): Work<void> {
+    this.#tree ??= yield* TriangleTree.build(this.surface);
   }
 
   /** Whether no turn about its origin changes it. */

@@ -13,6 +13,7 @@ import {
   subtract,
   type Vector,
 } from '../geometry/vector.ts';
+import { isPause, within, type Work } from '../geometry/work.ts';
 import type { Cloth } from './cloth.ts';
 import type { ColliderShape } from './collider-shape.ts';
 
@@ -63,18 +64,20 @@ export interface Penetration {
 }
 
 /** Only triangles with a corner for which `suspect` holds are looked at. */
-export function findPenetration(
+export function* findPenetration(
   cloth: Cloth,
   positions: Float32Array,
   { shape, pose }: { shape: ColliderShape; pose: Pose },
   gapFloor: number,
   suspect: (vertex: number) => boolean,
-): Penetration {
+): Work<Penetration> {
+  if (!shape.core) yield* within(0, 0.3, shape.buildTree());
   const local = inFrameOf(pose, { positions, indices: cloth.indices });
   // Above the margins of the shaders, so that they never find a touch that this has missed.
   const gap = Math.max(gapFloor, 2 ** -17 * (shape.size + length(pose.position)));
   const found = new Set<number>();
   for (let t = 0; t < cloth.indices.length / 3; t++) {
+    if (isPause(t)) yield 0.3 + (2.1 * t) / cloth.indices.length;
     const corners = pointAt(cloth.indices, t);
     if (corners.some(suspect) && touches(shape, cornersOf(local, t), gap)) {
       for (const i of corners) found.add(i);
@@ -84,6 +87,7 @@ export function findPenetration(
   let deepest = 0;
   const reached = new Set(found);
   for (const i of reached) {
+    yield 1;
     const depth = depthIn(shape, pointAt(local.positions, i), cloth.medianEdge);
     if (depth <= 0) continue;
     deepest = Math.max(deepest, depth);

@@ -10,6 +10,7 @@ import {
   subtract,
   type Vector,
 } from '../geometry/vector.ts';
+import { type Work } from '../geometry/work.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { Transform } from '../scene/scene.ts';
 import { clean } from './clean.ts';
@@ -57,9 +58,9 @@ export function originFor(inputs: readonly PieceInput[]): Vector {
   return scaled(centre, length(centre) > FAR * distance(low, high) ? 1 : 0);
 }
 
-export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
+export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece> {
   const { mesh, transform } = input;
-  const { positions, indices, renumbered, kept } = clean({
+  const { positions, indices, renumbered, kept } = yield* clean({
     positions: Float32Array.from(mapPoints(inWorld(input), (point) => subtract(point, origin))),
     indices: mesh.indices,
   });
@@ -70,6 +71,7 @@ export function cleanPiece(input: PieceInput, origin: Vector): CleanPiece {
     throw new ClothError('empty', `The cloth is only ${size} m across. Check its units and scale.`);
   }
   const rotation = quaternionOf(transform.rotation);
+  yield 1;
   return {
     positions,
     indices,

@@ -1,3 +1,5 @@
+import { atOnce, isPause, type Work } from '../geometry/work.ts';
+
 /** Who is next to whom in a triangle mesh. Any winding, and any number of faces on an edge. */
 export interface Topology {
   /** Two vertices for each edge, the lower first. */
@@ -35,7 +37,10 @@ export function labelParts(rings: readonly number[][]): Pick<Topology, 'parts' |
   return { parts, partCount };
 }
 
-export function buildTopology(indices: Uint32Array, vertexCount: number): Topology {
+export const buildTopology = (indices: Uint32Array, vertexCount: number): Topology =>
+  atOnce(findTopology(indices, vertexCount));
+
+export function* findTopology(indices: Uint32Array, vertexCount: number): Work<Topology> {
   const rings = Array.from({ length: vertexCount }, (): number[] => []);
   const fans = Array.from({ length: vertexCount }, (): number[] => []);
   const edges: number[] = [];
@@ -44,6 +49,7 @@ export function buildTopology(indices: Uint32Array, vertexCount: number): Topolo
   const lastWing = new Map<number, number>();
   let borderCount = 0;
   for (let corner = 0; corner < indices.length; corner++) {
+    if (isPause(corner)) yield corner / indices.length;
     const first = corner - (corner % 3);
     const wing = indices[corner];
     const [p, q] = [indices[first + ((corner + 1) % 3)], indices[first + ((corner + 2) % 3)]];

@@ -6,9 +6,8 @@ import type { Recorder } from '../gpu/recorder.ts';
 import { padVectors, StructArray } from '../gpu/struct.ts';
 import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth, SafeStateWriter } from '../state/gpu-cloth.ts';
-import { gapFloorOf } from './gap-floor.ts';
 import { lowestNodes, ProofStorage, type Lists } from './storage.ts';
-import { Tangles, type SafeState, type Suspects } from './tangles.ts';
+import type { Judged, SafeState, Tangles } from './tangles.ts';
 
 const kernelsOn = (device: GPUDevice) => ({
   search: kernelsOf(device, gpu.safetySearchShader),
@@ -69,11 +68,11 @@ export class Safety {
     return this.#storage;
   }
 
-  /** Makes `state` the safe state, on the mesh that the cloth has been restarted with. What intersects in it is exempt. */
-  load(state: SafeState, suspects: Suspects): void {
-    const { cloth, memory } = this.cloth;
+  /** Makes a state that has been judged the safe one, on the mesh that the cloth has been restarted with. What intersects in it is exempt. */
+  load({ state, tangles }: Judged): void {
+    const { memory } = this.cloth;
     const { newPositions, newPoses } = this.#writer.buffers();
-    this.tangles = new Tangles(cloth, this.colliders.shapes, gapFloorOf(cloth), state, suspects);
+    this.tangles = tangles;
     memory.device.queue.writeBuffer(newPositions, 0, padVectors(state.positions));
     const packed = new StructArray(gpu.PoseLayout, state.poses.length);
     state.poses.forEach((pose, c) => packed.set(c, { rotation: this.colliders.pack(pose, c) }));

@@ -4,10 +4,12 @@ import type { Pose } from '../geometry/pose.ts';
 import { findTouches } from '../geometry/proximity.ts';
 import type { Surface } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
+import { atOnce, within, type Work } from '../geometry/work.ts';
 import { countColliderCrossings, findPenetration } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { buildTopology } from '../mesh/topology.ts';
+import { gapFloorOf } from './gap-floor.ts';
 import { Rings } from './rings.ts';
 
 /** Twice the shaders' roundoff. Guards part cloth that is any farther apart, so it needs no exemption. */
@@ -24,6 +26,26 @@ export interface Suspects {
   collider: (c: number) => boolean;
 }
 
+/** A state with its tangles. It can be loaded once. */
+export interface Judged {
+  readonly state: SafeState;
+  readonly tangles: Tangles;
+}
+
+function* findSpots(positions: Float32Array, among: Uint32Array, touch: number) {
+  // A quick search first leaves the few triangles that meet any.
+  const body = new CollisionMesh({ positions, indices: among });
+  const contacts = yield* findContacts(body, among.length / 3, touch, new PairBudget(Infinity));
+  const meeting = new Set(contacts.flatMap(({ triangle, other }) => [triangle, other]));
+  const indices = among.filter((_, corner) => meeting.has(Math.floor(corner / 3)));
+  const crossings = findCrossings({ positions, indices });
+  const spots = crossings.map(({ edge, triangle }) => [...edge, ...pointAt(indices, triangle)]);
+  return {
+    crossings: crossings.length,
+    spots: spots.concat(findTouches({ positions, indices }, touch)),
+  };
+}
+
 /**
  * The spots where the input already crosses itself or a collider, or touches within rounding.
  * No plane can separate those, so primitives that lie wholly in the ring around a spot may pass
@@ -31,38 +53,47 @@ export interface Suspects {
  */
 export class Tangles {
   /** Crossing edge-triangle pairs at the start: of the cloth with itself, and with colliders. */
-  readonly crossings: number;
-  readonly colliderCrossings: number;
+  crossings = 0;
+  colliderCrossings = 0;
   /** For each collider, how deep inside it the cloth is. */
   depths: number[] = [];
-  readonly self: Rings;
-  readonly buried: readonly Rings[];
+  self!: Rings;
+  readonly buried: Rings[] = [];
   /** The cloth's own crossings, as of the last `follow`. */
-  crossingsNow: number;
+  crossingsNow = 0;
+  readonly gapFloor: number;
   #mesh?: Cloth;
 
-  constructor(
-    private readonly cloth: Cloth,
-    private readonly shapes: readonly ColliderShape[],
-    readonly gapFloor: number,
+  /** Judges the state that a cloth is to start from, with exact predicates. */
+  static *judge(
+    cloth: Cloth,
+    shapes: readonly ColliderShape[],
     state: SafeState,
     suspects: Suspects,
-  ) {
-    const mesh = this.meshOf(state);
+  ): Work<Judged> {
+    const tangles = new Tangles(cloth, shapes);
+    const mesh = tangles.meshOf(state);
     const farthest = state.positions.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
-    const touch = Math.min(TOUCH * (farthest + cloth.medianEdge), gapFloor);
-    const { crossings, spots } = this.#findSpots(state.positions, state.indices, touch);
-    this.crossings = this.crossingsNow = crossings;
-    this.self = new Rings(mesh.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
-    this.buried = shapes.map((_, c) => {
+    const touch = Math.min(TOUCH * (farthest + cloth.medianEdge), tangles.gapFloor);
+    const finding = findSpots(state.positions, state.indices, touch);
+    const { crossings, spots } = yield* within(0, 0.9, finding);
+    tangles.crossings = tangles.crossingsNow = crossings;
+    tangles.self = new Rings(mesh.topology, spots.filter((s) => s.some(suspects.vertex)).flat());
+    for (const [c, shape] of shapes.entries()) {
       const suspect = suspects.collider(c) ? () => true : suspects.vertex;
-      return new Rings(mesh.topology, this.#findBuried(mesh, state, c, suspect));
-    });
-    this.colliderCrossings = shapes.reduce(
-      (sum, shape, c) =>
-        sum + (this.buried[c].size && countColliderCrossings(state, shape, state.poses[c])),
-      0,
-    );
+      const buried = yield* within(0.9, 1, tangles.#findBuried(mesh, state, c, suspect));
+      tangles.buried.push(new Rings(mesh.topology, buried));
+      if (buried.length === 0) continue;
+      tangles.colliderCrossings += countColliderCrossings(state, shape, state.poses[c]);
+    }
+    return { state, tangles };
+  }
+
+  private constructor(
+    private readonly cloth: Cloth,
+    private readonly shapes: readonly ColliderShape[],
+  ) {
+    this.gapFloor = gapFloorOf(cloth);
   }
 
   get any(): boolean {
@@ -93,16 +124,14 @@ export class Tangles {
   follow(state: SafeState, isStale: boolean): void {
     const mesh = this.meshOf(state);
     const { topology } = mesh;
-    const { crossings, spots } = this.#findSpots(
-      state.positions,
-      this.nearRings(state),
-      this.gapFloor,
+    const { crossings, spots } = atOnce(
+      findSpots(state.positions, this.nearRings(state), this.gapFloor),
     );
     this.self.follow(topology, spots.flat(), isStale);
     this.crossingsNow = crossings;
     this.buried.forEach((rings, c) => {
       if (rings.size === 0) return;
-      const buried = this.#findBuried(mesh, state, c, (i) => rings.suspects[i] === 1);
+      const buried = atOnce(this.#findBuried(mesh, state, c, (i) => rings.suspects[i] === 1));
       rings.follow(topology, buried, isStale);
     });
   }
@@ -126,28 +155,20 @@ export class Tangles {
     return (this.#mesh = { ...this.cloth, indices, topology });
   }
 
-  #findSpots(positions: Float32Array, among: Uint32Array, touch: number) {
-    // A quick search first leaves the few triangles that meet any.
-    const body = new CollisionMesh({ positions, indices: among });
-    const contacts = findContacts(body, among.length / 3, touch, new PairBudget(Infinity));
-    const meeting = new Set(contacts.flatMap(({ triangle, other }) => [triangle, other]));
-    const indices = among.filter((_, corner) => meeting.has(Math.floor(corner / 3)));
-    const crossings = findCrossings({ positions, indices });
-    const spots = crossings.map(({ edge, triangle }) => [...edge, ...pointAt(indices, triangle)]);
-    return {
-      crossings: crossings.length,
-      spots: spots.concat(findTouches({ positions, indices }, touch)),
-    };
-  }
-
-  #findBuried(
+  *#findBuried(
     mesh: Cloth,
     { positions, poses }: SafeState,
     c: number,
     suspect: Suspects['vertex'],
-  ): number[] {
+  ): Work<number[]> {
     const collider = { shape: this.shapes[c], pose: poses[c] };
-    const { vertices, depth } = findPenetration(mesh, positions, collider, this.gapFloor, suspect);
+    const { vertices, depth } = yield* findPenetration(
+      mesh,
+      positions,
+      collider,
+      this.gapFloor,
+      suspect,
+    );
     this.depths[c] = depth;
     return vertices;
   }

@@ -1,3 +1,5 @@
+import type { Work } from '../geometry/work.ts';
+
 /** Long work pauses this often, so that the frames of other cloth keep coming. */
 const SLICE_MS = 5;
 const PROGRESS_EVERY_MS = 40;
@@ -10,9 +12,9 @@ export const nextTask = (): Promise<void> =>
     port2.postMessage(null);
   });
 
-/** Runs `work`, which yields the share of it that is done, without holding up its thread. */
+/** Runs `work` without holding up its thread. */
 export async function inSlices<Result>(
-  work: Generator<number, Result>,
+  work: Work<Result>,
   signal?: AbortSignal,
   progress?: (share: number) => void,
 ): Promise<Result> {

@@ -13,7 +13,7 @@ import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { ColliderSettings } from '../scene/scene.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
-import { packForest } from './forest.ts';
+import type { Forest } from './forest.ts';
 
 const NO_TURN = quaternionOf([0, 0, 0]);
 /** Where a pose's position starts, in words. Its rotation comes first. */
@@ -32,6 +32,7 @@ export class Colliders {
   constructor(
     private readonly cloth: GpuCloth,
     readonly shapes: readonly ColliderShape[],
+    { forest, trees }: Forest,
   ) {
     if (shapes.length > COLLIDERS) {
       throw new ClothError(
@@ -39,7 +40,6 @@ export class Colliders {
         `A scene holds ${COLLIDERS} colliders, not ${shapes.length}. One mesh may have many parts.`,
       );
     }
-    const { forest, trees } = packForest(shapes);
     const { memory } = cloth;
     this.#trees = trees;
     this.buffers = {

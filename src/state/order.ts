@@ -1,5 +1,6 @@
 import { RankLayout } from '../generated/shaders.ts';
-import { orderInSpace, spatialOrder } from '../geometry/order.ts';
+import { orderInSpace } from '../geometry/order.ts';
+import { type Work } from '../geometry/work.ts';
 import { StructArray } from '../gpu/struct.ts';
 import { inSlices } from '../scene/slices.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
@@ -8,15 +9,15 @@ import type { Records } from './rest-shape.ts';
 /** The leaves are sorted again once this share of them are new since the last time. */
 const STALE = 0.05;
 
-/** The rest shape, and the parts. Slots that have never been filled come last. */
-function keysOf(vertices: Records['vertices']): [Float32Array, Uint32Array] {
+/** Orders the slots by their parts and their rest shape. Those that have never been filled come last. */
+export function* orderOf(vertices: Records['vertices']): Work<Uint32Array> {
   const points = new Float32Array(3 * vertices.length);
   const parts = new Uint32Array(vertices.length);
   for (let i = 0; i < parts.length; i++) {
     for (let k = 0; k < 3; k++) points[3 * i + k] = vertices.get(i, 'rest', k);
     parts[i] = vertices.get(i, 'medianEdge') > 0 ? vertices.get(i, 'part') : 2 ** 31;
   }
-  return [points, parts];
+  return yield* orderInSpace(points, parts);
 }
 
 /** The order of the vertex slots that `shaders/state/order.wgsl` describes. */
@@ -28,8 +29,8 @@ export class VertexOrder {
     cloth.onResize(() => this.#cover());
   }
 
-  sort(vertices: Records['vertices']): void {
-    this.#order = spatialOrder(...keysOf(vertices));
+  restart(order: Uint32Array): void {
+    this.#order = order;
     this.#unsorted = 0;
     this.#cover();
   }
@@ -39,7 +40,7 @@ export class VertexOrder {
     this.#unsorted += splits;
     if (this.#unsorted <= STALE * this.cloth.slots.vertices) return;
     this.#unsorted = 0;
-    this.#order = await inSlices(orderInSpace(...keysOf(await this.cloth.readVertices())));
+    this.#order = await inSlices(orderOf(await this.cloth.readVertices()));
     this.#cover();
   }
 

@@ -20,6 +20,7 @@ import {
   subtract,
   type Vector,
 } from '../geometry/vector.ts';
+import { isPause, within, type Work } from '../geometry/work.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { packColor } from '../mesh/attributes.ts';
@@ -35,10 +36,11 @@ export interface Records {
   facets: StructArray<typeof FacetLayout>;
 }
 
-function packVertices(cloth: Cloth, spare: number): Records['vertices'] {
+function* packVertices(cloth: Cloth, spare: number): Work<Records['vertices']> {
   const { rings, parts } = cloth.topology;
   const vertices = new StructArray(VertexLayout, rings.length + spare);
-  rings.forEach((ring, i) => {
+  for (const [i, ring] of rings.entries()) {
+    if (isPause(i)) yield i / rings.length;
     const rest = pointAt(cloth.positions, i);
     const lengths = ring.map((k) => distance(rest, pointAt(cloth.positions, k)));
     vertices.set(i, {
@@ -49,7 +51,7 @@ function packVertices(cloth: Cloth, spare: number): Records['vertices'] {
       medianEdge: cloth.pieces[cloth.pieceOf[i]].medianEdge,
       piece: cloth.pieceOf[i],
     });
-  });
+  }
   return vertices;
 }
 
@@ -77,11 +79,12 @@ function azimuthOf(corners: readonly Vector[], k: number, isReversed: boolean): 
 }
 
 /** The cloth as loaded, with room for `spare` splits. */
-export function packRecords(cloth: Cloth, spare: number): Records {
+export function* packRecords(cloth: Cloth, spare: number): Work<Records> {
   const count = cloth.indices.length / 3;
   const triangles = new StructArray(TriangleLayout, count + 2 * spare);
   const facets = new StructArray(FacetLayout, triangles.length);
   for (let t = 0; t < count; t++) {
+    if (isPause(t)) yield (0.85 * t) / count;
     const piece = cloth.pieceOf[cloth.indices[3 * t]];
     const { attributes, triangles: range } = cloth.pieces[piece];
     const n = t - range.start;
@@ -115,7 +118,7 @@ export function packRecords(cloth: Cloth, spare: number): Records {
       smoothing: attributes.smoothing[n],
     });
   }
-  return { vertices: packVertices(cloth, spare), triangles, facets };
+  return { vertices: yield* within(0.85, 1, packVertices(cloth, spare)), triangles, facets };
 }
 
 /** The corners of the triangle slots that are filled. */

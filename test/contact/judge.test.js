@@ -33,7 +33,7 @@ describe('the judge', () => {
     }
     expect(most).to.be.above(20);
 
-    simulation.reset();
+    await simulation.reset();
     const end = await run(simulation, steps, (state) =>
       expect(countIntersections(state)).to.equal(0),
     );

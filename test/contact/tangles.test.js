@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { findCrossings } from '../../src/geometry/intersections.ts';
 import { surfaceArea } from '../../src/geometry/surface.ts';
 import { pointAt } from '../../src/geometry/vector.ts';
+import { Rings } from '../../src/safety/rings.ts';
 import { run, scripted, simulate } from '../support/gpu.js';
 import { joined, LEVEL, meanOf, movesBetween, sheet, surfaceOf } from '../support/meshes.js';
 
@@ -83,6 +84,40 @@ describe('input that already intersects', () => {
   it('is pulled out of a sheet that it is half way through', async () => {
     const simulation = await standing(0.003, 9);
     expect(surfaceArea(await simulation.snapshot())).to.be.closeTo(0.05, 1e-3);
+  });
+
+  it('is pulled out too when ten steps run before each reply, and is then guarded', async () => {
+    const other = sheet(0.1, 0.1, 0.02, { position: [0.003, 0.04, 0.004] });
+    const simulation = await simulate(joined(table, other), { gravity: [0, 0, 0], floor: 'none' });
+    expect(simulation.tangles.crossings).to.be.above(15);
+    const { safety } = simulation.stages;
+    const read = safety.read.bind(safety);
+    const stepping = [];
+    safety.read = () => {
+      const reading = read();
+      if (simulation.step < 200) stepping.push(simulation.advance(10));
+      return reading;
+    };
+    while (simulation.tangles.any && simulation.step < 200) {
+      await simulation.advance();
+      while (stepping.length > 0) await stepping.shift();
+    }
+    safety.read = read;
+    expect(simulation.tangles.any).to.equal(false);
+    expect(await simulation.countIntersections()).to.equal(0);
+  });
+
+  it('gets its ring back if it has crossed again by the time that a late reply frees it', () => {
+    const topology = { rings: [[1], [0, 2], [1, 3], [2]] };
+    const rings = new Rings(topology, [0]);
+    rings.follow(topology, [], true);
+    expect([[...rings.flags], rings.size]).to.deep.equal([[0, 0, 0, 0], 2]);
+    rings.follow(topology, [0, 3], true);
+    expect([...rings.flags]).to.deep.equal([1, 1, 0, 0]);
+    for (const size of [2, 0]) {
+      rings.follow(topology, [], true);
+      expect(rings.size).to.equal(size);
+    }
   });
 
   it('is left in peace where pins hold it crossed', async () => {

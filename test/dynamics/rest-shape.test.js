@@ -96,7 +96,7 @@ describe('each hinge', () => {
     const simulation = await simulate(surfaceOf([...CORNERS, [0, 0.01, 0.02]], triangles), STIFF);
     const saved = await simulation.save();
     saved.pieces[0].from.positions[3 * 4] += 0.007;
-    simulation.reset(saved);
+    await simulation.reset(saved);
     expect(openingOf(pointsOf((await simulation.snapshot()).positions), 3, 4)).to.be.below(75);
     const points = pointsOf((await run(simulation, 25)).positions);
     expect([2, 3].map((wing) => Math.round(openingOf(points, wing, 4)))).to.deep.equal([90, 90]);

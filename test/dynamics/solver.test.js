@@ -59,7 +59,7 @@ describe('the solver', () => {
       positions[n] += 0.15;
       velocities[n] = -6;
     }
-    simulation.reset(saved);
+    await simulation.reset(saved);
     let most = 1;
     for (let n = 0; n < 12; n++) {
       await simulation.advance();
@@ -80,7 +80,7 @@ describe('the solver', () => {
       const random = randomFrom(3);
       velocities.forEach((_, n) => (velocities[n] = n % 3 === 2 ? 0.05 * random() : 0));
       const before = squares(velocities);
-      simulation.reset(saved);
+      await simulation.reset(saved);
       await run(simulation, 30);
       const left = squares((await simulation.save()).pieces[0].from.velocities) / before;
       expect(left, `at ${bendStiffness} N·m`).to.be.within(0.001, 0.3);

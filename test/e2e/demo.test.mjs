@@ -5,7 +5,6 @@ import { after, before, describe, it } from 'node:test';
 import axe from 'axe-core';
 import validator from 'gltf-validator';
 import { dressObj } from '../../demo/dress.js';
-import { judgeOf } from '../../demo/resolution.js';
 import { launch, serve } from './support.mjs';
 
 const [DESKTOP, PHONE] = [
@@ -58,6 +57,8 @@ describe('the demo', () => {
   it('plays, and charts the statistics', async () => {
     await choose('Flag');
     const { vertices } = await loaded('flag');
+    assert.match(await markup(), /edge-length="fit"/);
+    assert.ok(vertices < 500, 'In software, the flag is coarse.');
     await press('Play');
     await page.waitForFunction('document.querySelector("polyline").points.length >= 2');
     await press('Pause');
@@ -168,37 +169,22 @@ describe('the demo', () => {
     assert.match(await bare.locator('#markup').textContent(), /<cloth-pin at="left"/);
   });
 
-  it('lowers a resolution that the device cannot run, unless the user chose it', async () => {
-    // The statistics are those of a fast device and then a slow one, whatever this one is.
-    const report = (stepMs) =>
-      page.evaluate(`for (const _ of [0, 1]) document.querySelector('cloth-sim').dispatchEvent(
-        new CustomEvent('statistics', { detail: { steps: 2000, stepMs: ${stepMs}, time: 1,
-          vertices: 1, contacts: 0, guards: 0, collisionSteps: 1, hardPhases: 0 } }))`);
-    const open = async (name, about) => (await choose(name), (await loaded(about)).vertices);
+  it('lowers the resolution of a trial that is slow, unless the user chose it', async () => {
+    const warn = () =>
+      page.evaluate(`document.querySelector('cloth-sim').dispatchEvent(
+        new CustomEvent('warning', { detail: { code: 'slow', message: 'It is slow.' } }))`);
     await page.getByLabel('Resolution').selectOption({ index: 0 });
-    await open('Twist', 'ends turn');
-    await report(1);
-    const fine = await open('Wring', 'towel');
-    await report(200);
+    await choose('Wring');
+    const fine = (await loaded('towel')).vertices;
+    await warn();
     await showing('#status', 'Lowered the resolution');
     const draft = (await loaded('towel')).vertices;
     assert.ok(draft < 0.7 * fine, `${draft} of ${fine} vertices`);
 
     await page.getByLabel('Resolution').selectOption('Medium');
     await showing('#markup', 'edge-length="0.025"');
-    await report(200);
+    await warn();
+    await showing('#status', 'It is slow.');
     assert.ok((await loaded('towel')).vertices > 2 * draft);
   });
-});
-
-it('the resolution follows the speed of a step, after a warm-up', () => {
-  const verdicts = (level, ...times) => {
-    const judge = judgeOf(level, 0.01);
-    return times.map((stepMs) => judge({ steps: Math.ceil(700 / stepMs), stepMs }));
-  };
-  assert.deepEqual(verdicts(2, 900, 8, 8, 90), [undefined, undefined, 2, undefined]);
-  assert.equal(verdicts(2, 20, 20, 20).at(-1), 1);
-  assert.equal(verdicts(3, 100, 100, 100).at(-1), 0);
-  assert.equal(verdicts(2, 2, 2, 2).at(-1), 3);
-  assert.equal(verdicts(3, 2, 2, 2).at(-1), 3);
 });

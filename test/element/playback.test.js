@@ -77,6 +77,16 @@ describe('<cloth-sim>', () => {
     expect(meanOf((await element.snapshot()).positions, 1)).to.be.below(-0.01);
   });
 
+  it('says once that it is slow, and what would help', async () => {
+    const { element, seen } = mount(`${FALLING} timestep="0.00001"`);
+    const { code, message } = await next(element, 'warning');
+    expect(code).to.equal('slow');
+    expect(message).to.match(/of real time.*a longer timestep/);
+    const { step } = await next(element, 'statistics');
+    expect((await next(element, 'statistics')).step).to.be.above(step);
+    expect(seen.warning).to.have.length(1);
+  });
+
   it('steps on request, and reports exactly those steps', async () => {
     const { element, seen } = mount(`${FALLING} paused timestep="0.02"`);
     await element.step(2);

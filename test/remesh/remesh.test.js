@@ -215,7 +215,7 @@ describe('remeshing', () => {
     expect(await off.moveTo(stretched, 5)).to.include({ splits: 0 });
     const { simulation, moveTo } = await puppet(SHEET);
     expect((await moveTo(stretched, 5)).splits).to.be.above(0);
-    simulation.reset();
+    await simulation.reset();
     expect((await simulation.snapshot()).indices).to.deep.equal(SHEET.indices);
     expect(await checkAdjacency(simulation)).to.equal(1);
   });

@@ -1,17 +1,19 @@
 /** `Safety` with no solver and no contact around it, so that a test can propose anything at all. */
 import { probePlanesShader } from '../../build/probes.ts';
-import { NOTHING_SAVED, startFrom } from '../../src/engine/start.ts';
 import * as gpu from '../../src/generated/shaders.ts';
 import { addScaled, length, pointAt } from '../../src/geometry/vector.ts';
+import { atOnce } from '../../src/geometry/work.ts';
 import { kernelsOf } from '../../src/gpu/kernel.ts';
 import { Memory } from '../../src/gpu/memory.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { StructArray } from '../../src/gpu/struct.ts';
 import { gapFloorOf } from '../../src/safety/gap-floor.ts';
 import { Safety } from '../../src/safety/safety.ts';
+import { Tangles } from '../../src/safety/tangles.ts';
 import { Colliders } from '../../src/state/colliders.ts';
+import { packForest } from '../../src/state/forest.ts';
 import { GpuCloth } from '../../src/state/gpu-cloth.ts';
-import { VertexOrder } from '../../src/state/order.ts';
+import { orderOf, VertexOrder } from '../../src/state/order.ts';
 import { packRecords } from '../../src/state/rest-shape.ts';
 import { device, readStructs } from './gpu.js';
 import { clothOf, deformed, surfaceOf } from './meshes.js';
@@ -40,10 +42,8 @@ export async function openSafety(surface, options = {}) {
   const cloth = clothOf(surface);
   const memory = new Memory(device);
   const gpuCloth = new GpuCloth(memory, cloth, given.length > 0);
-  const colliders = new Colliders(
-    gpuCloth,
-    given.map(({ shape }) => shape),
-  );
+  const shapes = given.map(({ shape }) => shape);
+  const colliders = new Colliders(gpuCloth, shapes, atOnce(packForest(shapes)));
   const safety = new Safety(gpuCloth, colliders);
   const probe = kernelsOf(device, probePlanesShader);
   const { partCount } = cloth.topology;
@@ -53,7 +53,7 @@ export async function openSafety(surface, options = {}) {
   colliders.configure(given.map(() => ({ position: STILL, rotation: STILL, friction: 0 })));
 
   const poses = given.map(({ position = STILL }) => ({ position, rotation: [0, 0, 0, 1] }));
-  const records = packRecords(cloth, spare);
+  const records = atOnce(packRecords(cloth, spare));
   const positions = new Float32Array(3 * records.vertices.length);
   for (let i = 0; i < cloth.pieceOf.length; i++) {
     positions.set(place(addScaled(pointAt(cloth.positions, i), cloth.origin, 1), i), 3 * i);
@@ -61,9 +61,10 @@ export async function openSafety(surface, options = {}) {
   edit?.(records, positions);
   gpuCloth.restart(records, positions, positions);
   const suspects = { vertex: () => isSuspect, collider: () => isSuspect };
-  safety.load({ ...startFrom(NOTHING_SAVED, cloth, poses), positions }, suspects);
+  const state = { positions, indices: cloth.indices, poses };
+  safety.load(atOnce(Tangles.judge(cloth, shapes, state, suspects)));
   colliders.restart(poses);
-  new VertexOrder(gpuCloth).sort(records.vertices);
+  new VertexOrder(gpuCloth).restart(atOnce(orderOf(records.vertices)));
   const sizes = { pairs: 100_000, guards: 100_000, colliderGuards: 10_000, ...capacity };
   for (const [list, size] of Object.entries(sizes)) safety.lists.resize(list, size);
 

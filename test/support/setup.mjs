@@ -1,7 +1,6 @@
 /** Mocha runs this first. It brings all that the tests import up to date, and finds a GPU. */
 import { register } from 'node:module';
 import '../../scripts/build-engine.mjs';
-import './calm-polling.mjs';
 
 await import('./probes.mjs');
 // It imports the engine, which has only now been built.

@@ -3,6 +3,7 @@ import { countCrossingsBetween, countIntersections } from '../../geometry/inters
 import { mapPoints } from '../../geometry/pose.ts';
 import { usedBox, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt, scaled, subtract } from '../../geometry/vector.ts';
+import { atOnce } from '../../geometry/work.ts';
 import { clean } from '../../mesh/clean.ts';
 import { transferAttributes, CORNER_WEIGHTS, pickAttributes } from '../../mesh/attributes.ts';
 import { findMates, findReversed, triangleOf } from '../../mesh/half-edges.ts';
@@ -30,7 +31,7 @@ function weld(mesh: Mesh): Welded {
   const centre = addScaled(low, subtract(high, low), 0.5);
   const shrink = 1 / (distance(low, high) || 1);
   const local = mapPoints(mesh.positions, (point) => scaled(subtract(point, centre), shrink));
-  const cleaned = clean({ positions: Float32Array.from(local), indices: mesh.indices });
+  const cleaned = atOnce(clean({ positions: Float32Array.from(local), indices: mesh.indices }));
   const { indices, renumbered, kept } = cleaned;
   const firsts = new Uint32Array(cleaned.positions.length / 3);
   for (let n = renumbered.length - 1; n >= 0; n--)

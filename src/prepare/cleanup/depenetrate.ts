@@ -2,6 +2,7 @@
 import { CollisionMesh, PairBudget, findContacts, type Contact } from '../../geometry/contacts.ts';
 import { boxAround, joinSurfaces, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt } from '../../geometry/vector.ts';
+import { atOnce } from '../../geometry/work.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
@@ -49,7 +50,7 @@ export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Su
   const mesh = new CollisionMesh(surface);
   const count = cloth.indices.length / 3;
   const budget = new PairBudget(TESTS_PER_TRIANGLE * count);
-  const contacts = findContacts(mesh, count, gap, budget);
+  const contacts = atOnce(findContacts(mesh, count, gap, budget));
   if (budget.isSpent) return false;
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {

@@ -11,6 +11,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
+import { within } from '../../geometry/work.ts';
 import type { ColliderShape } from '../../mesh/collider-shape.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import { boxOfPiece, originFor } from '../../mesh/piece.ts';
@@ -18,7 +19,7 @@ import type { Warn } from '../../scene/errors.ts';
 import type { Placement } from '../../scene/scene.ts';
 import { inSlices } from '../../scene/slices.ts';
 import { cleanUp } from '../cleanup/cleanup.ts';
-import { resample, within, type Request } from './resample.ts';
+import { resample, type Request } from './resample.ts';
 
 export interface PlacedShape extends Placement {
   shape: Pick<ColliderShape, 'surface' | 'core'>;

@@ -1,6 +1,7 @@
 /** Resamples one piece. The method is in `docs/resampling.md`. */
 import { PairBudget, type CollisionMesh } from '../../geometry/contacts.ts';
 import { cornersOf, surfaceArea, type Surface } from '../../geometry/surface.ts';
+import { within } from '../../geometry/work.ts';
 import type { Material } from '../../mesh/material.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { PieceInput } from '../../mesh/piece.ts';
@@ -40,18 +41,6 @@ export interface Surroundings {
   obstacles: readonly CollisionMesh[];
   /** The least gap that survives rounding, in metres. */
   leastGap: number;
-}
-
-/** Passes on the progress of `work`, as the span from `from` to `to` of a whole. */
-export function* within<T>(
-  from: number,
-  to: number,
-  work: Generator<number, T>,
-): Generator<number, T> {
-  for (let step = work.next(); ; step = work.next()) {
-    if (step.done) return step.value;
-    yield from + (to - from) * step.value;
-  }
 }
 
 const hasMaps = (material?: Material) => Object.keys(material?.maps ?? {}).length > 0;
