@@ -1,5 +1,11 @@
 import { ReactiveElement, type PropertyDeclaration } from 'lit';
-import { attributeName, Attributes, toText, type Table } from '../scene/attributes.ts';
+import {
+  attributeName,
+  Attributes,
+  complaintAboutFlag,
+  toText,
+  type Table,
+} from '../scene/attributes.ts';
 
 /** What the elements of a scene know about one another, and a page does not see. */
 export interface State<T extends Table = Table> {
@@ -41,6 +47,18 @@ export abstract class SceneElement<T extends Table> extends ReactiveElement {
       });
     }
     this.properties = properties;
+  }
+
+  override attributeChangedCallback(name: string, old: string | null, text: string | null): void {
+    super.attributeChangedCallback(name, old, text);
+    const { elementProperties } = this.constructor as typeof ReactiveElement;
+    const isFlag = [...elementProperties.values()].some(
+      (p) => p.attribute === name && p.type === Boolean,
+    );
+    const complaint = isFlag && complaintAboutFlag(name, text);
+    if (!complaint) return;
+    stateOf(this).complaints.push(`<${this.localName}> ${complaint}`);
+    this.requestUpdate();
   }
 
   /** Keeps the table in the type, so that `stateOf` can find it. */

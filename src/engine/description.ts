@@ -1,5 +1,5 @@
 /** Reads a plain description with the markup's tables, and notes all that it has to ignore. */
-import { Attributes, toFlag, toText, type Table } from '../scene/attributes.ts';
+import { Attributes, complaintAboutFlag, toFlag, toText, type Table } from '../scene/attributes.ts';
 import { ClothError } from '../scene/errors.ts';
 import { resolveScene, type SceneNode } from '../scene/resolve.ts';
 import { same, type ResolvedScene } from '../scene/scene.ts';
@@ -79,6 +79,9 @@ class Reader {
         : `${label} is ignored. It must be ${expected}, and is of type ${kindOf(value)}.`;
       if (complaint) this.complaints.push(complaint);
     }
+    const flagged =
+      kind === 'COLLIDER' && complaintAboutFlag(join(path, 'invisible'), given.invisible);
+    if (flagged) this.complaints.push(flagged);
     const id = ++this.#lastId;
     if (given.id) this.names.set(id, toText(given.id) ?? '');
     this.#checkUse(kind, attributes, path);

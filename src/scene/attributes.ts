@@ -5,6 +5,8 @@ export interface Attribute<T> {
   read: Parser<T>;
   /** Completes "It must be …". */
   expected: string;
+  /** Says why text is ambiguous, if it is. `isRead` is whether it has a value all the same. */
+  doubt?: (text: string, isRead: boolean) => string | undefined;
   /** The default, as attribute text. If it cannot be read, the attribute has no value until set. */
   fallback: string;
   /** Whether the property gives a number, and not the text. */
@@ -26,6 +28,12 @@ export function toText(value: unknown): string | null {
 /** A flag is on for any string, as its attribute is. */
 export const toFlag = (value: unknown): boolean => typeof value === 'string' || Boolean(value);
 
+/** A complaint about text that turns a flag on, though it reads as off. */
+export const complaintAboutFlag = (label: string, text: unknown): string | undefined =>
+  typeof text === 'string' && /^\s*(false|no|off|0)\s*$/i.test(text)
+    ? `${label}="${text}" turns ${label} on, as any text does. Leave it out to turn it off.`
+    : undefined;
+
 export const attributeName = (name: string): string =>
   name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -34,22 +42,22 @@ export class Attributes<T extends Table> {
 
   constructor(private readonly table: T) {}
 
-  /** Returns a complaint about `label` if the text is bad, in which case the default applies. */
+  /** Returns a complaint about `label` if the text is ambiguous, or is bad, in which case the default applies. */
   set(
     name: keyof T & string,
     text: string | null,
     label = attributeName(name),
   ): string | undefined {
-    const { read, expected, fallback } = this.table[name];
+    const { read, expected, fallback, doubt } = this.table[name];
     this.#given.delete(name);
     // Frameworks write an empty attribute for a value that they do not have.
     if (text === null || (text === '' && fallback === '')) return undefined;
     const value = read(text);
-    if (value === undefined) {
-      return `${label}="${text}" is ignored. It must be ${expected}.`;
-    }
-    this.#given.set(name, { text, value });
-    return undefined;
+    const why = doubt?.(text, value !== undefined);
+    if (value !== undefined) this.#given.set(name, { text, value });
+    else
+      return [`${label}="${text}" is ignored. It must be ${expected}.`, why ?? []].flat().join(' ');
+    return why && `${label}="${text}" is read as ${expected}. ${why}`;
   }
 
   /** What the property's getter gives. A number that has no value is `null`. */

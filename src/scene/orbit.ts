@@ -5,18 +5,12 @@ import * as parse from './values.ts';
 const terms =
   (...parsers: parse.Parser<unknown>[]) =>
   (text: string) => {
-    const words = text.split(/[\s,]+/).filter(Boolean);
+    const words = parse.wordsOf(text).filter(Boolean);
     const values = parsers.map((read, n) =>
       parse.either(parse.keyword('auto'), read)(words[n] ?? 'auto'),
     );
     return words.length > parsers.length || values.includes(undefined) ? undefined : values;
   };
-
-const degrees: parse.Parser<number> = (text) => {
-  if (!/rad$/i.test(text)) return parse.angle(text);
-  const radians = parse.number(text.slice(0, -3));
-  return radians && (radians * 180) / Math.PI;
-};
 
 const radius: parse.Parser<Orbit[2]> = (text) => {
   const isShare = text.endsWith('%');
@@ -25,6 +19,6 @@ const radius: parse.Parser<Orbit[2]> = (text) => {
   return isShare ? { share: value } : { metres: value };
 };
 
-export const orbit = terms(degrees, degrees, radius) as parse.Parser<Orbit>;
+export const orbit = terms(parse.angle, parse.angle, radius) as parse.Parser<Orbit>;
 
 export const target = terms(parse.length, parse.length, parse.length) as parse.Parser<Target>;

@@ -73,7 +73,7 @@ export interface PieceProperties extends FileProperties {
   /** 1/s, drag on velocity. It overrides the preset. */
   get damping(): number | null;
   set damping(value: Input<number>);
-  /** Selectors, separated by commas: short for one `<cloth-pin at>`. */
+  /** Selectors, separated by commas or spaces: short for one `<cloth-pin at>`. */
   get pin(): string;
   set pin(value: Input);
   /** A CSS colour, in place of the file's. */
@@ -112,7 +112,7 @@ export interface ColliderProperties extends FileProperties {
 }
 
 export interface PinProperties {
-  /** Selectors, separated by commas. */
+  /** Selectors, separated by commas or spaces. */
   get at(): string;
   set at(value: Input);
   /** Turns the vertices about their centre at load, in world axes. */

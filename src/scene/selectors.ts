@@ -1,5 +1,5 @@
 import type { Selector, Side } from './scene.ts';
-import { between, integer, keyword, length, list, type Parser } from './values.ts';
+import { between, doubtAbout, integer, keyword, length, list, type Parser } from './values.ts';
 
 const side = keyword<Side>('top', 'bottom', 'left', 'right');
 
@@ -20,11 +20,18 @@ function parseSelector(text: string): Selector | undefined {
   return { text, kind: 'box', from: [box[0], box[1], box[2]], to: [box[3], box[4], box[5]] };
 }
 
-/** Selectors separated by commas. A comma inside parentheses belongs to its selector. */
+/** Two sides that might be meant as their corner. */
+const LOOSE_CORNER =
+  /(?<![\w-])(?:(?:top|bottom)\s+(?:left|right)|(?:left|right)\s+(?:top|bottom))(?![\w-])/i;
+
+/** Selectors separated by commas or spaces. What is inside parentheses belongs to its selector. */
 export const selectors: Parser<Selector[]> = (text) => {
-  const parsed = (text.match(/(?:\([^)]*\)|[^,])+/g) ?? [])
-    .map((part) => part.trim())
-    .filter(Boolean)
-    .map(parseSelector);
-  return parsed.every((selector) => selector !== undefined) ? parsed : undefined;
+  const parsed = (text.match(/\w+\s*\([^)]*\)|[^\s,]+/g) ?? []).map(parseSelector);
+  const isRead = parsed.every((selector) => selector !== undefined);
+  return isRead && !LOOSE_CORNER.test(text) ? parsed : undefined;
 };
+
+export const doubtAboutSelectors = (text: string, isRead: boolean): string | undefined =>
+  LOOSE_CORNER.test(text)
+    ? 'Two sides could mean their corner, so write either "top-left" or "top, left".'
+    : doubtAbout(/box\s*\(([^)]*)/i.exec(text)?.[1] ?? '', isRead);

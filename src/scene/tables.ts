@@ -11,7 +11,7 @@ import {
 } from './scene.ts';
 import { toText, type Attribute } from './attributes.ts';
 import { orbit, target } from './orbit.ts';
-import { selectors } from './selectors.ts';
+import { doubtAboutSelectors, selectors } from './selectors.ts';
 import * as parse from './values.ts';
 
 const attribute = <T>(
@@ -19,7 +19,15 @@ const attribute = <T>(
   read: parse.Parser<T>,
   expected: string,
   numeric = false,
-): Attribute<T> => ({ read, expected, fallback: toText(fallback) ?? '', numeric });
+): Attribute<T> => {
+  return { read, expected, fallback: toText(fallback) ?? '', numeric, doubt: parse.doubtAbout };
+};
+
+/** One that holds no numbers. */
+const wordy = <T>(read: parse.Parser<T>, expected: string, doubt?: Attribute<T>['doubt']) => ({
+  ...attribute('', read, expected),
+  doubt,
+});
 
 const numeric = (fallback: number | '', least: number, most: number, read = parse.number) =>
   attribute(
@@ -35,20 +43,20 @@ const oneOf = <Word extends string>(fallback: Word | '', ...words: Word[]) =>
 const MOST_FRICTION = 100;
 const positiveLength = parse.where(parse.length, (value) => value > 0);
 const factor = parse.where(parse.number, (value) => value !== 0);
-const address = attribute('', (text) => text.trim(), 'an address');
+const address = wordy((text) => text.trim(), 'an address');
 const lengths = attribute([0, 0, 0], parse.vector(parse.length), 'three lengths');
-const angles = attribute([0, 0, 0], parse.vector(parse.angle), 'three angles in degrees');
-const selection = attribute(
-  '',
+const angles = attribute([0, 0, 0], parse.vector(parse.angle), 'three angles');
+const selection = wordy(
   selectors,
   'selectors such as top, top-left, box(…) or vertices(…)',
+  doubtAboutSelectors,
 );
 const defaults = DEFAULT_SETTINGS;
 
 /** What pieces and colliders have in common. */
 const BODY = {
   src: address,
-  mesh: attribute('', parse.names, 'names, separated by commas'),
+  mesh: wordy(parse.names, 'names, separated by commas'),
   units: oneOf('auto', 'auto', ...(Object.keys(METRES_PER_UNIT) as Unit[])),
   up: oneOf('y', 'y', 'z'),
   position: lengths,
@@ -127,14 +135,14 @@ const SIM = {
     'two angles and a length or percentage, such as 30deg 75deg 120%',
   ),
   cameraTarget: attribute('auto auto auto', target, 'three lengths, each of which may be auto'),
-  alt: attribute('', (text) => text, 'text'),
+  alt: wordy((text) => text, 'text'),
   poster: address,
   loading: oneOf('auto', 'auto', 'lazy', 'eager'),
 };
 
 /** The element has the browser read colours, which costs no code. The engine brings a parser. */
 export function tablesWith(readColor: parse.Parser<Vector>) {
-  const color = attribute('', readColor, 'a CSS colour');
+  const color = wordy(readColor, 'a CSS colour');
   return {
     SIM: { ...SIM, color },
     PIECE: { ...PIECE, color },

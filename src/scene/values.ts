@@ -1,27 +1,35 @@
 /** Parsers for attribute values. Each returns `undefined` for text that it does not accept. */
 import type { Vector } from '../geometry/vector.ts';
-import { METRES_PER_UNIT, type Unit } from './scene.ts';
+import { METRES_PER_UNIT } from './scene.ts';
 
 export type Parser<T> = (text: string) => T | undefined;
 
-const DECIMAL = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(m|dm|cm|mm|in)?$/i;
+const DIGITS = '(?:\\d+\\.?\\d*|\\.\\d+)(?:e[+-]?\\d+)?';
+/** A number or a fraction, and what follows it. */
+const QUANTITY = new RegExp(`^([+-]?${DIGITS})(?:\\s*/\\s*(${DIGITS}))?\\s*([a-z°]*)$`, 'i');
+/** Before exactly three digits, a comma may also mark thousands. */
+const DECIMAL_COMMA = /^([+-]?0),(?=\d)|^([+-]?\d+),(?=(?!\d{3}(?!\d))\d)/;
+const UNIT = '(?:[dcm]?m|in|deg|rad|°|%)';
 /** Anything larger would not survive arithmetic in f32. */
 const LARGEST = 1e9;
 
-function quantity(text: string, takesUnit: boolean): number | undefined {
-  const [, digits, unit] = DECIMAL.exec(text.trim()) ?? [];
-  if (!digits || (unit && !takesUnit)) return undefined;
-  const value = Number(digits) * (unit ? METRES_PER_UNIT[unit.toLowerCase() as Unit] : 1);
-  return Math.abs(value) <= LARGEST ? value : undefined;
-}
+/** `units` has the worth of each that may follow the number. */
+const quantity =
+  (units: Readonly<Record<string, number>> = {}): Parser<number> =>
+  (text) => {
+    const written = text.trim().replace(DECIMAL_COMMA, '$1$2.');
+    const [, digits, divisor = 1, unit = ''] = QUANTITY.exec(written) ?? [];
+    const value = (Number(digits) / Number(divisor)) * (unit ? units[unit.toLowerCase()] : 1);
+    return Math.abs(value) <= LARGEST ? value : undefined;
+  };
 
-export const number: Parser<number> = (text) => quantity(text, false);
+export const number = quantity();
 
 /** In metres. */
-export const length: Parser<number> = (text) => quantity(text, true);
+export const length = quantity(METRES_PER_UNIT);
 
-/** In degrees, which may be spelt out as in `<model-viewer>`. */
-export const angle: Parser<number> = (text) => number(text.replace(/deg$/i, ''));
+/** In degrees. */
+export const angle = quantity({ deg: 1, '°': 1, rad: 180 / Math.PI });
 
 export const where =
   <T>(parse: Parser<T>, accept: (value: T) => boolean): Parser<T> =>
@@ -45,16 +53,47 @@ export const either =
   (text) =>
     first(text) ?? second(text);
 
-/** Values separated by spaces or commas. */
+const SPACED_UNIT = new RegExp(`(?<=[\\d.])\\s+(?=${UNIT}(?![a-wyz]))`, 'gi');
+const TIMES = /(?<=[\d.mn])\s*[x×]\s*(?=[\d.])/gi;
+const LAST_UNIT = new RegExp(`^[^a-z°%]*?[\\d.]\\s*(${UNIT})$`, 'i');
+
+/** Whether a unit stands apart at the end of a list, where it may or may not be meant for the numbers before the last. */
+const hasLooseUnit = (text: string) =>
+  LAST_UNIT.test(text) &&
+  /[1-9][\d.]*[\s,]+[+-]?[\d.\s,+-]*\s[a-z°%]+$/i.test(text) &&
+  !/\sm$|deg$|°$/i.test(text);
+
+/** The values of a list. In `150 x 100 cm`, the unit is that of all. */
+export function wordsOf(text: string): string[] {
+  const sides = text.trim().split(TIMES);
+  const unit = sides.length > 1 && LAST_UNIT.exec(sides.join(' '))?.[1];
+  const spaced = sides
+    .map((side, n) => (unit && n < sides.length - 1 ? side + unit : side))
+    .join(' ');
+  return spaced
+    .replace(SPACED_UNIT, '')
+    .replace(/\s*\/\s*/g, '/')
+    .split(/\s*,\s*|\s+/);
+}
+
+/** Values separated by spaces, commas or an `x`. */
 export const list =
   <T>(parse: Parser<T>): Parser<T[]> =>
   (text) => {
-    const values = text
-      .trim()
-      .split(/\s*,\s*|\s+/)
-      .map(parse);
-    return values.every((value) => value !== undefined) ? values : undefined;
+    const values = wordsOf(text).map(parse);
+    const isRead = values.every((value) => value !== undefined);
+    return isRead && !hasLooseUnit(text.trim()) ? values : undefined;
   };
+
+/** Why text with numbers in it may have been meant otherwise than it reads. `isRead` says that it has a value all the same. */
+export function doubtAbout(text: string, isRead: boolean): string | undefined {
+  const isMixed = /[\d.a-z°]\s+[\d.+-]/i.test(text);
+  if (/\d,\d/.test(text) && (isMixed || !isRead)) {
+    return 'A comma can separate two values, so write a decimal with a point, as in 0.5, and thousands with no mark.';
+  }
+  if (isRead || !hasLooseUnit(text.trim())) return undefined;
+  return 'Its unit may be meant for the last number or for all, so give each its own.';
+}
 
 /** Exactly `count` values. If `repeat` is set, one value stands for all. */
 function tuple(count: number, parse: Parser<number>, repeat: boolean): Parser<readonly number[]> {

@@ -36,6 +36,14 @@ describe('attributes and properties', () => {
     expect(element.softIterations).to.equal(10);
   });
 
+  it('warn that paused="false" pauses', async () => {
+    const { element, seen } = mount(`${SMALL_SHEET} paused="false"`);
+    await element.ready;
+    expect(element.paused).to.equal(true);
+    expect(seen.warning.map(({ code }) => code)).to.deep.equal(['attribute']);
+    expect(seen.warning[0].message).to.include('paused="false" turns paused on');
+  });
+
   it('keep the default and warn when a value is bad', async () => {
     const bad = {
       gravity: '0 -9.81',
