@@ -1,6 +1,6 @@
 import type { Picture } from '../mesh/material.ts';
 import { messageOf, type Warn } from '../scene/errors.ts';
-import { quote, type Bytes } from './reading.ts';
+import { ignored, quote, type Bytes } from './reading.ts';
 
 /** The images that browsers decode in a worker, by how they start. Names and servers often lie. */
 const TYPES: readonly [RegExp, string][] = [
@@ -12,12 +12,15 @@ const TYPES: readonly [RegExp, string][] = [
   [/^BM/, 'image/bmp'],
 ];
 
+/** The file is there, but is no picture that can be used. */
+class WrongFormat extends Error {}
+
 export function pictureOf(name: string, bytes: Bytes): Picture {
   const head = String.fromCharCode(...bytes.subarray(0, 12));
   const mimeType = TYPES.find(([pattern]) => pattern.test(head))?.[1];
   if (mimeType) return { name, mimeType, bytes };
   const what = head.includes('KTX') ? 'a KTX image, and not' : 'not';
-  throw new Error(`It is ${what} PNG, JPEG, WebP, AVIF, GIF or BMP.`);
+  throw new WrongFormat(`It is ${what} PNG, JPEG, WebP, AVIF, GIF or BMP.`);
 }
 
 /** A picture that cannot be had is a warning, and the cloth does without it. */
@@ -31,6 +34,7 @@ export async function loadPicture(
   } catch (cause) {
     const message = `The texture ${quote(name)} is left out. ${messageOf(cause)}`;
     warn({ code: 'missing-file', message });
+    if (cause instanceof WrongFormat) warn(ignored(`the picture ${quote(name)} in another format`));
     return undefined;
   }
 }

@@ -5,9 +5,10 @@ import { inSlices } from '../scene/slices.ts';
 import { downloadFile, shorten, type Download } from './download.ts';
 import { formatOf } from './identify.ts';
 import { scanObj, takeMesh, type ObjMesh } from './obj.ts';
+import { isMaterialName } from './obj/scan.ts';
 import type { Listeners } from './optional/context.ts';
 import { runTask } from './optional/run.ts';
-import type { Choice } from './reading.ts';
+import { ignored, quote, type Choice } from './reading.ts';
 
 export interface Wanted extends Choice {
   url: string;
@@ -22,10 +23,12 @@ async function readObj({ url, bytes }: Download, choices: Choice[], listeners: L
   const taken: ObjMesh[] = [];
   for (const choice of choices) taken.push(await inSlices(takeMesh(file, choice), signal));
   const withMaterials = taken.filter((_, c) => !choices[c].bare);
+  const names = [...new Set(withMaterials.flatMap(({ materialNames }) => materialNames.slice(1)))];
+  for (const what of file.others) warn(ignored(what));
+  const [named] = names.filter(isMaterialName);
+  if (file.libraries.size === 0 && named)
+    warn(ignored(`the material ${quote(named)} with no mtllib line`));
   if (file.libraries.size > 0 && withMaterials.length > 0) {
-    const names = [
-      ...new Set(withMaterials.flatMap(({ materialNames }) => materialNames.slice(1))),
-    ];
     const request = { url, libraries: [...file.libraries], attached: file.attached, names };
     try {
       const materials = await runTask('obj', 'materials', request, listeners);

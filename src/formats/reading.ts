@@ -1,5 +1,5 @@
 /** What the readers have in common. */
-import { ClothError, type Warn } from '../scene/errors.ts';
+import { ClothError, type Warn, type WarningDetail } from '../scene/errors.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -25,3 +25,9 @@ export function noSuchNames(format: string, missing: string[], known: Iterable<s
   const wanted = missing.map(quote).join(', ');
   return new ClothError('empty', `The ${format} file has no faces under ${wanted}. It has ${has}.`);
 }
+
+/** Warns that a file has something which is not used. */
+export const ignored = (what: string): WarningDetail => ({
+  code: 'ignored',
+  message: `The file has ${what}, which is not used.`,
+});

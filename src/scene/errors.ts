@@ -2,7 +2,14 @@ export type ErrorCode =
   'no-webgpu' | 'worker' | 'fetch' | 'format' | 'empty' | 'too-large' | 'device-lost';
 
 export type WarningCode =
-  'attribute' | 'units' | 'missing-file' | 'intersections' | 'over-constrained' | 'range' | 'slow';
+  | 'attribute'
+  | 'units'
+  | 'missing-file'
+  | 'intersections'
+  | 'over-constrained'
+  | 'range'
+  | 'slow'
+  | 'ignored';
 
 export interface ErrorDetail {
   /** For programs. */

@@ -313,9 +313,22 @@ describe('glTF materials', () => {
         emissiveTexture: { index: 0 },
       });
       const { warnings, palette } = await read(file, { beside });
-      expect(warnings.map(({ code }) => code)).to.deep.equal(['missing-file']);
+      const codes = ['missing-file', ...(uri in beside ? ['ignored'] : [])];
+      expect(warnings.map(({ code }) => code)).to.deep.equal(codes);
       expect(warnings[0].message).to.match(message);
       expect(palette[1]).to.deep.include({ maps: {}, metallic: 0, emissive: [0, 0, 0] });
     }
+  });
+
+  it('names an extension and a set of UVs that it does not use, once each', async () => {
+    const file = printedSquare(await quarters());
+    expect((await read(file)).warnings).to.deep.equal([]);
+    const { attributes } = file.json.meshes[0].primitives[0];
+    attributes.TEXCOORD_1 = attributes.TEXCOORD_0;
+    const extensionsUsed = ['KHR_texture_transform', 'KHR_materials_clearcoat'];
+    const { warnings } = await read(file.with({ extensionsUsed }));
+    expect(warnings.map(({ code }) => code)).to.deep.equal(['ignored', 'ignored']);
+    expect(warnings[0].message).to.include('KHR_materials_clearcoat');
+    expect(warnings[1].message).to.include('TEXCOORD_1');
   });
 });

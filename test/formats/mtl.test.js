@@ -30,6 +30,8 @@ describe('the MTL reader', () => {
     'KD 0,5 0,25 1 # blue\r\nstray words': { color: [0.5, 0.25, 1] },
     'Kd 0.5 \\\n 0.25 7': { color: [0.5, 0.25, 1] },
     'Kd 0.5': { color: [0.5, 0.5, 0.5] },
+    'Kd 255 0 0': { color: [1, 0, 0] },
+    'Kd 0 255 255\nKe 20 0.5 0': { color: [0, 1, 1], emissive: [1, 0.5, 0] },
     'Kd spectral a.rfl': {},
     'Ns 250': { roughness: 0.5 },
     'Ns 250\nKs 0 0 0': {},
@@ -105,13 +107,31 @@ describe('the MTL reader', () => {
     expect(asked).to.deep.equal(Object.keys(files));
   });
 
+  it('finds a name that is spelt otherwise, unless another has that very name', async () => {
+    const text = 'newmtl Red_Silk\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\nnewmtl Blue\nKd 0 1 1';
+    const names = ['RED_SILK', '"red silk"', 'blue', 'Blue'];
+    const { materials, warnings } = await read({ 'm.mtl': text }, { names });
+    const colors = names.map((name) => materials.get(name).color.join(' '));
+    expect(colors).to.deep.equal(['1 0 0', '1 0 0', '0 0 1', '0 1 1']);
+    expect(warnings).to.deep.equal([]);
+  });
+
+  it('names a map that it does not use', async () => {
+    const { warnings } = await readOne('map_Kd a.png\nmap_Ka a.png\nmap_Ks shine.png');
+    expect(warnings.map(({ code }) => code)).to.deep.equal(['ignored']);
+    expect(warnings[0].message).to.include('"shine.png" as map_ks');
+  });
+
   it('warns of the materials that no library defines', async () => {
     const warningsOf = async (text, names) => (await read({ 'm.mtl': text }, { names })).warnings;
+    const unused = (what) =>
+      `The file has the material ${what} with no definition, which is not used.`;
     const leftOut = (what) => [
       {
         code: 'missing-file',
         message: `The materials that no MTL file defines are left out: ${what}.`,
       },
+      { code: 'ignored', message: unused(what) },
     ];
     expect(await warningsOf('', ['silk', 'wool'])).to.deep.equal(leftOut('"silk" and 1 more'));
     expect(await warningsOf('newmtl silk', ['silk', 'wool'])).to.deep.equal(leftOut('"wool"'));

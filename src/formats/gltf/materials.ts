@@ -18,6 +18,8 @@ export interface MaterialBinding {
   material: Material;
   /** The one set of texture coordinates that the cloth keeps. */
   texCoord: number;
+  /** The maps that would need another. */
+  unplaced: MapName[];
 }
 
 type Slot = [name: MapName, texture?: Texture | null, info?: TextureInfo | null];
@@ -114,7 +116,10 @@ async function bindingOf(source: Source, pictureOf: PictureOf): Promise<Material
     }),
     maps,
   };
-  return { material: checked(material), texCoord };
+  const unplaced = filled
+    .filter(({ info }) => texCoordOf(info) !== texCoord)
+    .map(({ name }) => name);
+  return { material: checked(material), texCoord, unplaced };
 }
 
 /** A plain image comes first, since every browser decodes it. KTX comes last, for its warning. */

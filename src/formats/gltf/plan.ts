@@ -31,7 +31,7 @@ type CountOf = (accessor: number) => number;
 const only = (attributes: Attributes, wanted: RegExp): Attributes =>
   Object.fromEntries(Object.entries(attributes).filter(([name]) => wanted.test(name)));
 
-const hasTriangles = ({ mode = MODES.triangles, attributes }: GLTF.IMeshPrimitive) =>
+export const hasTriangles = ({ mode = MODES.triangles, attributes }: GLTF.IMeshPrimitive) =>
   mode >= MODES.triangles && mode <= MODES.fan && attributes?.POSITION !== undefined;
 
 export function sizeOf({ primitive, attributes, instances, twin }: Part, countOf: CountOf) {

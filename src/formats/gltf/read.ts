@@ -1,12 +1,13 @@
 import type { Mesh } from '../../mesh/mesh.ts';
 import { ClothError, messageOf } from '../../scene/errors.ts';
-import type { Bytes, Choice, SideFiles } from '../reading.ts';
+import { ignored, type Bytes, type Choice, type SideFiles } from '../reading.ts';
 import { decodeAccessors, type Decoders } from './accessors.ts';
 import { assemble } from './assemble.ts';
 import { fault, openContainer } from './container.ts';
 import { readMaterials } from './materials.ts';
 import { NodeTree } from './nodes.ts';
 import { plan } from './plan.ts';
+import { unusedIn } from './unused.ts';
 import { Views } from './views.ts';
 
 /** A mesh for each choice from a glTF or GLB file, in the file's own units. */
@@ -27,6 +28,7 @@ export async function readGltf(
     const withMaterials = plans.filter((_, c) => !choices[c].bare).flat();
     const wanted = new Set(withMaterials.flatMap(({ primitive }) => primitive.material ?? []));
     const bindings = await readMaterials(json, [...wanted], views, files);
+    for (const what of unusedIn(json, withMaterials, bindings)) files.warn(ignored(what));
     return plans.map((parts, c) =>
       assemble(parts, accessorOf, ({ primitive: { material = -1 } }) =>
         choices[c].bare ? undefined : bindings.get(material),

@@ -5,10 +5,10 @@ import { fromBase64 } from '../base64.ts';
 import { otherFormatOf } from '../identify.ts';
 import { once } from '../once.ts';
 import { loadPicture, pictureOf } from '../picture.ts';
-import { quote, type Bytes } from '../reading.ts';
+import { ignored, quote, type Bytes } from '../reading.ts';
 import { decodeText } from '../text.ts';
 import { materialOf, scanMtl } from './mtl.ts';
-import { ATTACHED } from './scan.ts';
+import { ATTACHED, isMaterialName } from './scan.ts';
 
 export interface MaterialRequest {
   /** Of the OBJ file. */
@@ -21,10 +21,13 @@ export interface MaterialRequest {
 type Found = { url: string; bytes: Bytes };
 export type Fetch = (reference: string, base: string) => Promise<Found>;
 
-/** What exporters write after `usemtl` for faces that have no material. */
-const NO_MATERIAL = ['', '(null)', 'None'];
-
 const withoutComment = (name: string) => name.replace(/\s*#.*/, '');
+/** Programs change the case of a name, quote it, or write its spaces as underscores. */
+const spelling = (name: string) =>
+  withoutComment(name)
+    .toLowerCase()
+    .replace(/^"(.*)"$/, '$1')
+    .replace(/\s+/g, '_');
 
 /** One line may list several files, and a name may hold spaces. */
 const pathsIn = (line: string): string[] =>
@@ -80,6 +83,7 @@ export async function readMaterials(
   warn: Warn,
 ): Promise<Map<string, Material>> {
   const carried = unpack(attached);
+  const warnOnce = once((what: string) => warn(ignored(what)));
   const readLibrary = async (path: string) => {
     const lines = carried.get(path);
     try {
@@ -104,21 +108,24 @@ export async function readMaterials(
   const read = await Promise.all(paths.map(readLibrary));
   // The first library to have a name gives it its meaning.
   const all = read.toReversed().flatMap((materials) => materials ?? []);
-  const exactly = new Map(all.map((each) => [each.name, each]));
-  const loosely = new Map(all.map((each) => [withoutComment(each.name), each]));
+  const lookups = [(name: string) => name, withoutComment, spelling].map((keyOf) => {
+    const byKey = new Map(all.map((each) => [keyOf(each.name), each]));
+    return (name: string) => byKey.get(keyOf(name)) ?? [];
+  });
   const found = names.map(async (name) => {
-    const { statements, picture } = exactly.get(name) ?? loosely.get(withoutComment(name)) ?? {};
+    const { statements, picture } = lookups.flatMap((lookUp) => lookUp(name)).at(0) ?? {};
     return statements && picture
-      ? [[name, await materialOf(name, statements, picture)] as const]
+      ? [[name, await materialOf(name, statements, picture, warnOnce)] as const]
       : [];
   });
   const materials = new Map((await Promise.all(found)).flat());
-  const missing = names.filter((name) => !materials.has(name) && !NO_MATERIAL.includes(name));
+  const missing = names.filter((name) => !materials.has(name) && isMaterialName(name));
   // A library that could not be read has had its warning.
   if (missing.length > 0 && !read.includes(undefined)) {
     const others = missing.length > 1 ? ` and ${missing.length - 1} more` : '';
     const message = `The materials that no MTL file defines are left out: ${quote(missing[0])}${others}.`;
     warn({ code: 'missing-file', message });
+    warn(ignored(`the material ${quote(missing[0])}${others} with no definition`));
   }
   return materials;
 }

@@ -7,6 +7,8 @@ import {
   type Picture,
   type TextureMap,
 } from '../../mesh/material.ts';
+import { byteToLinear } from '../../scene/values.ts';
+import { quote } from '../reading.ts';
 import { Fields, toNumber } from './fields.ts';
 
 /** What follows each keyword of one material. */
@@ -72,11 +74,16 @@ function parseMap(statement: string) {
 
 const isBlack = (color?: Vector) => color?.every((value) => value === 0);
 
-/** Colours are taken as linear, as Blender writes them. */
+/** A colour with a channel above this was written as three bytes. One a little over 1 is only too bright. */
+const BRIGHTEST = 10;
+const MAP = /^(map_.*|bump|disp|decal|refl|norm)$/;
+
+/** Colours are taken as linear, as Blender writes them, and bytes as sRGB. `ignore` is told of each map that is not used. */
 export async function materialOf(
   name: string,
   statements: Statements,
   pictureOf: (path: string) => Promise<Picture | undefined>,
+  ignore: (what: string) => void,
 ): Promise<Material> {
   const numbers = (keyword: string) =>
     (statements.get(keyword) ?? '')
@@ -87,7 +94,12 @@ export async function materialOf(
   const number = (keyword: string) => numbers(keyword).at(0);
   const color = (keyword: string) => {
     const [r, g = r, b = r] = numbers(keyword);
-    return r === undefined ? undefined : pointAt([r, g, b].map(saturate), 0);
+    if (r === undefined) return undefined;
+    const areBytes = keyword !== 'ke' && Math.max(r, g, b) > BRIGHTEST;
+    return pointAt(
+      [r, g, b].map((value) => saturate(areBytes ? byteToLinear(value) : value)),
+      0,
+    );
   };
   const mapOf = (keyword: string) => {
     const map = parseMap(statements.get(keyword) ?? '');
@@ -99,6 +111,11 @@ export async function materialOf(
     normal: mapOf('norm') ?? mapOf('map_kn') ?? bump,
     emissive: mapOf('map_ke'),
   };
+  const used = Object.values(named).map((map) => map?.path);
+  for (const keyword of statements.keys()) {
+    const path = MAP.test(keyword) && mapOf(keyword)?.path;
+    if (path && !used.includes(path)) ignore(`the picture ${quote(path)} as ${keyword}`);
+  }
   const maps: Material['maps'] = {};
   await Promise.all(
     (['color', 'normal', 'emissive'] as const).map(async (slot) => {

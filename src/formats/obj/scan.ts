@@ -12,6 +12,13 @@ export const BATCH = 4096;
 const MAX_CORNERS = 50_000;
 const MAX_LIBRARIES = 1000;
 
+const OTHERS = new Map([
+  ['l', 'a set of lines'],
+  ['p', 'a set of points'],
+  ['curv', 'a free-form curve'],
+  ['surf', 'a free-form surface'],
+]);
+
 /** A typed array that grows. */
 class List<Values extends Float64Array | Float32Array | Int32Array> {
   length = 0;
@@ -46,6 +53,9 @@ export interface Run {
   triangles: number;
 }
 
+/** Exporters write these after `usemtl` for faces that have no material. */
+export const isMaterialName = (name: string): boolean => !['', '(null)', 'None'].includes(name);
+
 export const fault = (line: number, problem: string) =>
   new ClothError('format', `Line ${line} of the OBJ file ${problem}.`);
 
@@ -64,6 +74,8 @@ export class ObjFile {
   readonly libraries = new Set<string>();
   /** The text from the first comment that carries a side file. */
   attached = '';
+  /** What it has besides faces. */
+  readonly others = new Set<string>();
   statements = 0;
 
   #triangles = 0;
@@ -84,7 +96,8 @@ export class ObjFile {
 
   #statement(fields: Fields): void {
     this.statements++;
-    switch (fields.field.toLowerCase()) {
+    const keyword = fields.field.toLowerCase();
+    switch (keyword) {
       case 'v':
         return this.#vertex(fields);
       case 'vt':
@@ -101,7 +114,9 @@ export class ObjFile {
       case 'usemtl':
         return this.#change({ material: fields.rest() });
       case 'mtllib':
-        limit(this.libraries.add(fields.rest()).size, MAX_LIBRARIES, 'MTL files');
+        return limit(this.libraries.add(fields.rest()).size, MAX_LIBRARIES, 'MTL files');
+      default:
+        if (OTHERS.has(keyword)) this.others.add(OTHERS.get(keyword)!);
     }
   }
 
