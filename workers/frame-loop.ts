@@ -44,6 +44,7 @@ export class FrameLoop {
   #viewing = DEFAULT_VIEWING;
   #scheduled = false;
   #stopped = false;
+  #interruptions = 0;
   /** Whether the cloth has been awake since the latest picture. */
   #hasMoved = true;
   #reportedAt = 0;
@@ -94,6 +95,11 @@ export class FrameLoop {
     }
   }
 
+  /** Ends the calls of `step` that are under way or waiting. */
+  interrupt(): void {
+    this.#interruptions++;
+  }
+
   reset(): Promise<void> {
     return this.command(async () => {
       this.drag.release();
@@ -105,15 +111,16 @@ export class FrameLoop {
     });
   }
 
-  /** Steps until the step that `goalFrom` gives for the present one. Stops early if the cloth is replaced. */
+  /** Steps until the step that `goalFrom` gives for the present one. Stops early if the cloth is replaced, or on `interrupt`. */
   step(goalFrom: (step: number) => number): Promise<Statistics> {
     const { simulation } = this;
+    const interruptions = this.#interruptions;
     return this.command(async () => {
       const played = simulation.takeStatistics(this.#reportedAt);
       if (played.steps > 0) this.host.report('statistics', played);
       const goal = this.#stopped ? 0 : goalFrom(simulation.step);
       let drawnAt = performance.now();
-      while (simulation.step < goal && !this.#stopped) {
+      while (simulation.step < goal && !this.#stopped && this.#interruptions === interruptions) {
         await this.#advance({ steps: 1, timestep: simulation.settings.timestep });
         if (simulation.step === goal || performance.now() - drawnAt > REPORT_EVERY_MS) {
           await this.draw();

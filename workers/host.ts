@@ -105,6 +105,7 @@ export class Host implements WorkerApi {
     this.#settings = settings;
     this.#load?.ending.abort();
     const load = (this.#load = { number, scene, settings, ending: new AbortController() });
+    this.#loop?.interrupt();
     if (!keepsCloth(scene, this.#loop?.scene.geometry.scene)) this.#clear();
     this.#start(load).catch((cause: unknown) => {
       if (!load.ending.signal.aborted) this.#report('error', describeError(cause));
@@ -127,7 +128,7 @@ export class Host implements WorkerApi {
 
   release = () => this.#loop?.drag.release();
 
-  reset = () => resultOf(this.#withLoop((loop) => loop.reset()));
+  reset = () => resultOf(this.#withLoop((loop) => (loop.interrupt(), loop.reset())));
 
   step(count: number) {
     // After a lost device it goes on to the same step, which comes after those of earlier calls.

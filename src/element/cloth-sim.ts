@@ -144,7 +144,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     this.paused = true;
   }
 
-  /** Puts the cloth back where it started. Frames under way still send their events; `await step(0)` waits for the reset. */
+  /** Puts the cloth back where it started. It ends any `step()` that is under way, as a new load does. Frames under way still send their events; `await step(0)` waits for the reset. */
   reset(): void {
     // With no cloth there is nothing to reset, and any failure has had its `error` event.
     this.#whenLoaded((api) => api.reset()).catch(() => {});

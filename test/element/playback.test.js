@@ -144,6 +144,17 @@ describe('<cloth-sim>', () => {
     expect(seen.error).to.deep.equal([]);
   });
 
+  it('ends a long step() on reset, and on a new cloth', async () => {
+    const { element } = mount(`${FALLING} paused`);
+    for (const interrupt of [() => element.reset(), () => (element.size = '0.15')]) {
+      const endless = element.step(1e6);
+      await next(element, 'frame');
+      interrupt();
+      expect((await endless).step).to.be.within(1, 1e5);
+      expect((await element.step(2)).step).to.equal(2);
+    }
+  });
+
   it('keeps its cloth when moved, and starts again after being removed', async () => {
     const { element } = mount(`${FALLING} paused`);
     await element.step(2);
