@@ -76,7 +76,7 @@ fn coupleVertex(i: u32) {
   // The bits of floats that are not negative sort like the floats.
   raiseInGroup(0u, bitcast<u32>(stretch));
   raiseInGroup(1u, bitcast<u32>(length(correction) / maxDisplacementOf(i)));
-  raiseInGroup(2u, bitcast<u32>(lag));
+  raiseInGroup(2u, bitcast<u32>(lag + select(0.0, motions[i].shortfall, isPinned(i))));
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,14 +1,14 @@
 // The cloth's own forces and their blocks of H. Each hinge works out what acts along its edge, from
 // the triangles on its two sides, so nothing is scattered.
 
-import package::geometry::numeric::{IDENTITY, TINY, lengthSquared, outer, packAxis};
+import package::geometry::numeric::{IDENTITY, TINY, direction, hash, lengthSquared, noise, outer, packAxis};
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{NONE, Triangle, fabrics, hinges, triangles, world};
 import package::dynamics::bending::{Bend, evaluateBend, footOf};
 import package::dynamics::matrix::{blocks, makeBlocks};
 import package::dynamics::membrane::{Ends, evaluateLimit, evaluateMembrane};
 import package::dynamics::state::{isFirstIteration, spansOf};
-import package::dynamics::tuning::{LIMP, SIDEWAYS};
+import package::dynamics::tuning::{IMPERFECTION, LIMP, SIDEWAYS};
 
 /** What a hinge gives its ends. */
 struct Pull {
@@ -159,6 +159,11 @@ fn assembleHinges(@builtin(global_invocation_id) id: vec3u) {
     let angles = addTriangle(&sum, hinge.faces.y, c.xyw, mat2x3f(now[0], now[2]), mat2x3f(taut[0], taut[2]), hinge.partners.zw);
     sum.coupled.y = dot(hinge.couplings.zw, angles);
   }
+
+  // Real cloth is never exactly flat. Where this is, an edge that pushes does so a little askew, so that it can buckle.
+  let flatness = saturate(1.0 - abs(bend.angle + hinge.restAngle) / IMPERFECTION);
+  let pushing = max(-dot(sum.force, direction(now[0])), 0.0);
+  sum.force += IMPERFECTION * flatness * pushing * noise(hash(c.x) + c.y) * direction(cross(now[0], now[1]));
 
   let stiffnesses = bendStiffnesses(facesOf(h));
   let scale = inverseSqrt(max(dot(hinge.bounds, stiffnesses), TINY));

@@ -2,19 +2,21 @@
 
 import package::geometry::numeric::capped;
 import package::gpu::dispatch::{WORKGROUP, argument};
-import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, vertices, world};
+import package::state::cloth::{floorFor, isPinned, isVertex, maxDisplacementOf, motions, vertices, world};
 import package::state::contacts::{NO_CONTACT, touches};
 import package::state::pins::pinGoal;
 import package::state::tuning::MOST_AUTO_STEPS;
 import package::dynamics::state::{History, fall, histories};
 import package::dynamics::surroundings::nextFloorPreload;
 
-/** A pin that was stopped presses on gently. Asking for all its move would drag the cloth ahead of it. */
+/** A pin stays above the floor. One that was stopped presses on gently. Asking for all its move would drag the cloth ahead of it. */
 fn pinDisplacement(i: u32) -> vec3f {
   let step = maxDisplacementOf(i);
   let gentle = max(2.0 * world.timestep * length(motions[i].velocity), 0.5 * step);
   let most = select(MOST_AUTO_STEPS * step, gentle, motions[i].stopped != 0u);
-  return capped(pinGoal(i) - motions[i].position, most);
+  let goal = pinGoal(i);
+  let here = motions[i].position;
+  return capped(vec3f(goal.x, max(goal.y, floorFor(here.y)), goal.z) - here, most);
 }
 
 /** Newton starts from where the cloth would coast to. */
@@ -29,6 +31,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
   }
   if isPinned(i) {
     motions[i].displacement = pinDisplacement(i);
+    motions[i].shortfall = length((pinGoal(i) - motions[i].position) - motions[i].displacement);
   } else {
     motions[i].displacement = world.timestep * motions[i].velocity;
   }

@@ -7,6 +7,8 @@
  * mesh. With more, triangles lock against one another and stand like paper. With less, cloth shrinks in a pile.
  */
 const COMPRESSION = 0.1;
+/** Radians by which flat cloth is taken to be uneven. With less, it stands like a board for longer; more ripples it. */
+const IMPERFECTION = 1e-3;
 /** The least share of its stiffness by which a thread resists turning. Less is under the rounding of its blocks. */
 const LEAST_ACROSS = 2e-7;
 /** An edge stiffens over this last share of the strain that its stretch limit allows. Less needs more sweeps. */

@@ -200,6 +200,7 @@ fn split(@builtin(global_invocation_id) id: vec3u) {
     0.5 * (motions[ends.x].velocity + motions[ends.y].velocity),
     0u,
     0.5 * (motions[ends.x].displacement + motions[ends.y].displacement),
+    0.0,
   );
 
   let spare = world.loadedTriangles + 2u * (m - world.loadedVertices);

@@ -150,6 +150,8 @@ struct Motion {
   stopped: u32,
   /** The solver's target for this time step, as a move from `position`. Any bits may be here. */
   displacement: vec3f,
+  /** How far that leaves a pinned vertex from where its pin wants it. It is only reported. */
+  shortfall: f32,
 }
 
 @group(0) @binding(1) var<uniform> world: World;

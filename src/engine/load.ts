@@ -2,11 +2,12 @@
 import { once } from '../formats/once.ts';
 import { runTask } from '../formats/optional/run.ts';
 import { readMeshes } from '../formats/read.ts';
-import type { Vector } from '../geometry/vector.ts';
+import { usedBox } from '../geometry/surface.ts';
+import { multiply, subtract, type Vector } from '../geometry/vector.ts';
 import { meshShape, solidShape, type ColliderShape } from '../mesh/collider-shape.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 import { makeSheet } from '../mesh/sheet.ts';
-import { guessUnit, inMetres, unitOf } from '../mesh/units.ts';
+import { checkBody, guessUnit, inMetres, unitOf } from '../mesh/units.ts';
 import type { Request } from '../prepare/resample/resample.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
@@ -17,6 +18,7 @@ import {
   type Scene,
   type Unit,
 } from '../scene/scene.ts';
+import { checkCounts } from '../state/slots.ts';
 import { fitEdges, type Speedometer } from './fit.ts';
 
 /** How far the progress is once the files are read. */
@@ -108,6 +110,14 @@ function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
   });
 }
 
+const longestOf = (scene: Scene, pieces: Geometry['pieces']) =>
+  Math.max(
+    ...pieces.flatMap(({ mesh }, p) => {
+      const { low, high } = usedBox(mesh);
+      return multiply(subtract(high, low), scene.pieces[p].transform.scale).map(Math.abs);
+    }),
+  );
+
 /** A body and its garment come from one program, though their sizes would lead to two guesses. */
 function makeColliders(
   { scene, earlier, kept, warn }: Loading,
@@ -128,7 +138,9 @@ function makeColliders(
     const units = source.units === 'auto' && ofCloth ? ofCloth.unit : source.units;
     bodies[c] = { mesh, units };
     if (oldShape && units === old?.units) return oldShape;
-    return meshShape(inMetres(mesh, unitOf(mesh, units, scale, warn), source.up), scale);
+    const shape = meshShape(inMetres(mesh, unitOf(mesh, units, scale, warn), source.up), scale);
+    if (!source.hasOwnUnits) checkBody(shape.box, longestOf(scene, pieces), warn);
+    return shape;
   });
   return { shapes, bodies };
 }
@@ -146,6 +158,7 @@ export async function loadGeometry(
   { scene, settings }: ResolvedScene,
   { earlier, signal, report, speedometer, read = readMeshes }: LoadOptions,
 ): Promise<Geometry> {
+  checkCounts(settings);
   const kept = matchScenes(scene, earlier?.scene);
   const warn: Warn = (warning) => report('warning', warning);
   const loading = { scene, earlier, kept, signal, warn };

@@ -10,6 +10,7 @@ import { Recorder } from '../gpu/recorder.ts';
 import { countColliderCrossings } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { checkReach } from '../safety/reach.ts';
 import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { SettledDetail, Snapshot, Statistics } from '../scene/reports.ts';
@@ -20,6 +21,7 @@ import { packForest } from '../state/forest.ts';
 import { GpuCloth } from '../state/gpu-cloth.ts';
 import { VertexOrder } from '../state/order.ts';
 import { maxDisplacementOf } from '../state/rest-shape.ts';
+import { checkCounts } from '../state/slots.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
 import { capture, unpack } from './capture.ts';
 import { Sleep } from './sleep.ts';
@@ -85,6 +87,7 @@ export class Simulation {
         made.configure(settings);
         return made;
       });
+      checkReach(cloth, shapes, simulation.colliders.goals, warn);
       await simulation.reset(saved, signal, progress);
       return simulation;
     } catch (cause) {
@@ -131,6 +134,7 @@ export class Simulation {
 
   /** Applies from the next step. */
   configure(settings: Settings): void {
+    checkCounts(settings);
     const forces = ({ gravity, wind, timestep }: Settings) => [gravity, wind, timestep];
     if (this.step > 0 && !same(forces(settings), forces(this.settings))) {
       this.stages.contact.lists.expect(Infinity);

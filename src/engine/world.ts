@@ -33,12 +33,13 @@ export class World {
   #settings!: Settings;
   #fades: FabricFade[] = [];
   #pinned = false;
+  #isPinUnderFloor = false;
   #drag?: Drag;
 
   constructor(
     private readonly gpuCloth: GpuCloth,
     private readonly colliderCount: number,
-    warn: Warn,
+    private readonly warn: Warn,
     /** Called when anything changes that could move cloth at rest. */
     private readonly onChange: () => void,
   ) {
@@ -87,6 +88,7 @@ export class World {
       this.#pinned = this.pins.owners.some(Boolean);
       this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag));
     }
+    this.#checkPins();
     settings.pieces.forEach(({ fabric }, p) => {
       if (running) this.#fades[p].aimAt(fabric);
       else this.#fades[p] = new FabricFade(fabric);
@@ -127,6 +129,18 @@ export class World {
     const travel = Math.max(this.pins.advance(share), this.#drag?.advance(timestep) ?? 0);
     this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
     return travel;
+  }
+
+  /** An `auto` floor is not there for pinned cloth. */
+  #checkPins(): void {
+    const floor = this.floor ?? -Infinity;
+    const isUnder = this.pins.goesUnder(floor - this.gapFloor);
+    if (isUnder && !this.#isPinUnderFloor) {
+      const message =
+        'A pin is under the floor, so it holds the cloth on the floor above its place. Raise the pin, or lower the floor.';
+      this.warn({ code: 'over-constrained', message });
+    }
+    this.#isPinUnderFloor = isUnder;
   }
 
   #send(timestep: number): void {

@@ -1,8 +1,6 @@
-import { PIECES } from '../generated/shaders.ts';
 import { joinSurfaces, type Surface } from '../geometry/surface.ts';
 import { distance, pointAt, type Vector } from '../geometry/vector.ts';
 import { atOnce, within, type Work } from '../geometry/work.ts';
-import { ClothError } from '../scene/errors.ts';
 import type { SurfaceAttributes } from './attributes.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
 import { findTopology, type Topology } from './topology.ts';
@@ -48,9 +46,6 @@ export const edgesWithin = ({ edges }: Topology, { start, end }: Range): Uint32A
  * vertices, which lets it carry on from one load to the next.
  */
 export function* joinPieces(inputs: readonly PieceInput[], keptOrigin?: Vector): Work<Cloth> {
-  if (inputs.length > PIECES) {
-    throw new ClothError('too-large', `A scene holds ${PIECES} pieces, not ${inputs.length}.`);
-  }
   const ownOrigin = originFor(inputs);
   const origin = keptOrigin ?? ownOrigin;
   const cleaned: CleanPiece[] = [];

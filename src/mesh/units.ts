@@ -1,6 +1,6 @@
 import { mapPoints } from '../geometry/pose.ts';
-import { usedBox, type Surface } from '../geometry/surface.ts';
-import { scaled, type Vector } from '../geometry/vector.ts';
+import { usedBox, type Box, type Surface } from '../geometry/surface.ts';
+import { scaled, subtract, type Vector } from '../geometry/vector.ts';
 import type { Warn } from '../scene/errors.ts';
 import { METRES_PER_UNIT, type Unit } from '../scene/scene.ts';
 import type { Mesh } from './mesh.ts';
@@ -11,6 +11,10 @@ const LONGEST_PLAUSIBLE = 8;
 const GUESSES = ['dm', 'cm', 'mm'] as const;
 const LONGEST_GUESSED = 2.5;
 
+const likelyUnitOf = (size: number) =>
+  GUESSES.find((unit) => size * METRES_PER_UNIT[unit] <= LONGEST_GUESSED) ?? 'mm';
+const rounded = (value: number) => Number(value.toPrecision(3));
+
 /** By the longest surface. `scale` counts: a page that scales a file has chosen its unit. */
 export function guessUnit(surfaces: readonly Surface[], scale: Vector, warn: Warn): Unit {
   const sides = surfaces
@@ -18,8 +22,7 @@ export function guessUnit(surfaces: readonly Surface[], scale: Vector, warn: War
     .flatMap(({ low, high }) => scale.map((factor, k) => Math.abs(factor) * (high[k] - low[k])));
   const size = Math.max(...sides);
   if (size <= LONGEST_PLAUSIBLE) return 'm';
-  const unit = GUESSES.find((u) => size * METRES_PER_UNIT[u] <= LONGEST_GUESSED) ?? 'mm';
-  const rounded = (value: number) => Number(value.toPrecision(3));
+  const unit = likelyUnitOf(size);
   warn({
     code: 'units',
     message:
@@ -27,6 +30,21 @@ export function guessUnit(surfaces: readonly Surface[], scale: Vector, warn: War
       `${rounded(size * METRES_PER_UNIT[unit])} m long. Set the units attribute to say otherwise.`,
   });
   return unit;
+}
+
+/** A collider that is this many times as long as the cloth is likely to be in another unit. */
+const LARGEST_BODY = 20;
+
+/** Warns of a body that dwarfs the cloth. It stays as it is, since a page may want a large collider. */
+export function checkBody({ low, high }: Box, clothSize: number, warn: Warn): void {
+  const size = Math.max(...subtract(high, low));
+  if (size <= Math.max(LONGEST_PLAUSIBLE, LARGEST_BODY * clothSize)) return;
+  warn({
+    code: 'units',
+    message:
+      `A collider is ${rounded(size)} m long, and the cloth ${rounded(clothSize)} m. If its file is in another ` +
+      `unit, set units="${likelyUnitOf(size)}" on its <cloth-collider>. If not, units="m" there ends this warning.`,
+  });
 }
 
 export const unitOf = (surface: Surface, units: Unit | 'auto', scale: Vector, warn: Warn): Unit =>

@@ -52,7 +52,7 @@ export interface Statistics {
   guards: number;
   /** The largest edge length over its rest length. */
   maxStretch: number;
-  /** Metres by which the drawn cloth is behind the solver's target, contact aside, or a collider behind its place. */
+  /** Metres by which the drawn cloth is behind the solver's target, contact aside, or a pin or collider behind its place. */
   lag: number;
   /** GPU memory in use. */
   gpuBytes: number;

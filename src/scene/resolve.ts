@@ -71,6 +71,7 @@ function fileOf(node: PieceNode | ColliderNode, { root, toUrl }: Scope): FileSou
     url: toUrl(address),
     names: own.value('mesh'),
     units: own.given('units') ?? root.value('units'),
+    hasOwnUnits: (own.given('units') ?? 'auto') !== 'auto',
     up: own.given('up') ?? root.value('up'),
   };
 }

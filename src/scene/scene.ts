@@ -21,6 +21,8 @@ export interface FileSource {
   /** The objects to take from the file. None means all. */
   names: readonly string[];
   units: Unit | 'auto';
+  /** Whether `units` is set on the piece or collider itself. */
+  hasOwnUnits?: boolean;
   up: 'y' | 'z';
   /** What a piece is resampled to. A collider has none. */
   edgeLength?: number | 'auto' | 'fit' | 'source';

@@ -10,7 +10,6 @@ import { pointAt, subtract } from '../geometry/vector.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
-import { ClothError } from '../scene/errors.ts';
 import type { ColliderSettings } from '../scene/scene.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
 import type { Forest } from './forest.ts';
@@ -34,12 +33,6 @@ export class Colliders {
     readonly shapes: readonly ColliderShape[],
     { forest, trees }: Forest,
   ) {
-    if (shapes.length > COLLIDERS) {
-      throw new ClothError(
-        'too-large',
-        `A scene holds ${COLLIDERS} colliders, not ${shapes.length}. One mesh may have many parts.`,
-      );
-    }
     const { memory } = cloth;
     this.#trees = trees;
     this.buffers = {

@@ -1,11 +1,11 @@
 import { PinLayout, PINS } from '../generated/shaders.ts';
-import { poseBetween, quaternionOf, travelBetween, type Pose } from '../geometry/pose.ts';
+import { place, poseBetween, quaternionOf, travelBetween, type Pose } from '../geometry/pose.ts';
 import { boxAround } from '../geometry/surface.ts';
 import { addScaled, distance, pointAt, subtract, type Vector } from '../geometry/vector.ts';
 import { StructArray, type StructValues } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { selectVertices } from '../mesh/selection.ts';
-import { ClothError, type Warn } from '../scene/errors.ts';
+import type { Warn } from '../scene/errors.ts';
 import type { PieceSettings } from '../scene/scene.ts';
 import type { Drag } from './drag.ts';
 
@@ -41,9 +41,6 @@ export class Pins {
   /** Sets their goals. `owners` is new if it has changed. */
   update(pieces: readonly PieceSettings[]): void {
     const pins = pieces.flatMap((settings, piece) => settings.pins.map((pin) => ({ piece, pin })));
-    if (pins.length > PINS) {
-      throw new ClothError('too-large', `A scene holds ${PINS} pins, not ${pins.length}.`);
-    }
     const keys = pins.map(({ piece, pin }) => JSON.stringify([piece, pin.at]));
     const known = new Map(this.#keys.map((key, n) => [key, this.#holds[n]]));
     this.#holds = pins.map(({ piece, pin }, n) => ({
@@ -72,6 +69,15 @@ export class Pins {
     }
     this.#isStarting = false;
     return travel;
+  }
+
+  /** Whether the goal of some pinned vertex is under that height. */
+  goesUnder(height: number): boolean {
+    return this.#holds.some(({ vertices, centre, size, goal }) => {
+      const armOf = (i: number) => subtract(pointAt(this.cloth.positions, i), centre);
+      const isUnder = (i: number) => centre[1] + place(goal, armOf(i))[1] < height;
+      return centre[1] + goal.position[1] - size < height && vertices.some(isUnder);
+    });
   }
 
   /** `owners`, with one more pin for a hand if there is room. The page's own pins win. */

@@ -2,6 +2,7 @@ import * as gpu from '../generated/shaders.ts';
 import { checkSize } from '../gpu/memory.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { ClothError } from '../scene/errors.ts';
+import type { Settings } from '../scene/scene.ts';
 
 /** How many of each thing a cloth's buffers have room for. */
 export interface Slots {
@@ -99,4 +100,17 @@ export function checkRoomFor(device: GPUDevice, triangles: number, hasColliders:
   const edges = Math.ceil(1.5 * triangles);
   const loaded = { vertices: Math.floor(triangles / 2), triangles, edges, hinges: edges };
   checkRoom(device, slotsFor(loaded, { spare: 0, contacts: 0, hasColliders }));
+}
+
+/** Throws if a scene has more pieces, colliders or pins than the shaders' tables hold. */
+export function checkCounts({ pieces, colliders }: Pick<Settings, 'pieces' | 'colliders'>): void {
+  const pins = pieces.flatMap((piece) => piece.pins);
+  for (const [name, { length }, most, advice] of [
+    ['pieces', pieces, gpu.PIECES, ''],
+    ['colliders', colliders, gpu.COLLIDERS, ' One mesh may have many parts.'],
+    ['pins', pins, gpu.PINS, ' One pin may hold many vertices.'],
+  ] as const) {
+    if (length <= most) continue;
+    throw new ClothError('too-large', `A scene holds ${most} ${name}, not ${length}.${advice}`);
+  }
 }
