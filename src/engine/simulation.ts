@@ -157,7 +157,7 @@ export class Simulation {
     this.step = this.#startedAt = saved.step;
     this.time = saved.time;
     this.#budget = new Budget();
-    this.#statistics = new StatisticsCollector();
+    this.#statistics = new StatisticsCollector(saved.step, saved.time);
     this.#latest = undefined;
     this.#stalls = new StallWatch(this.warn);
     this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, state.poses[c]));
@@ -246,7 +246,7 @@ export class Simulation {
   #sleepThrough(steps: number, timestep: number): void {
     this.step += steps;
     for (let n = 0; n < steps; n++) this.time += timestep;
-    this.#statistics.addSleep(steps, steps * timestep);
+    this.#statistics.addSleep({ steps, seconds: steps * timestep, time: this.time });
   }
 
   async #advance(steps: number, timestep: number): Promise<void> {
@@ -254,10 +254,12 @@ export class Simulation {
     const { contact, solver, remesher, untangler } = this.stages;
     const submitted = performance.now();
     const seconds = steps * timestep;
+    const submitting = checked(device, () =>
+      Array.from({ length: steps }, (_, n) => this.#submitStep(timestep, steps - n)),
+    );
+    const { time } = this;
     const [submissions, counters, solverSweeps = 0] = await Promise.all([
-      checked(device, () =>
-        Array.from({ length: steps }, (_, n) => this.#submitStep(timestep, steps - n)),
-      ),
+      submitting,
       contact.workspace.takeCounters(),
       solver.takeSweeps?.(),
     ]);
@@ -267,6 +269,7 @@ export class Simulation {
     this.#statistics.add({
       steps,
       seconds,
+      time,
       dispatches,
       solverSweeps,
       submitted,
@@ -291,8 +294,6 @@ export class Simulation {
   /** The statistics of the steps since the last call. See `StatisticsCollector.take` for `since`. */
   takeStatistics(since?: number): Statistics {
     return {
-      step: this.step,
-      time: this.time,
       vertices: this.stages.remesher.vertices,
       triangles: this.stages.remesher.triangles,
       sleeping: this.isAsleep ? this.stages.remesher.vertices : 0,

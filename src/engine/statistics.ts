@@ -1,14 +1,16 @@
 import type { Counters } from '../contact/workspace.ts';
 import type { Statistics } from '../scene/reports.ts';
 
-type Measured = Omit<
-  Statistics,
-  'step' | 'time' | 'vertices' | 'triangles' | 'sleeping' | 'gpuBytes'
->;
+type Measured = Omit<Statistics, 'vertices' | 'triangles' | 'sleeping' | 'gpuBytes'>;
 
-export interface Batch {
+interface Span {
   steps: number;
   seconds: number;
+  /** The simulated time at its end. */
+  time: number;
+}
+
+export interface Batch extends Span {
   dispatches: number;
   solverSweeps: number;
   /** From `performance.now()`. */
@@ -27,7 +29,7 @@ const NO_TOTALS = {
   solverSweeps: 0,
 };
 
-/** Adds up batches of steps between two reports. */
+/** Adds up batches of steps between two reports. Steps that are still under way belong to a later one. */
 export class StatisticsCollector {
   #latest = { contacts: 0, guards: 0, maxStretch: 1, lag: 0 };
   #totals = { ...NO_TOTALS, minStepFraction: 1 };
@@ -36,17 +38,23 @@ export class StatisticsCollector {
   #began = 0;
   #finished = 0;
 
-  add({ steps, seconds, dispatches, solverSweeps, submitted, finished, counters }: Batch): void {
+  /** It starts at that step and simulated time. */
+  constructor(
+    private step = 0,
+    private time = 0,
+  ) {}
+
+  add(batch: Batch): void {
+    const { dispatches, solverSweeps, submitted, finished, counters } = batch;
     const { contacts, guards, maxStretch, lag } = counters;
     const totals = this.#totals;
     // A batch may have waited behind the one before it, which is not its own time.
     const began = Math.max(submitted, this.#finished);
     if (totals.steps === 0) this.#began = began;
     this.#latest = { contacts, guards, maxStretch, lag };
-    this.#seconds += seconds;
+    this.#count(batch);
     this.#busyMs += finished - began;
     this.#finished = finished;
-    totals.steps += steps;
     totals.dispatches += dispatches;
     totals.solverSweeps += solverSweeps;
     for (const name of ['collisionSteps', 'hardPhases', 'splits', 'merges'] as const) {
@@ -56,9 +64,15 @@ export class StatisticsCollector {
   }
 
   /** Steps that were slept through. They took no time, and the latest figures stand. */
-  addSleep(steps: number, seconds: number): void {
+  addSleep(span: Span): void {
     this.#finished = performance.now();
     if (this.#totals.steps === 0) this.#began = this.#finished;
+    this.#count(span);
+  }
+
+  #count({ steps, seconds, time }: Span): void {
+    this.step += steps;
+    this.time = Math.max(this.time, time);
     this.#seconds += seconds;
     this.#totals.steps += steps;
   }
@@ -67,6 +81,8 @@ export class StatisticsCollector {
   take(since = this.#began): Measured {
     const { steps } = this.#totals;
     const measured = {
+      step: this.step,
+      time: this.time,
       ...this.#latest,
       ...this.#totals,
       stepMs: steps && this.#busyMs / steps,

@@ -31,6 +31,15 @@ describe('free cloth', () => {
     expect(simulation.takeStatistics()).to.include({ collisionSteps: 100, hardPhases: 0 });
   });
 
+  it('has statistics that end at the last step whose figures they hold', async () => {
+    const simulation = await simulate(sheet(0.08, 0.08, 0.04), { floor: 'none' });
+    await simulation.advance(1);
+    const underWay = simulation.advance(2);
+    expect(simulation.takeStatistics()).to.include({ steps: 1, step: 1, time: 0.01 });
+    await underWay;
+    expect(simulation.takeStatistics()).to.include({ steps: 2, step: 3, time: simulation.time });
+  });
+
   it('falls flat through air at the speed where drag carries its weight', async () => {
     const simulation = await simulate(sheet(0.1, 0.1, 0.03, { rotation: LEVEL }), {
       floor: 'none',
