@@ -133,11 +133,13 @@ export function equalise(mesh: EditableMesh): void {
   }
 }
 
-function worstQualityAt(mesh: EditableMesh, i: number): number {
+/** If vertex `i` were at that place, which is left in `point`. */
+function worstQualityAt(mesh: EditableMesh, i: number, place: Vector): number {
   const { positions: p, indices, laterCorners } = mesh;
+  point.set(place);
   let worst = 1;
   for (let c = mesh.firstCorners[i]; c >= 0; c = laterCorners[c]) {
-    worst = Math.min(worst, facet.set(p, i, p, indices[next(c)], indices[previous(c)]).quality);
+    worst = Math.min(worst, facet.set(point, 0, p, indices[next(c)], indices[previous(c)]).quality);
   }
   return worst;
 }
@@ -151,19 +153,18 @@ export function improve(mesh: EditableMesh, i: number): void {
   const { positions, indices, laterCorners, projector, sourceFaces } = mesh;
   const wedge = mesh.wedges[mesh.firstCorners[i]];
   const liftOf = (at: Vector) => (projector.walk(sourceFaces[wedge], ...at), projector.distance);
+  let quality = worstQualityAt(mesh, i, pointAt(positions, i));
   for (const step of MENDING_STEPS.flatMap((share) => [share, -share])) {
     for (let c = mesh.firstCorners[i]; c >= 0; c = laterCorners[c]) {
       const from = pointAt(positions, i);
       const towards = normalize(subtract(pointAt(positions, indices[next(c)]), from));
       const to = addScaled(from, towards, step * mesh.sizes[i]);
-      point.set(to);
-      if (!canMove(mesh, i, point)) continue;
+      const reached = worstQualityAt(mesh, i, to);
+      if (!(reached > 1.02 * quality) || !canMove(mesh, i, point)) continue;
       if (liftOf(to) > Math.max(liftOf(from), MAX_LIFT * mesh.sizes[i])) continue;
-      const before = worstQualityAt(mesh, i);
       mesh.place(i, to);
-      if (worstQualityAt(mesh, i) > 1.02 * before)
-        sourceFaces[wedge] = projector.walk(sourceFaces[wedge], ...to);
-      else mesh.place(i, from);
+      sourceFaces[wedge] = projector.walk(sourceFaces[wedge], ...to);
+      quality = reached;
     }
   }
 }
