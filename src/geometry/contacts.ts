@@ -123,7 +123,7 @@ const TESTS_PER_CONTACT = 10;
 
 /** Bounds the pairs that are tested. Where every triangle is near every other, they never end. */
 export class PairBudget {
-  constructor(private left: number) {}
+  constructor(public left: number) {}
 
   get isSpent(): boolean {
     return this.left < 0;

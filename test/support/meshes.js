@@ -1,3 +1,4 @@
+import { joinSurfaces } from '../../src/geometry/surface.ts';
 import { pointAt } from '../../src/geometry/vector.ts';
 import { prepareCloth } from '../../src/mesh/cloth.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
@@ -28,14 +29,7 @@ export function sheet(width, height, edge, transform) {
   return { positions: Float64Array.from(positions, (x, n) => x + origin[n % 3]), indices };
 }
 
-export function joined(...surfaces) {
-  const [positions, indices] = [[], []];
-  for (const surface of surfaces) {
-    indices.push(...surface.indices.map((i) => i + positions.length / 3));
-    positions.push(...surface.positions);
-  }
-  return { positions: Float64Array.from(positions), indices: Uint32Array.from(indices) };
-}
+export const joined = (...surfaces) => joinSurfaces(surfaces);
 
 export const deformed = ({ positions, indices }, move) => ({
   positions: Float64Array.from(pointsOf(positions).flatMap(move)),

@@ -10,6 +10,7 @@ import { findMates, findReversed, triangleOf } from '../../mesh/half-edges.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { Warn } from '../../scene/errors.ts';
 import { depenetrate } from './depenetrate.ts';
+import { findOneSheet } from './one-sheet.ts';
 import { findSeams, type Stitch } from './seams.ts';
 import { sew, type Corner } from './sew.ts';
 import { smoothingOf } from './smoothing.ts';
@@ -57,6 +58,27 @@ function positionsOf(mesh: Mesh, { positions, renumbered }: Welded): Float64Arra
   return own;
 }
 
+/** The mesh with only some of its welded triangles. */
+function thinned(mesh: Mesh, { corners }: Welded, triangles: Uint32Array): Mesh {
+  const kept = new Uint32Array(3 * triangles.length).map(
+    (_, c) => corners[3 * triangles[triangleOf(c)] + (c % 3)],
+  );
+  return {
+    ...pickAttributes(mesh, kept),
+    positions: mesh.positions,
+    indices: kept.map((c) => mesh.indices[c]),
+    normals: mesh.normals && gather(mesh.normals, kept),
+  };
+}
+
+function asOneSheet(file: Mesh, warn: Warn): [Mesh, Welded] {
+  const welded = weld(file);
+  const triangles = findOneSheet(welded, welded.mates, warn);
+  if (3 * triangles.length === welded.indices.length) return [file, welded];
+  const sheet = thinned(file, welded, triangles);
+  return [sheet, weld(sheet)];
+}
+
 function sewn(mesh: Mesh, welded: Welded, stitches: readonly Stitch[]): Mesh {
   const { firsts, corners, indices } = welded;
   const divided = sew(welded, stitches);
@@ -98,22 +120,23 @@ function warnOfCrossings(asRead: number, result: Surface, warn: Warn): void {
 /**
  * Welds, sews and depenetrates a mesh, drops the triangles that cannot be simulated, and turns each
  * sheet's to face one way. Vertices keep their numbers, which pins use. It stays clear of the
- * `obstacles` that it was clear of.
+ * `obstacles` that it was clear of. With `isOneSheet`, it also drops copies and inner skins.
  */
 export function cleanUp(
   file: Mesh,
   warn: Warn = () => {},
   obstacles: readonly Surface[] = [],
+  { isOneSheet = false } = {},
 ): Mesh {
-  const asRead = weld(file);
+  const [sheet, asRead] = isOneSheet ? asOneSheet(file, warn) : [file, weld(file)];
   const stitches = findSeams(asRead, asRead.mates);
-  const mesh = stitches.length > 0 ? sewn(file, asRead, stitches) : file;
-  const welded = mesh === file ? asRead : weld(mesh);
+  const mesh = stitches.length > 0 ? sewn(sheet, asRead, stitches) : sheet;
+  const welded = mesh === sheet ? asRead : weld(mesh);
   const { indices, firsts, corners, mates } = welded;
   if (indices.length === 0) return file;
   const before = { ...file, indices: asRead.indices.map((i) => asRead.firsts[i]) };
   const clear = obstacles.filter((obstacle) => countCrossingsBetween(before, obstacle) === 0);
-  if (depenetrate(welded, clear) || mesh !== file)
+  if (depenetrate(welded, clear) || mesh !== sheet)
     warnOfCrossings(countIntersections(before), welded, warn);
 
   const normals = mesh.normals && gather(mesh.normals, corners);

@@ -7,7 +7,7 @@ import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
 import { DisjointSets } from './disjoint-sets.ts';
-import { FREE_RINGS, GAP, MAX_DISPLACEMENT, MAX_ROUNDS, MAX_TRIANGLES } from './tuning.ts';
+import { FREE_RINGS, GAP, MAX_DISPLACEMENT, MAX_ROUNDS, MAX_TRIANGLES, WORK } from './tuning.ts';
 
 /** The vertices around the contacts, in groups that can be freed one at a time. */
 function spotsAround({ positions, indices }: Surface, contacts: readonly Contact[]): Set<number>[] {
@@ -52,6 +52,7 @@ export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Su
   const budget = new PairBudget(TESTS_PER_TRIANGLE * count);
   const contacts = atOnce(findContacts(mesh, count, gap, budget));
   if (budget.isSpent) return false;
+  let left = Math.min(WORK.least + WORK.perTriangle * count, WORK.most);
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
@@ -60,10 +61,14 @@ export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Su
       mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => near.add(t));
     const patch = Uint32Array.from([...near].flatMap((t) => pointAt(indices, t)));
     for (const rule of [GENTLE, FIRM]) {
+      // One hopeless attempt must leave something for the others.
+      const share = left / 2;
+      const work = new PairBudget(share);
       const { moves, crosses } = untangle(
         { positions, indices: patch },
-        { ...rule, gap, maxDisplacement, rounds: MAX_ROUNDS, isFree: (i) => spot.has(i) },
+        { ...rule, gap, maxDisplacement, rounds: MAX_ROUNDS, work, isFree: (i) => spot.has(i) },
       );
+      left -= share - work.left;
       if (crosses) continue;
       for (const [i, by] of moves) positions.set(addScaled(pointAt(positions, i), by, 1), 3 * i);
       moved ||= moves.size > 0;

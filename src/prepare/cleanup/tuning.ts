@@ -9,6 +9,40 @@ export interface RelativeLength {
   mesh: number;
 }
 
+// Copies. Here `edge` is a share of the part's typical edge, and `mesh` of the part's diagonal.
+
+/** The widest gap between a part and its copy. Higher takes a lining for a copy. Lower misses one that was offset. */
+export const COPY_GAP: RelativeLength = { edge: 0.05, mesh: 3e-4 };
+
+/** The share by which their areas may differ. Higher takes a layer with holes for a copy. Lower misses a noisy one. */
+export const COPY_AREA_ERROR = 0.02;
+
+/** A part is compared with so many on either side of it. Higher slows a file of loose triangles. Lower misses copies in it. */
+export const MAX_COPY_CANDIDATES = 8;
+
+// Thickness.
+
+/** The longest border of a closed part, over the root of its area. Higher searches open garments in vain. Lower allows no holes. */
+export const MAX_BORDER = 0.5;
+
+/** As a share of the part's diagonal. Higher flattens buttons and pads. Lower misses collars and cuffs. */
+export const MAX_THICKNESS = 0.02;
+
+/** The share by which it may vary. Higher takes a filled cushion for a thickness. Lower misses narrow straps and folds. */
+export const THICKNESS_ERROR = 0.3;
+
+/** The share of a part's area that must be of that thickness. It errs in the opposite ways. */
+export const MIN_SKIN_SHARE = 0.7;
+
+/** Two faces whose normals have a lesser cosine meet in a fold. Higher misses a rim that was smoothed to a wedge. Lower flattens an empty cushion. */
+export const PRESSED_COSINE = -0.9;
+
+/** The rings of triangles in half a rim. Higher cuts into a crease that ends there. Lower leaves a curl of a rounded rim. */
+export const MAX_RIM_RINGS = 4;
+
+/** Two skins whose areas differ by less than this share are alike. Higher can keep the inner one. Lower picks by rounding. */
+export const EQUAL_AREAS = 2e-4;
+
 // Sewing. Here `edge` is a share of the longest edge of the border's triangle.
 
 /**
@@ -90,6 +124,12 @@ export const GAP: RelativeLength = { edge: 5e-3, mesh: 5e-5 };
 
 /** The rounds of one attempt at one spot. Higher slows the load. Lower leaves deep crossings. */
 export const MAX_ROUNDS = 150;
+
+/**
+ * The pairs that all attempts together may test, at about a million a second. Higher holds up the load of a
+ * mesh that will not come free. Lower leaves crossings to be freed at run time.
+ */
+export const WORK = { least: 300_000, perTriangle: 150, most: 6_000_000 };
 
 /**
  * A mesh of more triangles is not depenetrated. Higher spends a long time on a mesh that `auto` then

@@ -90,7 +90,8 @@ function cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn
       ...surface,
       positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
     }));
-  return { ...piece, mesh: cleanUp(mesh, warn, obstacles) };
+  const isOneSheet = piece.edgeLength !== 'source';
+  return { ...piece, mesh: cleanUp(mesh, warn, obstacles, { isOneSheet }) };
 }
 
 /** A piece keeps clear of the later ones as they are, so each of those can always stay as it is. */

@@ -56,6 +56,9 @@ export const MAX_SEPARATION_STEP = 0.3;
  */
 export const TESTS_PER_TRIANGLE = 400;
 
+/** Putting a triangle in a tree takes about as long as so many tests. */
+export const TESTS_PER_TREE_LEAF = 4;
+
 /**
  * The least sine that is assumed between an edge and the triangle that it pierces. The gradient grows
  * with its inverse, so lower lets one grazing edge outweigh the rest, and higher bends the gradient.

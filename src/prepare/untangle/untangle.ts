@@ -20,6 +20,7 @@ import {
   PATIENCE,
   ROUNDS_BEFORE_SMOOTHING,
   SEPARATION,
+  TESTS_PER_TREE_LEAF,
   TESTS_PER_TRIANGLE,
   type StepRule,
 } from './tuning.ts';
@@ -33,6 +34,8 @@ export interface UntangleOptions extends StepRule {
   /** How far a vertex may move. */
   maxDisplacement: number;
   isFree: (vertex: number) => boolean;
+  /** For all rounds together. The search ends with the round that spends it. */
+  work?: PairBudget;
 }
 
 export interface Untangled {
@@ -76,7 +79,8 @@ function search(given: Surface, options: UntangleOptions) {
   let best = { cost: Infinity, round: 0, crosses: true, positions };
   for (let round = 0; ; round++) {
     const mesh = new CollisionMesh(surface);
-    const budget = new PairBudget((TESTS_PER_TRIANGLE * indices.length) / 3);
+    const most = (TESTS_PER_TRIANGLE * indices.length) / 3;
+    const budget = new PairBudget(most);
     const contacts: Contact[] = [...due].flatMap((t) => {
       const skips = (other: number) => other < t && due.has(other);
       return contactsOf(mesh, t, { budget, obstacles: [], gap, skips });
@@ -92,7 +96,9 @@ function search(given: Surface, options: UntangleOptions) {
       const crosses = contacts.some((contact) => contact.crosses);
       best = { cost, round, crosses, positions: positions.slice() };
     }
-    if (contacts.length === 0 || round === Math.min(rounds, best.round + PATIENCE)) return best;
+    options.work?.spend(most - budget.left + (TESTS_PER_TREE_LEAF * indices.length) / 3);
+    const isLast = round === Math.min(rounds, best.round + PATIENCE) || options.work?.isSpent;
+    if (contacts.length === 0 || isLast) return best;
 
     const cornersIn = ({ triangle, other }: Contact) =>
       [triangle, other].flatMap((t) => pointAt(indices, t));

@@ -1,0 +1,32 @@
+/** Leaves one sheet of each surface that a file has twice, as a copy or as the two skins of a thickness. */
+import type { Surface } from '../../geometry/surface.ts';
+import type { Warn } from '../../scene/errors.ts';
+import { findCopies } from './copies.ts';
+import { partsOf } from './parts.ts';
+import { findOuterSkin } from './skins.ts';
+
+const TO_KEEP = 'Set edge-length="source" to keep all of its triangles.';
+
+/** The triangles that stay, in their order. */
+export function findOneSheet(surface: Surface, mates: Int32Array, warn: Warn): Uint32Array {
+  const parts = partsOf(surface, mates);
+  const copies = findCopies(parts);
+  let thickest = 0;
+  const kept = parts.flatMap((part) => {
+    if (copies.has(part)) return [];
+    const skin = findOuterSkin(part);
+    thickest = Math.max(thickest, skin?.thickness ?? 0);
+    return skin?.triangles.map((t) => part.triangles[t]) ?? part.triangles;
+  });
+  if (copies.size > 0) {
+    const message = `The file has a surface twice, and it is simulated as one sheet. ${TO_KEEP}`;
+    warn({ code: 'ignored', message });
+  }
+  if (thickest > 0) {
+    const message =
+      `The file has cloth with a thickness of ${Number((1000 * thickest).toPrecision(2))} mm, ` +
+      `which is simulated as one sheet, without its inner skin and rim. ${TO_KEEP}`;
+    warn({ code: 'ignored', message });
+  }
+  return Uint32Array.from(kept).sort();
+}
