@@ -141,6 +141,7 @@ fn assembleHinges(@builtin(global_invocation_id) id: vec3u) {
   let bend = bends[h];
   let sideways = select(SIDEWAYS, 1.0, isLimp(bend)) * stiffnessOf(bend);
   var sum = Sum(vec3f(), bendBlock(bend, h, c.xy) - sideways * IDENTITY, vec2f());
+  var compression = 0.0;
   if hinge.partners.x != NONE {
     let angles = addTriangle(&sum, hinge.faces.x, c.xyz, mat2x3f(now[0], now[1]), mat2x3f(taut[0], taut[1]), hinge.partners.xy);
     sum.coupled.x = dot(hinge.couplings.xy, angles);
@@ -154,15 +155,17 @@ fn assembleHinges(@builtin(global_invocation_id) id: vec3u) {
     let limit = evaluateLimit(now[0], expected, rest, fabrics[triangle.fabric]);
     sum.force += limit.force;
     sum.across -= limit.stiffness;
+    compression = 1.0 - length(now[0]) / max(rest, TINY);
   }
   if hinge.partners.z != NONE {
     let angles = addTriangle(&sum, hinge.faces.y, c.xyw, mat2x3f(now[0], now[2]), mat2x3f(taut[0], taut[2]), hinge.partners.zw);
     sum.coupled.y = dot(hinge.couplings.zw, angles);
   }
 
-  // Real cloth is never exactly flat. Where this is, an edge that pushes does so a little askew, so that it can buckle.
+  // Real cloth is never exactly flat. Where this is, an edge that is compressed pushes a little askew, so that it can buckle.
+  // Edges across a tension push too, without being any shorter, and are left alone.
   let flatness = saturate(1.0 - abs(bend.angle + hinge.restAngle) / IMPERFECTION);
-  let pushing = max(-dot(sum.force, direction(now[0])), 0.0);
+  let pushing = saturate(compression / IMPERFECTION) * max(-dot(sum.force, direction(now[0])), 0.0);
   sum.force += IMPERFECTION * flatness * pushing * noise(hash(c.x) + c.y) * direction(cross(now[0], now[1]));
 
   let stiffnesses = bendStiffnesses(facesOf(h));
