@@ -26,29 +26,37 @@ export function makeSheet(
     );
   }
 
-  const positions: number[] = [];
-  const indices: number[] = [];
-  let above = 0;
+  const positions = new Float64Array(3 * vertexCount);
+  const indices = new Uint32Array(3 * rows * (2 * columns + 1));
+  let [above, start, corners] = [0, 0, 0];
+  const addTriangle = (a: number, b: number, c: number) => {
+    indices[corners++] = a;
+    indices[corners++] = b;
+    indices[corners++] = c;
+  };
   for (let row = 0; row <= rows; row++) {
-    const start = positions.length / 3;
     const shifted = row % 2;
     for (let n = 0; n <= columns + shifted; n++) {
       const across = Math.min(Math.max(n - shifted / 2, 0), columns) / columns;
-      positions.push(width * (across - 0.5), height * (0.5 - row / rows), 0);
+      positions[3 * (start + n)] = width * (across - 0.5);
+      positions[3 * (start + n) + 1] = height * (0.5 - row / rows);
     }
     for (let n = 0; row > 0 && n <= columns; n++) {
       if (shifted) {
-        indices.push(above + n, start + n, start + n + 1);
-        if (n < columns) indices.push(above + n, start + n + 1, above + n + 1);
+        addTriangle(above + n, start + n, start + n + 1);
+        if (n < columns) addTriangle(above + n, start + n + 1, above + n + 1);
       } else {
-        indices.push(above + n, start + n, above + n + 1);
-        if (n < columns) indices.push(above + n + 1, start + n, start + n + 1);
+        addTriangle(above + n, start + n, above + n + 1);
+        if (n < columns) addTriangle(above + n + 1, start + n, start + n + 1);
       }
     }
     above = start;
+    start += columns + shifted + 1;
   }
-  const uvs = Float32Array.from({ length: 2 * indices.length }, (_, n) => {
-    return positions[3 * indices[n >> 1] + (n % 2)] / (n % 2 ? height : width) + 0.5;
-  });
-  return { positions: Float64Array.from(positions), indices: Uint32Array.from(indices), uvs };
+  const uvs = new Float32Array(2 * indices.length);
+  for (let c = 0; c < indices.length; c++) {
+    uvs[2 * c] = positions[3 * indices[c]] / width + 0.5;
+    uvs[2 * c + 1] = positions[3 * indices[c] + 1] / height + 0.5;
+  }
+  return { positions, indices, uvs };
 }
