@@ -182,7 +182,8 @@ export async function loadGeometry(
     return {
       mesh: edge && source.kind === 'sheet' ? makeSheet(source.size, edge / scale) : pieces[p].mesh,
       transform,
-      edgeLength: isNewFile ? (edge ?? unfitted(source.edgeLength ?? 'auto')) : 'source',
+      edgeLength: isNewFile ? unfitted(source.edgeLength ?? 'auto') : 'source',
+      leastEdge: edge,
       selectors: pins.flatMap(({ at }) => at),
       textured: texture !== undefined,
       isRaw: isNewFile && !source.isClean,

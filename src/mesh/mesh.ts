@@ -9,4 +9,6 @@ export interface Mesh extends Surface<Float64Array>, Partial<SurfaceAttributes> 
   palette?: Palette;
   /** If it has been sewn or resampled, the surface as it was read. */
   original?: Surface;
+  /** Whether it is the outer skin of a file that has thickness. */
+  isSkin?: boolean;
 }

@@ -59,6 +59,12 @@ describe('cloth with thickness', () => {
     expect(countIntersections(mesh)).to.equal(0);
   });
 
+  it('gets about 20,000 triangles at most from auto', async () => {
+    const mesh = solidified(grid(120, 120), 0.002);
+    const piece = { mesh, transform: IDENTITY, isRaw: true, edgeLength: 'auto' };
+    expect(trianglesOf((await resamplePieces([piece]))[0])).to.be.within(19_000, 21_000);
+  });
+
   it('keeps all its triangles at edge-length="source"', async () => {
     const mesh = solidified(WAVY, 0.002);
     const piece = { mesh, transform: IDENTITY, isRaw: true };

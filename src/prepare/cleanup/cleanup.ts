@@ -73,9 +73,9 @@ function thinned(mesh: Mesh, { corners }: Welded, triangles: Uint32Array): Mesh 
 
 function asOneSheet(file: Mesh, warn: Warn): [Mesh, Welded] {
   const welded = weld(file);
-  const triangles = findOneSheet(welded, welded.mates, warn);
+  const { triangles, isSkin } = findOneSheet(welded, welded.mates, warn);
   if (3 * triangles.length === welded.indices.length) return [file, welded];
-  const sheet = thinned(file, welded, triangles);
+  const sheet = { ...thinned(file, welded, triangles), isSkin };
   return [sheet, weld(sheet)];
 }
 
@@ -154,6 +154,7 @@ export function cleanUp(
     ...(normals && { smoothing: smoothingOf(indices, mates, normals) }),
     colors: attributes.colors,
     palette: file.palette,
+    ...(sheet.isSkin && { isSkin: true }),
     original: { positions: file.positions, indices: file.indices },
   };
 }

@@ -7,8 +7,8 @@ import { findOuterSkin } from './skins.ts';
 
 const TO_KEEP = 'Set edge-length="source" to keep all of its triangles.';
 
-/** The triangles that stay, in their order. */
-export function findOneSheet(surface: Surface, mates: Int32Array, warn: Warn): Uint32Array {
+/** The `triangles` that stay, in their order, and whether any are of a skin. */
+export function findOneSheet(surface: Surface, mates: Int32Array, warn: Warn) {
   const parts = partsOf(surface, mates);
   const copies = findCopies(parts);
   let thickest = 0;
@@ -28,5 +28,5 @@ export function findOneSheet(surface: Surface, mates: Int32Array, warn: Warn): U
       `which is simulated as one sheet, without its inner skin and rim. ${TO_KEEP}`;
     warn({ code: 'ignored', message });
   }
-  return Uint32Array.from(kept).sort();
+  return { triangles: Uint32Array.from(kept).sort(), isSkin: thickest > 0 };
 }

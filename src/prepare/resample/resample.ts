@@ -28,6 +28,8 @@ import {
 
 export interface Request extends PieceInput {
   edgeLength: number | 'auto' | 'source';
+  /** What the device can afford, in metres. A shorter `edgeLength` gives way to it. */
+  leastEdge?: number;
   /** Whether it is as a file gave it, and has to be cleaned up. */
   isRaw?: boolean;
   /** The selectors of its pins. */
@@ -123,8 +125,9 @@ export function* resample(
   const { mesh, transform, edgeLength, textured = false } = request;
   if (edgeLength === 'source') return mesh;
   const source = sourceOf(request);
-  const edge = edgeLengthFor(source, edgeLength);
-  if (edge === undefined) return mesh;
+  const edges = [edgeLength, request.leastEdge ?? []].flat();
+  const edge = Math.max(...edges.map((asked) => edgeLengthFor(source, asked, mesh.isSkin) ?? 0));
+  if (edge === 0) return mesh;
   yield 0;
 
   const options = {

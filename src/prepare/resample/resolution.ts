@@ -6,6 +6,7 @@ import { MAX_VERTICES } from '../../mesh/sheet.ts';
 import { ClothError } from '../../scene/errors.ts';
 import type { Source } from './source.ts';
 import {
+  AUTO_MAX_SKIN_TRIANGLES,
   AUTO_MAX_TRIANGLES,
   AUTO_MIN_TRIANGLES,
   EVEN_MESH_COSINE,
@@ -43,11 +44,15 @@ function isEven(source: Source): boolean {
 }
 
 /** In metres, or `undefined` if the source is good as it is. Throws if it would be absurdly fine. */
-export function edgeLengthFor(source: Source, asked: number | 'auto'): number | undefined {
+export function edgeLengthFor(
+  source: Source,
+  asked: number | 'auto',
+  isSkin = false,
+): number | undefined {
   const area = surfaceArea(source);
   const count = source.indices.length / 3;
   if (asked === 'auto') {
-    const wanted = autoTrianglesFor(count);
+    const wanted = autoTrianglesFor(isSkin ? Math.min(count, AUTO_MAX_SKIN_TRIANGLES) : count);
     return wanted === count && isEven(source) ? undefined : Math.sqrt(area / wanted / EQUILATERAL);
   }
   const rim = source.mates.reduce(

@@ -16,6 +16,12 @@ export const AUTO_MIN_TRIANGLES = 2000;
 export const AUTO_MAX_TRIANGLES = 200_000;
 
 /**
+ * The most that it makes of a garment with thickness, whose triangles were counted for a still picture.
+ * More take longer to load and to run. Fewer lose its hems and collar.
+ */
+export const AUTO_MAX_SKIN_TRIANGLES = 20_000;
+
+/**
  * `auto` leaves a mesh alone only if no angle has a greater cosine. With a wider angle it resamples
  * meshes that were good enough, and with a narrower one it keeps slivers.
  */
