@@ -57,6 +57,7 @@ export class Simulation {
 
   readonly #order: VertexOrder;
   readonly #sleep: Sleep;
+  #underWay = 0;
   #budget = new Budget();
   #statistics = new StatisticsCollector();
   #stalls!: StallWatch;
@@ -239,8 +240,12 @@ export class Simulation {
    * the sizes of their buffers. Calls may overlap. Those that do not give the same result in every run.
    */
   async advance(steps = 1, timestep = this.settings.timestep): Promise<void> {
-    if (this.isAsleep) this.#sleepThrough(steps, timestep);
-    else await this.#advance(steps, timestep);
+    if (this.isAsleep) return this.#sleepThrough(steps, timestep);
+    this.#underWay++;
+    await this.#advance(steps, timestep).finally(() => this.#underWay--);
+    // The GPU is idle only when the steps that were submitted before it fell asleep have ended.
+    if (this.isAsleep && this.#underWay === 0)
+      this.onSettled?.({ step: this.step, time: this.time });
   }
 
   #sleepThrough(steps: number, timestep: number): void {
@@ -286,9 +291,7 @@ export class Simulation {
     await this.#order.follow(counters.splits);
     await untangler.follow(steps, this.#isHeld);
     if (!this.maySleep || this.world.isRestless || untangler.isPulling) return this.#sleep.wake();
-    if (await this.#sleep.learn(counters, this.time)) {
-      this.onSettled?.({ step: this.step, time: this.time });
-    }
+    await this.#sleep.learn(counters, this.time);
   }
 
   /** The statistics of the steps since the last call. See `StatisticsCollector.take` for `since`. */

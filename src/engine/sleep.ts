@@ -27,25 +27,21 @@ export class Sleep {
     this.#calm = this.#reading = undefined;
   }
 
-  /** After some time steps, of which the latest ends at `time`. Resolves to whether the cloth has just fallen asleep. */
-  async learn({ travel, lag, splits, merges }: Counters, time: number): Promise<boolean> {
+  /** After some time steps, of which the latest ends at `time`. */
+  async learn({ travel, lag, splits, merges }: Counters, time: number): Promise<void> {
     const most = REST.stray * this.medianEdge;
-    if (this.isAsleep) return false;
-    if (travel > REST.travel || lag > most || splits + merges > 0) {
-      this.wake();
-      return false;
-    }
+    if (this.isAsleep) return;
+    if (travel > REST.travel || lag > most || splits + merges > 0) return this.wake();
     const calm = this.#calm;
-    if (this.#reading || (calm && time < calm.since + REST.looks[calm.agreed])) return false;
+    if (this.#reading || (calm && time < calm.since + REST.looks[calm.agreed])) return;
     const reading = (this.#reading = this.read());
     const positions = await reading;
-    if (this.#reading !== reading) return false;
+    if (this.#reading !== reading) return;
     this.#reading = undefined;
     if (calm && positions.every((x, n) => Math.abs(x - calm.positions[n]) <= most)) {
       this.isAsleep = ++calm.agreed === REST.looks.length;
     } else {
       this.#calm = { since: time, positions, agreed: 0 };
     }
-    return this.isAsleep;
   }
 }
