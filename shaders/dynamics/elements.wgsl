@@ -164,9 +164,12 @@ fn assembleHinges(@builtin(global_invocation_id) id: vec3u) {
 
   // Real cloth is never exactly flat. Where this is, an edge that is compressed pushes a little askew, so that it can buckle.
   // Edges across a tension push too, without being any shorter, and are left alone.
-  let flatness = saturate(1.0 - abs(bend.angle + hinge.restAngle) / IMPERFECTION);
+  // So is cloth that gravity takes out of its plane anyway.
+  let normal = direction(cross(now[0], now[1]));
+  let isUpright = abs(dot(normal, world.gravity)) <= IMPERFECTION * length(world.gravity);
+  let flatness = f32(isUpright) * saturate(1.0 - abs(bend.angle + hinge.restAngle) / IMPERFECTION);
   let pushing = saturate(compression / IMPERFECTION) * max(-dot(sum.force, direction(now[0])), 0.0);
-  sum.force += IMPERFECTION * flatness * pushing * noise(hash(c.x) + c.y) * direction(cross(now[0], now[1]));
+  sum.force += IMPERFECTION * flatness * pushing * noise(hash(c.x) + c.y) * normal;
 
   let stiffnesses = bendStiffnesses(facesOf(h));
   let scale = inverseSqrt(max(dot(hinge.bounds, stiffnesses), TINY));
