@@ -14,3 +14,9 @@ export function loadWithoutGpu(description, report = () => {}) {
     read: described.sources.read,
   });
 }
+
+/** The mesh that a file in metres comes to. */
+export async function loadMesh(src, edgeLength, report) {
+  const { pieces } = await loadWithoutGpu({ src, units: 'm', edgeLength }, report);
+  return pieces[0].mesh;
+}

@@ -189,14 +189,16 @@ export class Host implements WorkerApi {
     if (load.scene.pieces.length === 0) return opening;
     const speedometer = (enough: number) =>
       this.#recovery.attempt(({ gpu }) => speedometerOf(gpu.device)(enough));
+    const device = this.#recovery.attempt(({ gpu }) => gpu.device);
     const earlier = this.#loop?.scene.geometry;
     // The kernels compile while the files download. With no file to wait for, they would only hold up the first picture.
     const { pieces, colliders } = load.scene;
     if ([...pieces, ...colliders].some(({ source }) => source.kind === 'file'))
       this.#compile('always');
     const [geometry] = await Promise.all([
-      loadGeometry(load, { earlier, signal, report, speedometer }),
+      loadGeometry(load, { earlier, signal, report, speedometer, device }),
       opening,
+      device,
     ]);
     const { scene } = await this.#recovery.attempt(async (target) => {
       await target.textures.settled;

@@ -1,3 +1,4 @@
+import { atOnce } from '../geometry/work.ts';
 import { contactNudgeShader, NudgeLayout } from '../generated/shaders.ts';
 import { findCrossings } from '../geometry/intersections.ts';
 import type { Vector } from '../geometry/vector.ts';
@@ -86,7 +87,7 @@ export class Untangler {
 
     const isFree = (i: number) => tangles.self.flags[i] === 1 && !isHeld(i);
     const effort = { ...FIRM, gap, rounds, maxDisplacement: reach * medianEdge, isFree };
-    return untangle(patch, effort).moves;
+    return atOnce(untangle(patch, effort)).moves;
   }
 
   #offer(moves: ReadonlyMap<number, Vector>): void {

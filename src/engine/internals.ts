@@ -4,7 +4,18 @@ export { parseObj } from '../formats/obj.ts';
 export { readMeshes } from '../formats/read.ts';
 export { countCrossingsBetween, countIntersections } from '../geometry/intersections.ts';
 export { pointToTriangle } from '../geometry/proximity.ts';
-export { boxAround, cornersOf, surfaceArea, triangleArea } from '../geometry/surface.ts';
+export {
+  boxAround,
+  cornersOf,
+  joinSurfaces,
+  surfaceArea,
+  triangleArea,
+} from '../geometry/surface.ts';
+export { mapPoints } from '../geometry/pose.ts';
+export { addScaled, areaNormal, normalize, pointAt } from '../geometry/vector.ts';
+export { atOnce } from '../geometry/work.ts';
+export { clean } from '../mesh/clean.ts';
+export { findMates, next } from '../mesh/half-edges.ts';
 export { TriangleTree } from '../geometry/triangle-tree.ts';
 export { requestDevice } from '../gpu/device.ts';
 export { Profiler } from '../gpu/profiler.ts';

@@ -18,7 +18,7 @@ import {
   type Scene,
   type Unit,
 } from '../scene/scene.ts';
-import { checkCounts } from '../state/slots.ts';
+import { checkCounts, mostVerticesOn } from '../state/slots.ts';
 import { fitEdges, type Speedometer } from './fit.ts';
 
 /** How far the progress is once the files are read. */
@@ -85,7 +85,11 @@ async function readSources(
 
 const unfitted = <Edge>(edge: Edge | 'fit') => (edge === 'fit' ? 'auto' : edge);
 
-function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
+function makePieces(
+  { scene, earlier, kept, warn }: Loading,
+  meshOf: MeshOf,
+  mostVertices?: number,
+) {
   // A belt alone might pass for metres, so the pieces of one file share a guess.
   const keyOf = ({ url, units }: FileSource, scale: Vector) => JSON.stringify([url, units, scale]);
   const guess = once((key: string): Unit => {
@@ -100,7 +104,7 @@ function makePieces({ scene, earlier, kept, warn }: Loading, meshOf: MeshOf) {
   return scene.pieces.map(({ source, transform }, p): Geometry['pieces'][number] => {
     if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
     if (source.kind === 'sheet')
-      return { mesh: makeSheet(source.size, unfitted(source.edgeLength)) };
+      return { mesh: makeSheet(source.size, unfitted(source.edgeLength), mostVertices) };
     const { units, up } = source;
     const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
     return {
@@ -151,19 +155,22 @@ export interface LoadOptions {
   signal: AbortSignal;
   report: Report;
   speedometer: Speedometer;
+  /** The device, whose limits refuse a mesh before it is made. */
+  device?: Promise<GPUDevice> | GPUDevice;
   read?: typeof readMeshes;
 }
 
 export async function loadGeometry(
   { scene, settings }: ResolvedScene,
-  { earlier, signal, report, speedometer, read = readMeshes }: LoadOptions,
+  { earlier, signal, report, speedometer, device, read = readMeshes }: LoadOptions,
 ): Promise<Geometry> {
   checkCounts(settings);
   const kept = matchScenes(scene, earlier?.scene);
   const warn: Warn = (warning) => report('warning', warning);
   const loading = { scene, earlier, kept, signal, warn };
-  const meshOf = await readSources(loading, report, read);
-  const pieces = makePieces(loading, meshOf);
+  const [meshOf, gpu] = await Promise.all([readSources(loading, report, read), device]);
+  const mostVertices = gpu && mostVerticesOn(gpu, scene.colliders.length > 0);
+  const pieces = makePieces(loading, meshOf, mostVertices);
   const { shapes, bodies } = makeColliders(loading, meshOf, pieces);
 
   const fitting = scene.pieces.map(({ source, transform }, p) => {
@@ -184,6 +191,7 @@ export async function loadGeometry(
       transform,
       edgeLength: isNewFile ? unfitted(source.edgeLength ?? 'auto') : 'source',
       leastEdge: edge,
+      mostVertices,
       selectors: pins.flatMap(({ at }) => at),
       textured: texture !== undefined,
       isRaw: isNewFile && !source.isClean,

@@ -232,7 +232,7 @@ export class RunningCloth implements Cloth {
     compileFor(device, settings, 'always').catch(() => {});
     const geometry = await loadGeometry(described, {
       ...{ signal, report, earlier: previous?.geometry },
-      ...{ speedometer: speedometerOf(device), read: sources.read },
+      ...{ speedometer: speedometerOf(device), device, read: sources.read },
     });
     const options = { signal, report, previous, overrides: this.#overrides };
     const scene = await LoadedScene.build(device, geometry, settings, options);

@@ -6,6 +6,7 @@ import { orient2d, orient3d } from 'robust-predicates';
 import { cornersOf, type Surface } from './surface.ts';
 import { TriangleTree } from './triangle-tree.ts';
 import { pointAt, type Vector } from './vector.ts';
+import { atOnce, inTurn, within, type Work } from './work.ts';
 
 export type Triangle = readonly [Vector, Vector, Vector];
 
@@ -64,11 +65,16 @@ export function trianglesMeet(a: Triangle, b: Triangle): boolean {
 }
 
 /** Each edge of `edged` and triangle of `faced` that meet. Within one surface they share no vertex. */
-function crossingsOf(edged: Surface, faced: Surface, tree = new TriangleTree(faced)): Crossing[] {
+export function* crossingsOf(
+  edged: Surface,
+  faced: Surface,
+  built?: TriangleTree,
+): Work<Crossing[]> {
+  const tree = built ?? (yield* within(0, 0.2, TriangleTree.build(faced)));
   const { positions, indices } = edged;
   const crossings: Crossing[] = [];
   const seen = new Set<number>();
-  indices.forEach((a, corner) => {
+  const testing = inTurn(indices, (a, corner) => {
     const b = indices[corner % 3 === 2 ? corner - 2 : corner + 1];
     const key = Math.min(a, b) * positions.length + Math.max(a, b);
     if (seen.has(key)) return;
@@ -82,6 +88,7 @@ function crossingsOf(edged: Surface, faced: Surface, tree = new TriangleTree(fac
       }
     });
   });
+  yield* within(0.2, 1, testing);
   return crossings;
 }
 
@@ -91,11 +98,16 @@ export function findCrossings(surface: Surface): Crossing[] {
   for (let i = 0; i < positions.length; i++) {
     if (!Number.isFinite(positions[i])) throw new RangeError('A position is not finite.');
   }
-  return crossingsOf(surface, surface);
+  return atOnce(crossingsOf(surface, surface));
 }
 
 export const countIntersections = (surface: Surface): number => findCrossings(surface).length;
 
 /** The edges of either surface that meet triangles of the other. `tree` is over `b`. */
+export function* crossingsBetween(a: Surface, b: Surface, tree?: TriangleTree): Work<number> {
+  const ofA = yield* within(0, 0.5, crossingsOf(a, b, tree));
+  return ofA.length + (yield* within(0.5, 1, crossingsOf(b, a))).length;
+}
+
 export const countCrossingsBetween = (a: Surface, b: Surface, tree?: TriangleTree): number =>
-  crossingsOf(a, b, tree).length + crossingsOf(b, a).length;
+  atOnce(crossingsBetween(a, b, tree));

@@ -18,3 +18,21 @@ export function* within<Result>(from: number, to: number, work: Work<Result>): W
     yield from + (to - from) * step.value;
   }
 }
+
+/** For work whose stages are not known ahead. Each that is passed to the result takes that `share` of the progress that is left. */
+export function stages() {
+  let done = 0;
+  return <Result>(share: number, work: Work<Result>) =>
+    within(done, (done += share * (1 - done)), work);
+}
+
+/** `forEach`, with pauses. */
+export function* inTurn<Item>(
+  items: ArrayLike<Item>,
+  visit: (item: Item, n: number) => void,
+): Work<void> {
+  for (let n = 0; n < items.length; n++) {
+    if (isPause(n)) yield n / items.length;
+    visit(items[n], n);
+  }
+}

@@ -1,6 +1,7 @@
 import { cornersOf, type Surface } from '../geometry/surface.ts';
 import { areaNormal, distance, length, pointAt } from '../geometry/vector.ts';
 import { isPause, within, type Work } from '../geometry/work.ts';
+import { cornersIn } from './half-edges.ts';
 
 /** A triangle lower than this over its longest edge has no usable normal in f32. */
 const FLATTEST = 1e-5;
@@ -72,9 +73,7 @@ export function* clean(surface: Surface<Float32Array>): Work<CleanSurface> {
     if (isPause(t)) yield 0.5 + (0.5 * t) / firsts.length;
     if (firsts[t] === t && !isDegenerate(surface, t)) kept.push(t);
   }
-  const keptCorners = new Uint32Array(3 * kept.length).map(
-    (_, n) => corners[3 * kept[Math.floor(n / 3)] + (n % 3)],
-  );
+  const keptCorners = cornersIn(kept).map((c) => corners[c]);
 
   const used = new Uint8Array(welded.length);
   for (const i of keptCorners) used[i] = 1;

@@ -4,6 +4,10 @@ export const next = (corner: number): number => (corner % 3 === 2 ? corner - 2 :
 export const previous = (corner: number): number => (corner % 3 === 0 ? corner + 2 : corner - 1);
 export const triangleOf = (corner: number): number => (corner / 3) | 0;
 
+/** The three corners of each of the `triangles`. */
+export const cornersIn = (triangles: ArrayLike<number>): Uint32Array =>
+  new Uint32Array(3 * triangles.length).map((_, n) => 3 * triangles[triangleOf(n)] + (n % 3));
+
 /** Links the half-edges of each edge in a cycle. One on a boundary is its own mate. */
 export function findMates(indices: Uint32Array, vertexCount: number): Int32Array {
   const firstAt = new Int32Array(vertexCount).fill(-1);

@@ -15,6 +15,7 @@ import { ClothError } from '../scene/errors.ts';
 import type { Transform } from '../scene/scene.ts';
 import { clean } from './clean.ts';
 import { pickAttributes, type SurfaceAttributes } from './attributes.ts';
+import { cornersIn } from './half-edges.ts';
 import type { Palette } from './material.ts';
 import type { Mesh } from './mesh.ts';
 
@@ -75,10 +76,7 @@ export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece>
   return {
     positions,
     indices,
-    ...pickAttributes(
-      mesh,
-      kept.flatMap((t) => [3 * t, 3 * t + 1, 3 * t + 2]),
-    ),
+    ...pickAttributes(mesh, cornersIn(kept)),
     palette: mesh.palette ?? [],
     axes: [rotate(rotation, [0, 1, 0]), rotate(rotation, [1, 0, 0])],
     source: {

@@ -3,8 +3,23 @@ import type { Mesh } from './mesh.ts';
 
 /** `auto` puts this many edges along the side of a square sheet, and as many vertices in any. */
 const AUTO_EDGES = 40;
-/** Far more than a device holds. It stops a typing slip before the allocation. */
-export const MAX_VERTICES = 2_000_000;
+/** Far more than any device holds. */
+const MAX_VERTICES = 2_000_000;
+
+/** Refuses an edge length before the mesh that it asks for is made. `what` is the cloth. */
+export function checkVertices(
+  what: string,
+  edge: number,
+  count: number,
+  most = MAX_VERTICES,
+): void {
+  if (count <= most) return;
+  throw new ClothError(
+    'too-large',
+    `${what} with ${edge} m edges would have ${count} vertices, and the limit here is ${most}. ` +
+      'Use a longer edge-length.',
+  );
+}
 
 /**
  * A rectangle in the XY plane, centred on the origin and facing +Z. Every other row is shifted by
@@ -13,18 +28,13 @@ export const MAX_VERTICES = 2_000_000;
 export function makeSheet(
   [width, height]: readonly [number, number],
   edgeLength: number | 'auto',
+  mostVertices?: number,
 ): Mesh {
   const edge = edgeLength === 'auto' ? Math.sqrt(width * height) / AUTO_EDGES : edgeLength;
   const columns = Math.max(1, Math.round(width / edge));
   const rows = Math.max(1, Math.round(height / (edge * Math.sqrt(0.75))));
   const vertexCount = (columns + 1) * (rows + 1) + Math.ceil(rows / 2);
-  if (vertexCount > MAX_VERTICES) {
-    throw new ClothError(
-      'too-large',
-      `A ${width} m × ${height} m sheet with ${edge} m edges would have ${vertexCount} vertices. ` +
-        'Use a longer edge-length.',
-    );
-  }
+  checkVertices(`A ${width} m × ${height} m sheet`, edge, vertexCount, mostVertices);
 
   const positions = new Float64Array(3 * vertexCount);
   const indices = new Uint32Array(3 * rows * (2 * columns + 1));

@@ -95,11 +95,26 @@ export function checkRoom(device: GPUDevice, slots: Slots): void {
   );
 }
 
-/** The same before a mesh has been prepared, by the least that so many `triangles` can need. */
-export function checkRoomFor(device: GPUDevice, triangles: number, hasColliders: boolean): void {
+/** The least that so many `triangles` can need. */
+function leastSlotsFor(triangles: number, hasColliders: boolean): Slots {
   const edges = Math.ceil(1.5 * triangles);
   const loaded = { vertices: Math.floor(triangles / 2), triangles, edges, hinges: edges };
-  checkRoom(device, slotsFor(loaded, { spare: 0, contacts: 0, hasColliders }));
+  return slotsFor(loaded, { spare: 0, contacts: 0, hasColliders });
+}
+
+/** `checkRoom`, before a mesh has been prepared. */
+export const checkRoomFor = (device: GPUDevice, triangles: number, hasColliders: boolean): void =>
+  checkRoom(device, leastSlotsFor(triangles, hasColliders));
+
+/** No sheet of more vertices passes that. Every need grows in proportion to the mesh. */
+export function mostVerticesOn(device: GPUDevice, hasColliders: boolean): number {
+  const slots = leastSlotsFor(2 ** 20, hasColliders);
+  const bytes = Math.max(...Object.values(sizesOf(slots)));
+  const times = [
+    device.limits.maxStorageBufferBindingSize / bytes,
+    mostThreadsOn(device) / threadsOf(slots),
+  ];
+  return Math.floor(Math.min(...times) * slots.vertices);
 }
 
 /** Throws if a scene has more pieces, colliders or pins than the shaders' tables hold. */

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { mount, next, rejectionOf, urlOf } from '../support/element.js';
+import { shirt } from '../../bench/formats/garments.mjs';
+import { mount, next, rejectionOf, SMALL_SHEET, urlOf } from '../support/element.js';
 import { pointsOf } from '../support/meshes.js';
 import { meanEdge } from '../support/resample.js';
 
@@ -39,11 +40,28 @@ describe('edge-length on a file', () => {
   it('is refused when absurd, and gives way to the next load when slow', async () => {
     const { element, seen } = mount(`src="${PLANE}" edge-length="0.01mm" paused`);
     expect((await rejectionOf(element.ready)).code).to.equal('too-large');
-    // Half a million vertices, which would take most of a minute.
-    element.edgeLength = '1.5mm';
+    // 400,000 vertices, which would take most of a minute.
+    element.edgeLength = '1.7mm';
     while ((await next(element, 'progress')).stage !== 'resample');
     element.edgeLength = 'source';
     expect(await element.ready).to.include({ vertices: 5, triangles: 4 });
     expect([seen.load.length, seen.error.length]).to.deep.equal([1, 1]);
+  });
+
+  it('leaves another element drawing while a shirt is prepared', async () => {
+    const other = mount(`${SMALL_SHEET} pin="top" wind="3 0 1"`);
+    await other.element.ready;
+    const { positions, indices } = shirt(30_000);
+    const lines = [
+      ...pointsOf(positions).map((point) => `v ${point.join(' ')}`),
+      ...pointsOf(indices).map((corners) => `f ${corners.map((i) => i + 1).join(' ')}`),
+    ];
+    const { element } = mount(`src="${urlOf(lines.join('\n'))}" edge-length="3cm" paused`);
+    const steps = new Set();
+    element.addEventListener('progress', ({ detail }) => {
+      if (detail.stage === 'resample') steps.add(other.seen.frame.at(-1).step);
+    });
+    await element.ready;
+    expect(steps.size).to.be.above(3);
   });
 });

@@ -104,17 +104,27 @@ describe("a device's limits", () => {
     [{ maxComputeWorkgroupsPerDimension: 8 }, 0.02, /edges, and this GPU steps 512 at most/],
     [{ maxStorageBufferBindingSize: 2 ** 20 }, 0.005, /collider contacts need \d+ MiB/],
   ]) {
-    it(`refuse a sheet before it is prepared, by ${Object.keys(limits)}`, async () => {
-      const stages = [];
-      const onProgress = ({ stage }) => stages.push(stage);
-      await heldTo(limits, async () => {
-        const { code, message } = await failureOf(
-          createCloth(device, sheetOn(edge), { onProgress }),
-        );
-        expect(code).to.equal('too-large');
-        expect(message).to.match(cause);
+    it(`refuse a mesh before it is made or prepared, by ${Object.keys(limits)}`, async () => {
+      const sheet = sheetOn(edge);
+      const { positions, indices } = makeSheet([0.3, 0.3], edge);
+      const file = (edgeLength) => ({
+        ...sheet,
+        pieces: [{ src: { positions, indices }, edgeLength }],
       });
-      expect(stages).to.not.include('compile');
+      for (const [scene, wanted, notReached] of [
+        [sheet, /sheet with .* would have \d+ vertices, and the limit here is \d+/, 'prepare'],
+        [file(edge), /of cloth with .* would have \d+ vertices/, 'prepare'],
+        [file('source'), cause, 'compile'],
+      ]) {
+        const stages = [];
+        const onProgress = ({ stage }) => stages.push(stage);
+        await heldTo(limits, async () => {
+          const { code, message } = await failureOf(createCloth(device, scene, { onProgress }));
+          expect(code).to.equal('too-large');
+          expect(message).to.match(wanted);
+        });
+        expect(stages).to.not.include(notReached);
+      }
     });
   }
 

@@ -46,6 +46,13 @@ describe('the MTL reader', () => {
     });
   }
 
+  it('takes an empty file, or one of comments, for a library with no materials', async () => {
+    for (const text of ['', '\ufeff\r\n', '# Material Count: 0\n']) {
+      const { materials, warnings } = await read({ 'm.mtl': text }, { names: [] });
+      expect([materials.size, warnings]).to.deep.equal([0, []]);
+    }
+  });
+
   it("reads a map's options, and a name that starts with a number", async () => {
     const statement = 'map_Kd -mm 0 1 -s 2 4 1 -o 0.5 0.25 -clamp on -blendu off 2 up.png # print';
     const { maps, color } = (await readOne(`Kd 0 0 0\n${statement}`, { '2 up.png': png })).material;

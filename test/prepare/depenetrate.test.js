@@ -2,10 +2,9 @@ import { expect } from 'chai';
 import { countCrossingsBetween, countIntersections } from '../../src/geometry/intersections.ts';
 import { findTouches } from '../../src/geometry/proximity.ts';
 import { addScaled, pointAt } from '../../src/geometry/vector.ts';
-import { cleanUp } from '../../src/prepare/cleanup/cleanup.ts';
 import { shortenCrossing } from '../../src/prepare/untangle/contour.ts';
 import { deformed, joined, movesBetween, sheet, surfaceOf } from '../support/meshes.js';
-import { grid } from '../support/resample.js';
+import { cleaned, grid } from '../support/resample.js';
 
 const flat = sheet(0.3, 0.3, 0.01);
 /** A second layer, 1 mm in front, with a dent that goes `depth` through the first. */
@@ -16,7 +15,7 @@ const dented = (depth) =>
 
 function depenetrated(file, obstacles) {
   const warnings = [];
-  const mesh = cleanUp(file, (warning) => warnings.push(warning), obstacles);
+  const mesh = cleaned(file, (warning) => warnings.push(warning), obstacles);
   return { mesh, warnings, farthest: Math.max(...movesBetween(file.positions, mesh.positions)) };
 }
 

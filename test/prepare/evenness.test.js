@@ -82,6 +82,15 @@ describe('resampling to a length', () => {
     expect(surfaceArea(await resampled(source, 0.5))).to.be.above(0.6 * surfaceArea(source));
   });
 
+  it('coarsens long slivers, lying either way, to even triangles', async () => {
+    for (const source of [grid(400, 1), grid(2, 300, (u, v) => [u, v, 0.1 * u * u])]) {
+      const mesh = await resampled(source, 0.08);
+      const wanted = surfaceArea(source) / ((Math.sqrt(3) / 4) * 0.08 ** 2);
+      expect(mesh.indices.length / 3 / wanted).to.be.closeTo(1, 0.05);
+      expect(leastAngle(mesh)).to.be.above(25);
+    }
+  });
+
   it('refuses an absurd length before the allocation', async () => {
     const error = await failureOf(resampled(grid(1, 1), 1e-6));
     expect(error.code).to.equal('too-large');

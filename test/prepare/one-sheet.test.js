@@ -1,12 +1,11 @@
 import { expect } from 'chai';
 import { countIntersections } from '../../src/geometry/intersections.ts';
 import { surfaceArea, usedBox } from '../../src/geometry/surface.ts';
-import { cleanUp } from '../../src/prepare/cleanup/cleanup.ts';
 import { resamplePieces } from '../../src/prepare/resample/pieces.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';
-import { cushion, shirt, solidified } from '../support/garments.js';
+import { cushion, shirt, solidified } from '../../bench/formats/garments.mjs';
 import { deformed, joined, shaken } from '../support/meshes.js';
-import { grid, tube } from '../support/resample.js';
+import { cleaned, grid, tube } from '../support/resample.js';
 
 const WAVY = grid(16, 16, (u, v) => [0.5 * u, 0.5 * v, 0.02 * Math.sin(9 * u)]);
 const trianglesOf = ({ indices }) => indices.length / 3;
@@ -15,7 +14,7 @@ const lifted = (mesh, by) => deformed(mesh, ([x, y, z]) => [x, y, z + by]);
 
 function load(file) {
   const warnings = [];
-  const mesh = cleanUp(file, (warning) => warnings.push(warning), [], { isOneSheet: true });
+  const mesh = cleaned(file, (warning) => warnings.push(warning), [], { isOneSheet: true });
   return { mesh, said: warnings.filter(({ code }) => code === 'ignored').map((w) => w.message) };
 }
 
@@ -57,6 +56,15 @@ describe('cloth with thickness', () => {
     const buttons = 6 * 4 * 6 * 6;
     expect((trianglesOf(mesh) - buttons) / (trianglesOf(file) - buttons)).to.be.within(0.48, 0.5);
     expect(countIntersections(mesh)).to.equal(0);
+  });
+
+  it('lets a signal stop its clean-up, before it has found the thickness', async () => {
+    const piece = { mesh: shirt(30_000), transform: IDENTITY, isRaw: true, edgeLength: 'auto' };
+    const [ending, warnings] = [new AbortController(), []];
+    const progress = (share) => share > 0 && ending.abort();
+    const listeners = { signal: ending.signal, progress, warn: (each) => warnings.push(each) };
+    const failure = await resamplePieces([piece], [], listeners).catch((cause) => cause);
+    expect([failure.name, warnings]).to.deep.equal(['AbortError', []]);
   });
 
   it('gets about 20,000 triangles at most from auto', async () => {
@@ -115,7 +123,7 @@ describe('two layers that are meant', () => {
   ]) {
     it(`stay two in ${name}`, () => {
       const { mesh, said } = load(file);
-      expect(surfaceArea(mesh)).to.be.closeTo(surfaceArea(cleanUp(file)), 1e-12);
+      expect(surfaceArea(mesh)).to.be.closeTo(surfaceArea(cleaned(file)), 1e-12);
       expect(said).to.deep.equal([]);
     });
   }

@@ -4,9 +4,8 @@ import { countIntersections } from '../../src/geometry/intersections.ts';
 import { surfaceArea } from '../../src/geometry/surface.ts';
 import { areaNormal, distance, pointAt } from '../../src/geometry/vector.ts';
 import { findMates } from '../../src/mesh/half-edges.ts';
-import { cleanUp } from '../../src/prepare/cleanup/cleanup.ts';
 import { clothOf, deformed, joined, randomFrom, surfaceOf } from '../support/meshes.js';
-import { facesOf, grid } from '../support/resample.js';
+import { cleaned, facesOf, grid } from '../support/resample.js';
 
 /** A panel of 20 cm, from `left` to the right, at depth `z`. Its UVs are its own x and y. */
 function panel(left, { rows = 8, z = () => 0, width = 0.2 } = {}) {
@@ -23,7 +22,7 @@ const fileOf = (...panels) => ({
 
 /** How many parts the cleaned cloth has, and how long its open borders are. */
 function outlineOf(file) {
-  const cloth = clothOf(cleanUp(file));
+  const cloth = clothOf(cleaned(file));
   const { positions, indices } = cloth;
   const border = findMates(indices, positions.length / 3).reduce((sum, mate, c) => {
     const ends = [c, c - (c % 3) + ((c + 1) % 3)].map((k) => pointAt(positions, indices[k]));
@@ -41,13 +40,13 @@ describe('sewing', () => {
       const right = panel(0.2 + gap, { rows: second, z: () => depth });
       const file = fileOf(panel(0, { rows: first }), right);
       expect(outlineOf(file)).to.deep.equal({ parts: 1, border: 1.2 });
-      expect(surfaceArea(cleanUp(file))).to.be.closeTo(0.08, 1e-4);
+      expect(surfaceArea(cleaned(file))).to.be.closeTo(0.08, 1e-4);
     });
     fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   it('keeps the UVs and the material of a triangle that it divides', () => {
-    const mesh = cleanUp(fileOf(panel(0, { rows: 3 }), panel(0.2, { rows: 7 })));
+    const mesh = cleaned(fileOf(panel(0, { rows: 3 }), panel(0.2, { rows: 7 })));
     expect(mesh.indices.length / 3).to.equal(2 * 8 * 10 + 6 + 2);
     for (const { t, corners, centre } of facesOf(mesh)) {
       expect(mesh.materials[t]).to.equal(Number(centre[0] > 0.2));
@@ -62,7 +61,7 @@ describe('sewing', () => {
     const { positions, indices } = panel(0, { z: (u, v) => 0.05 * Math.sin(3 * u + 2 * v) });
     const random = randomFrom(3);
     const points = [...indices].map((i) => pointAt(positions, i).map((x) => x + 2e-5 * random()));
-    const cloth = clothOf(cleanUp(surfaceOf(points, [[...indices.keys()]])));
+    const cloth = clothOf(cleaned(surfaceOf(points, [[...indices.keys()]])));
     expect([cloth.positions.length / 3, cloth.indices.length]).to.deep.equal([81, indices.length]);
   });
 
@@ -120,7 +119,7 @@ describe('clean-up', () => {
     const mixed = faces.map((face, t) => (t % 5 ? face : face.toReversed()));
     const backs = mixed.map((face) => face.toReversed());
     const file = { positions, indices: Uint32Array.from([...mixed, ...backs, ...mixed].flat()) };
-    const mesh = cleanUp(file);
+    const mesh = cleaned(file);
     expect(facesOf(mesh).map(({ corners }) => Math.sign(areaNormal(...corners)[2]))).to.deep.equal(
       faces.map(() => 1),
     );
@@ -136,7 +135,7 @@ describe('clean-up', () => {
       const normals = facesOf(file).flatMap(({ corners }) =>
         corners.map(() => areaNormal(...corners)),
       );
-      const mesh = cleanUp({ ...file, normals: Float32Array.from(normals.flat()) });
+      const mesh = cleaned({ ...file, normals: Float32Array.from(normals.flat()) });
       expect(clothOf(mesh).topology.partCount).to.equal(1);
       return new Set(clothOf(mesh).pieces[0].attributes.smoothing).size;
     };

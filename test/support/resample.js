@@ -1,10 +1,16 @@
 import { selectors } from '../../src/scene/selectors.ts';
 import { cornersOf, triangleArea } from '../../src/geometry/surface.ts';
+import { atOnce } from '../../src/geometry/work.ts';
+import { cleanUp } from '../../src/prepare/cleanup/cleanup.ts';
 import { resamplePieces } from '../../src/prepare/resample/pieces.ts';
 import { IDENTITY } from '../../src/scene/scene.ts';
+import { grid } from '../../bench/formats/garments.mjs';
 import { pointsOf } from './meshes.js';
 
+export { grid };
 export { guardsPerVertex, leastAngle, meanDistance, meanEdge } from '../../bench/evenness.mjs';
+
+export const cleaned = (...given) => atOnce(cleanUp(...given));
 
 /** Resamples one piece, and throws if that gives up, unless there is a `warn`. */
 export async function resampled(mesh, edgeLength, options = {}) {
@@ -15,25 +21,6 @@ export async function resampled(mesh, edgeLength, options = {}) {
   };
   const requests = [{ ...piece, selectors: selectors(pins) }];
   return (await resamplePieces(requests, colliders, { warn, ...listeners }))[0];
-}
-
-/** Quads over u and v from 0 to 1, which are also their texture coordinates. */
-export function grid(columns, rows, place = (u, v) => [u, v, 0]) {
-  const [uvs, indices] = [[], []];
-  for (let row = 0; row <= rows; row++) {
-    for (let column = 0; column <= columns; column++) {
-      const i = uvs.push([column / columns, row / rows]) - 1;
-      const above = i + columns + 1;
-      if (row < rows && column < columns) indices.push(i, i + 1, above + 1, i, above + 1, above);
-    }
-  }
-  // Rounding lets the ends of a tube weld.
-  const rounded = (x) => Math.round(x * 1e9) / 1e9;
-  return {
-    positions: Float64Array.from(uvs.flatMap((uv) => place(...uv).map(rounded))),
-    indices: Uint32Array.from(indices),
-    uvs: Float32Array.from(indices.flatMap((i) => uvs[i])),
-  };
 }
 
 /** Around the Y axis, from y = 0 up. */

@@ -1,12 +1,12 @@
 /** Makes one garment of the triangles of a file. */
-import { countCrossingsBetween, countIntersections } from '../../geometry/intersections.ts';
+import { crossingsBetween, crossingsOf } from '../../geometry/intersections.ts';
 import { mapPoints } from '../../geometry/pose.ts';
 import { usedBox, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt, scaled, subtract } from '../../geometry/vector.ts';
-import { atOnce } from '../../geometry/work.ts';
+import { stages, within, type Work } from '../../geometry/work.ts';
 import { clean } from '../../mesh/clean.ts';
 import { transferAttributes, CORNER_WEIGHTS, pickAttributes } from '../../mesh/attributes.ts';
-import { findMates, findReversed, triangleOf } from '../../mesh/half-edges.ts';
+import { cornersIn, findMates, findReversed, triangleOf } from '../../mesh/half-edges.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { Warn } from '../../scene/errors.ts';
 import { depenetrate } from './depenetrate.ts';
@@ -26,20 +26,20 @@ interface Welded extends Surface<Float64Array> {
   mates: Int32Array;
 }
 
-function weld(mesh: Mesh): Welded {
+function* weld(mesh: Mesh): Work<Welded> {
   // About its own centre and at its own size, f32 tells vertices apart wherever the file has put them.
   const { low, high } = usedBox(mesh);
   const centre = addScaled(low, subtract(high, low), 0.5);
   const shrink = 1 / (distance(low, high) || 1);
   const local = mapPoints(mesh.positions, (point) => scaled(subtract(point, centre), shrink));
-  const cleaned = atOnce(clean({ positions: Float32Array.from(local), indices: mesh.indices }));
+  const cleaned = yield* clean({ positions: Float32Array.from(local), indices: mesh.indices });
   const { indices, renumbered, kept } = cleaned;
   const firsts = new Uint32Array(cleaned.positions.length / 3);
   for (let n = renumbered.length - 1; n >= 0; n--)
     if (renumbered[n] >= 0) firsts[renumbered[n]] = n;
   const positions = new Float64Array(3 * firsts.length);
   firsts.forEach((n, i) => positions.set(pointAt(mesh.positions, n), 3 * i));
-  const corners = indices.map((_, c) => 3 * kept[triangleOf(c)] + (c % 3));
+  const corners = cornersIn(kept);
   const mates = findMates(indices, firsts.length);
   return { positions, indices, renumbered, firsts, corners, mates };
 }
@@ -60,9 +60,7 @@ function positionsOf(mesh: Mesh, { positions, renumbered }: Welded): Float64Arra
 
 /** The mesh with only some of its welded triangles. */
 function thinned(mesh: Mesh, { corners }: Welded, triangles: Uint32Array): Mesh {
-  const kept = new Uint32Array(3 * triangles.length).map(
-    (_, c) => corners[3 * triangles[triangleOf(c)] + (c % 3)],
-  );
+  const kept = cornersIn(triangles).map((c) => corners[c]);
   return {
     ...pickAttributes(mesh, kept),
     positions: mesh.positions,
@@ -71,12 +69,12 @@ function thinned(mesh: Mesh, { corners }: Welded, triangles: Uint32Array): Mesh 
   };
 }
 
-function asOneSheet(file: Mesh, warn: Warn): [Mesh, Welded] {
-  const welded = weld(file);
-  const { triangles, isSkin } = findOneSheet(welded, welded.mates, warn);
+function* asOneSheet(file: Mesh, warn: Warn): Work<[Mesh, Welded]> {
+  const welded = yield* within(0, 0.15, weld(file));
+  const { triangles, isSkin } = yield* within(0.2, 0.9, findOneSheet(welded, welded.mates, warn));
   if (3 * triangles.length === welded.indices.length) return [file, welded];
   const sheet = { ...thinned(file, welded, triangles), isSkin };
-  return [sheet, weld(sheet)];
+  return [sheet, yield* within(0.9, 1, weld(sheet))];
 }
 
 function sewn(mesh: Mesh, welded: Welded, stitches: readonly Stitch[]): Mesh {
@@ -108,8 +106,9 @@ function sewn(mesh: Mesh, welded: Welded, stitches: readonly Stitch[]): Mesh {
 }
 
 /** Those that are left get a warning of their own when the scene starts. */
-function warnOfCrossings(asRead: number, result: Surface, warn: Warn): void {
-  const left = asRead && countIntersections(result);
+function* warnOfCrossings(before: Surface, after: Surface, warn: Warn): Work<void> {
+  const { length: asRead } = yield* within(0, 0.5, crossingsOf(before, before));
+  const left = asRead && (yield* within(0.5, 1, crossingsOf(after, after))).length;
   if (left >= asRead) return;
   const message =
     `The mesh crosses itself (${asRead} crossings). Sewing its seams and moving its layers ` +
@@ -122,22 +121,28 @@ function warnOfCrossings(asRead: number, result: Surface, warn: Warn): void {
  * sheet's to face one way. Vertices keep their numbers, which pins use. It stays clear of the
  * `obstacles` that it was clear of. With `isOneSheet`, it also drops copies and inner skins.
  */
-export function cleanUp(
+export function* cleanUp(
   file: Mesh,
   warn: Warn = () => {},
   obstacles: readonly Surface[] = [],
   { isOneSheet = false } = {},
-): Mesh {
-  const [sheet, asRead] = isOneSheet ? asOneSheet(file, warn) : [file, weld(file)];
-  const stitches = findSeams(asRead, asRead.mates);
+): Work<Mesh> {
+  const stage = stages();
+  const [sheet, asRead] = isOneSheet
+    ? yield* stage(0.4, asOneSheet(file, warn))
+    : [file, yield* stage(0.1, weld(file))];
+  const stitches = yield* stage(0.05, findSeams(asRead, asRead.mates));
   const mesh = stitches.length > 0 ? sewn(sheet, asRead, stitches) : sheet;
-  const welded = mesh === sheet ? asRead : weld(mesh);
+  const welded = mesh === sheet ? asRead : yield* stage(0.1, weld(mesh));
   const { indices, firsts, corners, mates } = welded;
   if (indices.length === 0) return file;
   const before = { ...file, indices: asRead.indices.map((i) => asRead.firsts[i]) };
-  const clear = obstacles.filter((obstacle) => countCrossingsBetween(before, obstacle) === 0);
-  if (depenetrate(welded, clear) || mesh !== sheet)
-    warnOfCrossings(countIntersections(before), welded, warn);
+  const clear: Surface[] = [];
+  for (const obstacle of obstacles) {
+    if ((yield* stage(0.2, crossingsBetween(before, obstacle))) === 0) clear.push(obstacle);
+  }
+  const hasMoved = yield* stage(0.7, depenetrate(welded, clear));
+  if (hasMoved || mesh !== sheet) yield* stage(1, warnOfCrossings(before, welded, warn));
 
   const normals = mesh.normals && gather(mesh.normals, corners);
   const order = indices.map((_, c) => c);

@@ -2,7 +2,7 @@
 import { CollisionMesh, PairBudget, findContacts, type Contact } from '../../geometry/contacts.ts';
 import { boxAround, joinSurfaces, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt } from '../../geometry/vector.ts';
-import { atOnce } from '../../geometry/work.ts';
+import { within, type Work } from '../../geometry/work.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
@@ -35,7 +35,10 @@ function spotsAround({ positions, indices }: Surface, contacts: readonly Contact
 }
 
 /** Moves the vertices of `cloth`. A spot that would still cross stays as it is. Returns whether any moved. */
-export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Surface[]): boolean {
+export function* depenetrate(
+  cloth: Surface<Float64Array>,
+  obstacles: readonly Surface[],
+): Work<boolean> {
   if (cloth.indices.length > 3 * MAX_TRIANGLES) return false;
   const { low, high } = boxAround(cloth.positions);
   const edge = medianEdgeLength(
@@ -50,9 +53,11 @@ export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Su
   const mesh = new CollisionMesh(surface);
   const count = cloth.indices.length / 3;
   const budget = new PairBudget(TESTS_PER_TRIANGLE * count);
-  const contacts = atOnce(findContacts(mesh, count, gap, budget));
+  const contacts = yield* within(0, 0.6, findContacts(mesh, count, gap, budget));
   if (budget.isSpent) return false;
-  let left = Math.min(WORK.least + WORK.perTriangle * count, WORK.most);
+  const total = Math.min(WORK.least + WORK.perTriangle * count, WORK.most);
+  let left = total;
+  const done = () => 1 - (0.4 * Math.max(left, 0)) / total;
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
@@ -64,11 +69,16 @@ export function depenetrate(cloth: Surface<Float64Array>, obstacles: readonly Su
       // One hopeless attempt must leave something for the others.
       const share = left / 2;
       const work = new PairBudget(share);
-      const { moves, crosses } = untangle(
+      const attempt = untangle(
         { positions, indices: patch },
         { ...rule, gap, maxDisplacement, rounds: MAX_ROUNDS, work, isFree: (i) => spot.has(i) },
       );
-      left -= share - work.left;
+      let step;
+      for (const before = left; !step?.done; yield done()) {
+        step = attempt.next();
+        left = before - share + work.left;
+      }
+      const { moves, crosses } = step.value;
       if (crosses) continue;
       for (const [i, by] of moves) positions.set(addScaled(pointAt(positions, i), by, 1), 3 * i);
       moved ||= moves.size > 0;

@@ -1,7 +1,7 @@
 /** The connected parts of a welded mesh. */
 import { surfaceArea, usedBox, type Box, type Surface } from '../../geometry/surface.ts';
 import { distance, pointAt } from '../../geometry/vector.ts';
-import { hasTwoFaces, next, triangleOf } from '../../mesh/half-edges.ts';
+import { cornersIn, hasTwoFaces, next, triangleOf } from '../../mesh/half-edges.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 
 /** It shares the positions of the whole mesh. */
@@ -28,9 +28,7 @@ export function partsOf({ positions, indices }: Surface, mates: Int32Array): Par
     }
   }
   return [...found.values()].map(({ triangles, border }) => {
-    const own = new Uint32Array(3 * triangles.length).map(
-      (_, c) => indices[3 * triangles[triangleOf(c)] + (c % 3)],
-    );
+    const own = cornersIn(triangles).map((c) => indices[c]);
     const surface = { positions, indices: own };
     return { ...surface, triangles, border, box: usedBox(surface), area: surfaceArea(surface) };
   });

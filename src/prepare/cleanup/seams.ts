@@ -11,6 +11,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
+import { inTurn, type Work } from '../../geometry/work.ts';
 import { next, previous, triangleOf } from '../../mesh/half-edges.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 import {
@@ -154,7 +155,7 @@ function inSeams(stitches: readonly Stitch[]): Stitch[] {
 }
 
 /** The stitches of a welded surface. */
-export function findSeams(surface: Surface, mates: Int32Array): Stitch[] {
+export function* findSeams(surface: Surface, mates: Int32Array): Work<Stitch[]> {
   const { low, high } = boxAround(surface.positions);
   const size = distance(low, high);
   const borders: Border[] = [];
@@ -162,7 +163,7 @@ export function findSeams(surface: Surface, mates: Int32Array): Stitch[] {
   const indices = Uint32Array.from(borders.flatMap(({ ends: [i, k] }) => [i, k, k]));
   const tree = new TriangleTree({ positions: surface.positions, indices });
   const stitches: Stitch[] = [];
-  borders.forEach((a, n) =>
+  yield* inTurn(borders, (a, n) =>
     tree.near([a.start, pointOf(a, a.length)], a.gaping + ROUNDING * size, (other) => {
       const b = borders[other];
       if (other <= n || triangleOf(a.halfEdge) === triangleOf(b.halfEdge)) return;

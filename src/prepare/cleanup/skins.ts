@@ -16,6 +16,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
+import { inTurn, within, type Work } from '../../geometry/work.ts';
 import { findMates, findReversed, hasTwoFaces, triangleOf } from '../../mesh/half-edges.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 import type { Part } from './parts.ts';
@@ -73,20 +74,22 @@ function solidOf(part: Part): Solid {
 }
 
 /** For each triangle of a skin, the one of the other skin that is behind it. The rest have -1. */
-function findOpposites(solid: Solid): Int32Array {
+function* findOpposites(solid: Solid): Work<Int32Array> {
   const { normals, thickness } = solid;
-  const [tree, centres] = [new TriangleTree(solid), triangleCentres(solid)];
-  return Int32Array.from(normals, (normal, t) => {
+  const tree = yield* within(0, 0.4, TriangleTree.build(solid));
+  const centres = triangleCentres(solid);
+  const opposites = new Int32Array(normals.length).fill(-1);
+  const looking = inTurn(normals, (normal, t) => {
     const [from, way] = [scaled(pointAt(centres, t), 1 / 3), scaled(normal, -thickness)];
     const span = [1 - THICKNESS_ERROR, 1 + THICKNESS_ERROR].map((s) => addScaled(from, way, s));
-    let opposite = -1;
     tree.near(span, 0, (other) => {
-      if (opposite >= 0 || dot(normal, normals[other]) > -PARALLEL_COSINE) return;
+      if (opposites[t] >= 0 || dot(normal, normals[other]) > -PARALLEL_COSINE) return;
       const along = rayToTriangle(cornersOf(solid, other), from, way);
-      if (Math.abs(along - 1) < THICKNESS_ERROR) opposite = other;
+      if (Math.abs(along - 1) < THICKNESS_ERROR) opposites[t] = other;
     });
-    return opposite;
   });
+  yield* within(0.4, 1, looking);
+  return opposites;
 }
 
 /** For each triangle, the nearest that has an opposite. A way with no crease counts as nearer than any other. */
@@ -159,12 +162,12 @@ function withoutRim({ indices, normals }: Solid, side: boolean[], nearest: Int32
 }
 
 /** The larger skin, or the first of two that are alike. A part that has no thickness has none. */
-export function findOuterSkin(part: Part): Skin | undefined {
+export function* findOuterSkin(part: Part): Work<Skin | undefined> {
   if (part.border > MAX_BORDER * Math.sqrt(part.area)) return undefined;
   const solid = solidOf(part);
   const { normals, hinges, thickness } = solid;
   if (thickness > MAX_THICKNESS * distance(part.box.low, part.box.high)) return undefined;
-  const opposites = findOpposites(solid);
+  const opposites = yield* within(0.2, 0.8, findOpposites(solid));
   const skinArea = (counts: (t: number) => boolean) =>
     opposites.reduce(
       (sum, other, t) => sum + (other >= 0 && counts(t) ? triangleArea(solid, t) : 0),
@@ -174,7 +177,9 @@ export function findOuterSkin(part: Part): Skin | undefined {
   if (total < MIN_SKIN_SHARE * part.area) return undefined;
 
   const nearest = findNearestPaired(solid, opposites);
+  yield 0.85;
   const sides = findSides(solid, opposites, nearest);
+  yield 0.95;
   // The two sheets of an empty cushion meet in a fold, where two skins have a rim.
   const between = hinges.filter(([a, b]) => sides[a] !== sides[b]);
   const folds = between.filter(([a, b]) => dot(normals[a], normals[b]) < PRESSED_COSINE);

@@ -11,7 +11,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
-import { within } from '../../geometry/work.ts';
+import { within, type Work } from '../../geometry/work.ts';
 import type { ColliderShape } from '../../mesh/collider-shape.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import { boxOfPiece, originFor } from '../../mesh/piece.ts';
@@ -20,6 +20,9 @@ import type { Placement } from '../../scene/scene.ts';
 import { inSlices } from '../../scene/slices.ts';
 import { cleanUp } from '../cleanup/cleanup.ts';
 import { resample, type Request } from './resample.ts';
+
+/** How far the progress is once the pieces are cleaned up. */
+const CLEANED = 0.3;
 
 export interface PlacedShape extends Placement {
   shape: Pick<ColliderShape, 'surface' | 'core'>;
@@ -76,7 +79,7 @@ function leastGapOf(pieces: readonly Request[], boxes: readonly Box[]): number {
   return 1.25 * Math.max(2 ** -16 * reach(low), 2 ** -16 * reach(high), 2 ** -21 * length(origin));
 }
 
-function cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn): Request {
+function* cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn): Work<Request> {
   const { mesh, transform } = piece;
   boxOfPiece(piece); // It throws for a size that no later arithmetic is ready for.
   const unscale = pointAt(
@@ -91,7 +94,7 @@ function cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: Warn
       positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
     }));
   const isOneSheet = piece.edgeLength !== 'source';
-  return { ...piece, mesh: cleanUp(mesh, warn, obstacles, { isOneSheet }) };
+  return { ...piece, mesh: yield* cleanUp(mesh, warn, obstacles, { isOneSheet }) };
 }
 
 /** A piece keeps clear of the later ones as they are, so each of those can always stay as it is. */
@@ -100,16 +103,17 @@ function* resampleInTurn(
   colliders: readonly PlacedShape[],
   warn: Warn,
 ): Generator<number, Mesh[]> {
-  const pieces: Request[] = [];
-  for (const request of requests) {
-    if (request.isRaw) yield 0;
-    pieces.push(request.isRaw ? cleanedUp(request, colliders, warn) : request);
+  const pieces = [...requests];
+  for (const [p, request] of requests.entries()) {
+    const [from, to] = [p, p + 1].map((n) => (CLEANED * n) / requests.length);
+    if (request.isRaw) pieces[p] = yield* within(from, to, cleanedUp(request, colliders, warn));
   }
   const due = pieces.flatMap(({ edgeLength }, p) => (edgeLength === 'source' ? [] : p));
   const boxes = due.length > 0 ? pieces.map(boxOfPiece) : [];
   const leastGap = due.length > 0 ? leastGapOf(pieces, boxes) : 0;
   for (const [n, p] of due.entries()) {
-    yield n / due.length;
+    const [from, to] = [n, n + 1].map((k) => CLEANED + ((1 - CLEANED) * k) / due.length);
+    yield from;
     const piece = pieces[p];
     const ownBox = usedBox(pieceSurface(piece).surface);
     const margin = leastGap + distance(ownBox.low, ownBox.high) / 2;
@@ -118,7 +122,7 @@ function* resampleInTurn(
       .map((placed) => collisionMeshIn(piece.transform, placed))
       .filter(({ surface, radius }) => overlap(usedBox(surface), ownBox, margin + radius));
     const work = resample(piece, { obstacles, leastGap }, warn);
-    pieces[p] = { ...piece, mesh: yield* within(n / due.length, (n + 1) / due.length, work) };
+    pieces[p] = { ...piece, mesh: yield* within(from, to, work) };
   }
   return pieces.map(({ mesh }) => mesh);
 }

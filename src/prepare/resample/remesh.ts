@@ -28,11 +28,13 @@ export function* remesh(mesh: EditableMesh): Generator<number> {
   let limit = maxRelativeLength(mesh);
   for (let round = 0; round < MAX_ROUGH_ROUNDS; round++) {
     limit = Math.max(limit / Math.SQRT2, SPLIT_LENGTH);
+    const done = (share: number) => (0.4 * (round + share)) / (round + share + 4);
     if (limit < 2 * SPLIT_LENGTH) adaptSizes(mesh);
+    yield done(0.5);
     const edits = collapseShort(mesh, COLLAPSE_LENGTH) + splitLong(mesh, limit);
     if (edits > COMPACTION_SHARE * mesh.vertexSlots) mesh.compact();
     flipForAngles(mesh);
-    yield (0.2 * round) / (round + 4);
+    yield done(1);
     if (limit === SPLIT_LENGTH && edits < SETTLED_SHARE * mesh.vertexSlots) break;
   }
   for (let round = 0; round < EVEN_ROUNDS; round++) {
@@ -45,12 +47,14 @@ export function* remesh(mesh: EditableMesh): Generator<number> {
     flipForDegrees(mesh);
     centre(mesh);
     centre(mesh);
-    yield 0.2 + (0.6 * (round + 1)) / EVEN_ROUNDS;
+    yield 0.4 + (0.4 * (round + 1)) / EVEN_ROUNDS;
   }
   for (let round = 0; round < FINE_ROUNDS; round++) {
     flipForAngles(mesh);
     equalise(mesh);
-    yield 0.8 + (0.2 * (round + 1)) / FINE_ROUNDS;
+    yield 0.8 + (0.15 * (round + 1)) / FINE_ROUNDS;
   }
-  for (let round = 0; round < MAX_MENDING_ROUNDS && mendSlivers(mesh) > 0; round++) yield 1;
+  for (let round = 1; round <= MAX_MENDING_ROUNDS && mendSlivers(mesh) > 0; round++) {
+    yield 0.95 + (0.05 * round) / MAX_MENDING_ROUNDS;
+  }
 }

@@ -16,6 +16,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
+import { inTurn, isPause, stages, type Work } from '../../geometry/work.ts';
 import { centreOf, type SourceContacts } from './source-contacts.ts';
 import { nearestIn, type Projector } from './projector.ts';
 import type { Result } from './result.ts';
@@ -27,10 +28,6 @@ import {
   PUSH_PATIENCE,
   TESTS_PER_PUSH,
 } from './tuning.ts';
-
-/** So many triangles are searched between two pauses, or so many contacts pushed. */
-const SEARCH_BATCH = 1024;
-const PUSH_BATCH = 128;
 
 /** The direction from the other side of a contact to its triangle, as they lie in the source. */
 function separatingDirection(
@@ -100,7 +97,7 @@ export function* separate(
   const { positions, indices } = result;
   const { budget, obstacles, gap } = sourceContacts;
   const own = new CollisionMesh(result);
-  function* addedAmong(due: Uint8Array, drift: number): Generator<number, Contact[]> {
+  function* addedAmong(due: Uint8Array, drift: number): Work<Contact[]> {
     const added: Contact[] = [];
     for (let t = 0, searched = 0; t < due.length && !budget.isSpent; t++) {
       if (!due[t]) continue;
@@ -108,12 +105,13 @@ export function* separate(
       for (const contact of contactsOf(own, t, { budget, obstacles, gap, drift, skips })) {
         if (!budget.isSpent && !sourceContacts.hasCounterpart(result, contact)) added.push(contact);
       }
-      if (searched++ % SEARCH_BATCH === 0) yield drift ? 1 : t / due.length;
+      if (isPause(searched++)) yield t / due.length;
     }
     return added;
   }
 
-  let added = yield* addedAmong(new Uint8Array(indices.length / 3).fill(1), 0);
+  const stage = stages();
+  let added = yield* stage(0.6, addedAmong(new Uint8Array(indices.length / 3).fill(1), 0));
   if (added.length === 0) return added;
   const start = positions.slice();
   const units = shortestEdges(result, edge);
@@ -133,18 +131,18 @@ export function* separate(
         drift = Math.max(drift, moved);
       }
     };
-    for (const [n, contact] of added.entries()) {
-      if (n % PUSH_BATCH === 0) yield 1;
+    const pushing = inTurn(added, (contact) => {
       const way = normalize(separatingDirection(result, sourceContacts.projector, contact, edge));
       const depth = depthOf(result, contact, way, gap);
       budget.spend(TESTS_PER_PUSH);
       push(contact.triangle, way, contact.body === own ? depth / 2 : depth);
       if (contact.body === own) push(contact.other, way, -depth / 2);
-    }
+    });
+    yield* stage(0.05, pushing);
     const due = new Uint8Array(indices.length / 3).map((_, t) =>
       Math.max(...pointAt(indices, t).map((i) => pushed[i])),
     );
-    added = yield* addedAmong(due, drift);
+    added = yield* stage(0.05, addedAmong(due, drift));
   }
   return added.filter(
     (contact) => !budget.isSpent && !sourceContacts.hasCounterpart(result, contact, true),

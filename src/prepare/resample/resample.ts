@@ -1,7 +1,7 @@
 /** Resamples one piece. The method is in `docs/resampling.md`. */
 import { PairBudget, type CollisionMesh } from '../../geometry/contacts.ts';
 import { cornersOf, surfaceArea, type Surface } from '../../geometry/surface.ts';
-import { within } from '../../geometry/work.ts';
+import { stages, within } from '../../geometry/work.ts';
 import type { Material } from '../../mesh/material.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { PieceInput } from '../../mesh/piece.ts';
@@ -30,6 +30,8 @@ export interface Request extends PieceInput {
   edgeLength: number | 'auto' | 'source';
   /** What the device can afford, in metres. A shorter `edgeLength` gives way to it. */
   leastEdge?: number;
+  /** What the device can hold. An `edgeLength` that asks for more is refused. */
+  mostVertices?: number;
   /** Whether it is as a file gave it, and has to be cleaned up. */
   isRaw?: boolean;
   /** The selectors of its pins. */
@@ -64,8 +66,10 @@ function* attemptAt(
   edge: number,
   options: FeatureOptions,
 ): Generator<number, Result> {
-  const mesh = new EditableMesh(source, findFeatures(source, edge, options), edge);
-  yield* remesh(mesh);
+  const features = findFeatures(source, edge, options);
+  yield 0.02;
+  const mesh = new EditableMesh(source, features, edge);
+  yield* within(0.03, 1, remesh(mesh));
   return resultOf(mesh, options);
 }
 
@@ -81,11 +85,7 @@ function* search(
   options: FeatureOptions,
   { obstacles, leastGap }: Surroundings,
 ): Generator<number, Result | undefined> {
-  // Nobody knows how many stages there will be, so each takes a share of the progress that is left.
-  let done = 0;
-  const stage = <T>(share: number, work: Generator<number, T>) =>
-    within(done, (done += share * (1 - done)), work);
-
+  const stage = stages();
   let edge = asked;
   let result = yield* stage(0.65, attemptAt(source, edge, options));
   const leastArea = MIN_AREA_SHARE * surfaceArea(source);
@@ -124,18 +124,20 @@ export function* resample(
 ): Generator<number, Mesh> {
   const { mesh, transform, edgeLength, textured = false } = request;
   if (edgeLength === 'source') return mesh;
-  const source = sourceOf(request);
+  const source = yield* within(0, 0.04, sourceOf(request));
   const edges = [edgeLength, request.leastEdge ?? []].flat();
-  const edge = Math.max(...edges.map((asked) => edgeLengthFor(source, asked, mesh.isSkin) ?? 0));
+  const edge = Math.max(
+    ...edges.map((asked) => edgeLengthFor(source, asked, mesh.isSkin, request.mostVertices) ?? 0),
+  );
   if (edge === 0) return mesh;
-  yield 0;
+  yield 0.05;
 
   const options = {
     ...verticesToKeep(request, source),
     seams: textured || mesh.palette?.some(hasMaps) || !hasFragmentedUvs(source),
     frozen: new Set<number>(),
   };
-  const result = yield* search(source, edge, options, surroundings);
+  const result = yield* within(0.05, 1, search(source, edge, options, surroundings));
   if (!result) {
     const message = 'A piece keeps its own triangles, since resampling could add an intersection.';
     warn({ code: 'attribute', message });

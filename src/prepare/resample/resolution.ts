@@ -2,8 +2,7 @@
 import { boxAround, surfaceArea, type Surface } from '../../geometry/surface.ts';
 import { cosineAt, distance, pointAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
-import { MAX_VERTICES } from '../../mesh/sheet.ts';
-import { ClothError } from '../../scene/errors.ts';
+import { checkVertices } from '../../mesh/sheet.ts';
 import type { Source } from './source.ts';
 import {
   AUTO_MAX_SKIN_TRIANGLES,
@@ -43,11 +42,12 @@ function isEven(source: Source): boolean {
   return short.length <= EVEN_MESH_SHORT_SHARE * indices.length;
 }
 
-/** In metres, or `undefined` if the source is good as it is. Throws if it would be absurdly fine. */
+/** In metres, or `undefined` if the source is good as it is. Throws if it would be too fine. */
 export function edgeLengthFor(
   source: Source,
   asked: number | 'auto',
   isSkin = false,
+  mostVertices?: number,
 ): number | undefined {
   const area = surfaceArea(source);
   const count = source.indices.length / 3;
@@ -60,13 +60,7 @@ export function edgeLengthFor(
     0,
   );
   const vertices = Math.round(area / (2 * EQUILATERAL * asked ** 2) + rim / asked / 2);
-  if (vertices > MAX_VERTICES) {
-    throw new ClothError(
-      'too-large',
-      `${Number(area.toPrecision(3))} m² of cloth with ${asked} m edges would have ${vertices} ` +
-        'vertices. Use a longer edge-length.',
-    );
-  }
+  checkVertices(`${Number(area.toPrecision(3))} m² of cloth`, asked, vertices, mostVertices);
   const { low, high } = boxAround(source.positions);
   return Math.min(asked, distance(low, high));
 }

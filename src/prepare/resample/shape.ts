@@ -2,7 +2,7 @@
 import { pointAt } from '../../geometry/vector.ts';
 import { next, previous } from '../../mesh/half-edges.ts';
 import type { EditableMesh } from './editable-mesh.ts';
-import { DEGENERATE_QUALITY, MIN_NORMAL_COSINE, MIN_QUALITY } from './tuning.ts';
+import { COLLAPSE_QUALITY, DEGENERATE_QUALITY, MIN_NORMAL_COSINE, MIN_QUALITY } from './tuning.ts';
 
 /** The unit normal, and a quality that is 1 when equilateral and 0 when flat. */
 export class Facet {
@@ -54,8 +54,8 @@ function setToLargest(facet: Facet, mesh: EditableMesh, i: number): void {
 /** Whether vertex `i` can go to `point` without folding a triangle, but for those with `except`. */
 export function canMove(mesh: EditableMesh, i: number, point: Float64Array, except = -1): boolean {
   const { positions, indices, laterCorners } = mesh;
-  let worstBefore = MIN_QUALITY;
-  let worstAfter = MIN_QUALITY;
+  let worstBefore = 1;
+  let worstAfter = 1;
   for (let c = mesh.firstCorners[i]; c >= 0; c = laterCorners[c]) {
     const a = indices[next(c)];
     const b = indices[previous(c)];
@@ -65,7 +65,7 @@ export function canMove(mesh: EditableMesh, i: number, point: Float64Array, exce
     if (before.quality < DEGENERATE_QUALITY) setToLargest(before, mesh, i);
     if (!(before.cosine(after) > MIN_NORMAL_COSINE)) return false;
   }
-  return worstAfter >= worstBefore;
+  return worstAfter >= Math.min(MIN_QUALITY, (except < 0 ? 1 : COLLAPSE_QUALITY) * worstBefore);
 }
 
 /** How many triangles of vertex `i` would face against the source under all their corners. */

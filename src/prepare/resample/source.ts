@@ -1,6 +1,6 @@
 /** The surface that is being resampled. It never changes. */
 import type { Surface } from '../../geometry/surface.ts';
-import { atOnce } from '../../geometry/work.ts';
+import type { Work } from '../../geometry/work.ts';
 import { pickAttributes, type SurfaceAttributes } from '../../mesh/attributes.ts';
 import { findMates, findReversed, hasTwoFaces } from '../../mesh/half-edges.ts';
 import { cleanPiece, originFor, type PieceInput } from '../../mesh/piece.ts';
@@ -14,9 +14,9 @@ export interface Source extends Surface<Float64Array>, SurfaceAttributes {
   renumbered: Int32Array;
 }
 
-export function sourceOf(input: PieceInput): Source {
+export function* sourceOf(input: PieceInput): Work<Source> {
   const { mesh, transform } = input;
-  const piece = atOnce(cleanPiece(input, originFor([input])));
+  const piece = yield* cleanPiece(input, originFor([input]));
   const { renumbered } = piece.source;
   const positions = new Float64Array(piece.positions.length);
   renumbered.forEach((i, n) => {

@@ -217,6 +217,11 @@ export const MIN_NORMAL_COSINE = 0.3;
  * the collapses that coarsen a mesh. Lower makes slivers for later passes to remove.
  */
 export const MIN_QUALITY = 0.15;
+/**
+ * A collapse may leave this share of a quality that is lower still. Among slivers, each collapse makes
+ * some neighbour slightly worse, so at 1 none is ever coarsened. Lower lets them degenerate.
+ */
+export const COLLAPSE_QUALITY = 0.9;
 
 /**
  * Under this quality, a triangle's largest neighbour gives its normal. Higher hides true folds. Lower

@@ -11,6 +11,7 @@ import {
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
+import type { Work } from '../../geometry/work.ts';
 import { buildTopology } from '../../mesh/topology.ts';
 import { shortenCrossing } from './contour.ts';
 import { separateTriangles } from './separation.ts';
@@ -45,7 +46,7 @@ export interface Untangled {
 }
 
 /** Returns the best positions that it has seen, which are those given if it finds no better. */
-function search(given: Surface, options: UntangleOptions) {
+function* search(given: Surface, options: UntangleOptions) {
   const { gap, rounds, maxDisplacement, isFree, growth, maxStep } = options;
   const { indices } = given;
   const positions = Float64Array.from(given.positions);
@@ -78,6 +79,7 @@ function search(given: Surface, options: UntangleOptions) {
   let due = new Set(fans.flatMap((fan, i) => (isFree(i) ? fan : [])));
   let best = { cost: Infinity, round: 0, crosses: true, positions };
   for (let round = 0; ; round++) {
+    yield round / (rounds + 1);
     const mesh = new CollisionMesh(surface);
     const most = (TESTS_PER_TRIANGLE * indices.length) / 3;
     const budget = new PairBudget(most);
@@ -117,14 +119,17 @@ function search(given: Surface, options: UntangleOptions) {
 }
 
 /** How to move the free vertices of a patch. `indices` has its triangles, out of a larger surface. */
-export function untangle({ positions, indices }: Surface, options: UntangleOptions): Untangled {
+export function* untangle(
+  { positions, indices }: Surface,
+  options: UntangleOptions,
+): Work<Untangled> {
   const vertices = [...new Set(indices)];
   const numbers = new Map(vertices.map((i, n) => [i, n]));
   const patch = {
     positions: vertices.flatMap((i) => pointAt(positions, i)),
     indices: indices.map((i) => numbers.get(i) ?? 0),
   };
-  const found = search(patch, { ...options, isFree: (n) => options.isFree(vertices[n]) });
+  const found = yield* search(patch, { ...options, isFree: (n) => options.isFree(vertices[n]) });
   const moves = vertices.map(
     (i, n) => [i, subtract(pointAt(found.positions, n), pointAt(patch.positions, n))] as const,
   );

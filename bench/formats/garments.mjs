@@ -1,17 +1,51 @@
 /** Garments as modelling programs make them. */
-import { cornersOf } from '../../src/geometry/surface.ts';
-import { addScaled, areaNormal, normalize } from '../../src/geometry/vector.ts';
-import { atOnce } from '../../src/geometry/work.ts';
-import { clean } from '../../src/mesh/clean.ts';
-import { findMates, next } from '../../src/mesh/half-edges.ts';
-import { deformed, joined, pointsOf, surfaceOf } from './meshes.js';
-import { grid } from './resample.js';
+import {
+  addScaled,
+  areaNormal,
+  atOnce,
+  clean,
+  cornersOf,
+  findMates,
+  joinSurfaces,
+  mapPoints,
+  next,
+  normalize,
+  pointAt,
+} from '../../build/engine.js';
+
+export const joined = (...surfaces) => joinSurfaces(surfaces);
+
+const deformed = ({ positions, indices }, move) => ({
+  positions: mapPoints(positions, move),
+  indices,
+});
+
+/** Quads over u and v from 0 to 1, which are also their texture coordinates. */
+export function grid(columns, rows, place = (u, v) => [u, v, 0]) {
+  const [uvs, indices] = [[], []];
+  for (let row = 0; row <= rows; row++) {
+    for (let column = 0; column <= columns; column++) {
+      const i = uvs.push([column / columns, row / rows]) - 1;
+      const above = i + columns + 1;
+      if (row < rows && column < columns) indices.push(i, i + 1, above + 1, i, above + 1, above);
+    }
+  }
+  // Rounding lets the ends of a tube weld.
+  const rounded = (x) => Math.round(x * 1e9) / 1e9;
+  return {
+    positions: Float64Array.from(uvs.flatMap((uv) => place(...uv).map(rounded))),
+    indices: Uint32Array.from(indices),
+    uvs: Float32Array.from(indices.flatMap((i) => uvs[i])),
+  };
+}
 
 /** The surface, a second skin `thickness` behind it, and a rim between their borders. */
 export function solidified(surface, thickness) {
   const sheet = atOnce(clean({ ...surface, positions: Float32Array.from(surface.positions) }));
   const { indices } = sheet;
-  const points = pointsOf(sheet.positions);
+  const points = Array.from({ length: sheet.positions.length / 3 }, (_, i) =>
+    pointAt(sheet.positions, i),
+  );
   const normals = points.map(() => [0, 0, 0]);
   indices.forEach((i, c) => {
     normals[i] = addScaled(normals[i], areaNormal(...cornersOf(sheet, Math.floor(c / 3))), 1);
@@ -23,7 +57,10 @@ export function solidified(surface, thickness) {
     return mate === c ? [b, a, a + count, b, a + count, b + count] : [];
   });
   const back = [...indices].toReversed().map((i) => i + count);
-  return surfaceOf([...points, ...behind], [[...indices], back, rim]);
+  return {
+    positions: Float64Array.from([...points, ...behind].flat()),
+    indices: Uint32Array.from([...indices, ...back, ...rim]),
+  };
 }
 
 /** A closed lens about the XY plane, whose half height at each u and v is given. */
