@@ -3,7 +3,7 @@ import { segmentMeetsTriangle, type Triangle } from './intersections.ts';
 import { pointToTriangle, segmentToSegment } from './proximity.ts';
 import { cornersOf, type Surface } from './surface.ts';
 import { TriangleTree } from './triangle-tree.ts';
-import { areaNormal, dot, pointAt, type Vector } from './vector.ts';
+import { areaNormal, dot, type Vector } from './vector.ts';
 import { isPause, within, type Work } from './work.ts';
 
 /** Every point within `radius` of a surface. */
@@ -47,22 +47,25 @@ function isApartAlong(
   inB: number,
   gap: number,
 ) {
-  let [lowA, highA, lowB, highB] = [Infinity, -Infinity, Infinity, -Infinity];
+  let lowA = Infinity;
+  let highA = -Infinity;
+  let lowB = Infinity;
+  let highB = -Infinity;
   for (let k = 0; k < 3; k++) {
-    if (has(inA, k)) {
-      lowA = Math.min(lowA, dot(axis, a[k]));
-      highA = Math.max(highA, dot(axis, a[k]));
-    }
-    if (has(inB, k)) {
-      lowB = Math.min(lowB, dot(axis, b[k]));
-      highB = Math.max(highB, dot(axis, b[k]));
-    }
+    const ofA = dot(axis, a[k]);
+    const ofB = dot(axis, b[k]);
+    if (has(inA, k) && ofA < lowA) lowA = ofA;
+    if (has(inA, k) && ofA > highA) highA = ofA;
+    if (has(inB, k) && ofB < lowB) lowB = ofB;
+    if (has(inB, k) && ofB > highB) highB = ofB;
   }
   return Math.max(lowA - highB, lowB - highA) > gap * Math.sqrt(dot(axis, axis));
 }
 
 function meanOf(triangle: Triangle, corners: number, axis: number): number {
-  const [a, b, c] = [has(corners, 0), has(corners, 1), has(corners, 2)];
+  const a = has(corners, 0);
+  const b = has(corners, 1);
+  const c = has(corners, 2);
   return (a * triangle[0][axis] + b * triangle[1][axis] + c * triangle[2][axis]) / (a + b + c);
 }
 
@@ -74,21 +77,22 @@ function isApart(a: Triangle, inA: number, b: Triangle, inB: number, gap: number
   ];
   return (
     isApartAlong(between, a, inA, b, inB, gap) ||
-    isApartAlong(areaNormal(...b), a, inA, b, inB, gap) ||
-    isApartAlong(areaNormal(...a), a, inA, b, inB, gap)
+    isApartAlong(areaNormal(b[0], b[1], b[2]), a, inA, b, inB, gap) ||
+    isApartAlong(areaNormal(a[0], a[1], a[2]), a, inA, b, inB, gap)
   );
 }
 
 /** For each corner of triangle `a`, the corner of `b` that has the same vertex, or -1. */
 export function sharedCorners({ indices }: Surface, a: number, b: number): Vector {
-  const own = pointAt(indices, a);
-  const theirs = pointAt(indices, b);
-  return [theirs.indexOf(own[0]), theirs.indexOf(own[1]), theirs.indexOf(own[2])];
+  const placeOf = (i: number) =>
+    i === indices[3 * b] ? 0 : i === indices[3 * b + 1] ? 1 : i === indices[3 * b + 2] ? 2 : -1;
+  return [placeOf(indices[3 * a]), placeOf(indices[3 * a + 1]), placeOf(indices[3 * a + 2])];
 }
 
 /** How two triangles meet, leaving out primitives with a vertex in common. */
 export function classifyPair(a: Triangle, b: Triangle, gap: number, shared: Vector = [-1, -1, -1]) {
-  let [ownA, ownB] = [ALL, ALL];
+  let ownA = ALL;
+  let ownB = ALL;
   for (let j = 0; j < 3; j++) {
     if (shared[j] < 0) continue;
     ownA ^= 1 << j;

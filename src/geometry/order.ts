@@ -6,15 +6,17 @@ function partition(
   start: number,
   end: number,
   nth: number,
-  key: (item: number) => number,
+  keys: Float64Array,
 ): void {
-  let [low, high] = [start, end - 1];
+  let low = start;
+  let high = end - 1;
   while (low < high) {
-    const pivot = key(items[(low + high) >> 1]);
-    let [i, k] = [low, high];
+    const pivot = keys[items[(low + high) >> 1]];
+    let i = low;
+    let k = high;
     while (i <= k) {
-      while (key(items[i]) < pivot) i++;
-      while (key(items[k]) > pivot) k--;
+      while (keys[items[i]] < pivot) i++;
+      while (keys[items[k]] > pivot) k--;
       if (i > k) break;
       const item = items[i];
       items[i++] = items[k];
@@ -26,36 +28,46 @@ function partition(
   }
 }
 
+function spreadOf(items: Uint32Array, start: number, end: number, keys: Float64Array): number {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let n = start; n < end; n++) {
+    const key = keys[items[n]];
+    if (key < low) low = key;
+    if (key > high) high = key;
+  }
+  return high - low;
+}
+
 /**
  * Orders points so that every aligned run of 2ⁿ is compact: the leaves of a complete k-d tree.
  * Points of different `groups` are kept apart, however near they start.
  */
 export function* orderInSpace(points: ArrayLike<number>, groups?: Uint32Array): Work<Uint32Array> {
-  const order = Uint32Array.from({ length: points.length / 3 }, (_, i) => i);
-  const axes = [0, 1, 2].map((axis) => (i: number) => points[3 * i + axis]);
-
-  const spread = (key: (i: number) => number, start: number, end: number): number => {
-    let [low, high] = [Infinity, -Infinity];
-    for (let n = start; n < end; n++) {
-      const value = key(order[n]);
-      low = Math.min(low, value);
-      high = Math.max(high, value);
+  const order = new Uint32Array(points.length / 3).map((_, i) => i);
+  const axes = [0, 1, 2].map((k) =>
+    new Float64Array(order.length).map((_, i) => points[3 * i + k]),
+  );
+  const byGroup = groups && Float64Array.from(groups);
+  const widest = (start: number, end: number): Float64Array => {
+    if (byGroup && spreadOf(order, start, end, byGroup) > 0) return byGroup;
+    let best = 0;
+    for (let k = 0, most = 0; k < 3; k++) {
+      const spread = spreadOf(order, start, end, axes[k]);
+      if (spread <= most) continue;
+      best = k;
+      most = spread;
     }
-    return high - low;
+    return axes[best];
   };
-  const widest = (start: number, end: number): ((i: number) => number) => {
-    const byGroup = (i: number) => groups?.[i] ?? 0;
-    if (groups && spread(byGroup, start, end) > 0) return byGroup;
-    const spreads = axes.map((axis) => spread(axis, start, end));
-    return axes[Math.max(spreads.indexOf(Math.max(...spreads)), 0)];
-  };
-  const pending = [[0, order.length]];
-  for (let range; (range = pending.pop());) {
-    const [start, end] = range;
+  const pending = [0, order.length];
+  while (pending.length > 0) {
+    const end = pending.pop()!;
+    const start = pending.pop()!;
     if (end - start <= 2) continue;
-    const middle = start + 2 ** (Math.ceil(Math.log2(end - start)) - 1);
+    const middle = start + (1 << (31 - Math.clz32(end - start - 1)));
     partition(order, start, end, middle, widest(start, end));
-    pending.push([middle, end], [start, middle]);
+    pending.push(middle, end, start, middle);
     if (end - start > 256) yield start / order.length;
   }
   return order;

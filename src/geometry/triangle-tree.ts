@@ -1,19 +1,7 @@
 import { orderInSpace } from './order.ts';
-import { cornersOf, triangleCentres, type Surface } from './surface.ts';
+import { triangleCentres, type Surface } from './surface.ts';
 import type { Vector } from './vector.ts';
 import { atOnce, isPause, within, type Work } from './work.ts';
-
-/** Low xyz and high xyz. */
-function boxOf(points: readonly Vector[]): number[] {
-  const box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-  for (const point of points) {
-    for (let k = 0; k < 3; k++) {
-      box[k] = Math.min(box[k], point[k]);
-      box[k + 3] = Math.max(box[k + 3], point[k]);
-    }
-  }
-  return box;
-}
 
 interface Nodes {
   order: Uint32Array;
@@ -22,23 +10,43 @@ interface Nodes {
   boxes: Float64Array;
 }
 
+/** Around its children, or its triangle. A leaf with none is empty. */
+function fitNode(
+  { order, firstLeaf, boxes }: Nodes,
+  { positions, indices }: Surface,
+  node: number,
+) {
+  const isLeaf = node >= firstLeaf;
+  const count = isLeaf && node - firstLeaf < order.length ? 3 : 0;
+  for (let k = 0; k < 3; k++) {
+    let low = isLeaf ? Infinity : Math.min(boxes[12 * node + k], boxes[12 * node + 6 + k]);
+    let high = isLeaf ? -Infinity : Math.max(boxes[12 * node + 3 + k], boxes[12 * node + 9 + k]);
+    for (let corner = 0; corner < count; corner++) {
+      const x = positions[3 * indices[3 * order[node - firstLeaf] + corner] + k];
+      low = Math.min(low, x);
+      high = Math.max(high, x);
+    }
+    boxes[6 * node + k] = low;
+    boxes[6 * node + 3 + k] = high;
+  }
+}
+
+/** The most of `sign` times one coordinate. */
+function extremeOf(points: readonly Vector[], axis: number, sign: number): number {
+  let most = -Infinity;
+  for (let n = 0; n < points.length; n++) most = Math.max(most, sign * points[n][axis]);
+  return most;
+}
+
 function* fitNodes(surface: Surface): Work<Nodes> {
   const order = yield* within(0, 0.5, orderInSpace(triangleCentres(surface)));
   const firstLeaf = 2 ** Math.ceil(Math.log2(Math.max(order.length, 1)));
-  const boxes = new Float64Array(12 * firstLeaf);
+  const nodes = { order, firstLeaf, boxes: new Float64Array(12 * firstLeaf) };
   for (let node = 2 * firstLeaf - 1; node >= 1; node--) {
     if (isPause(node)) yield 1 - node / (4 * firstLeaf);
-    if (node >= firstLeaf) {
-      const t = order.at(node - firstLeaf);
-      boxes.set(boxOf(t === undefined ? [] : cornersOf(surface, t)), 6 * node);
-      continue;
-    }
-    for (let k = 0; k < 6; k++) {
-      const extreme = k < 3 ? Math.min : Math.max;
-      boxes[6 * node + k] = extreme(boxes[12 * node + k], boxes[12 * node + 6 + k]);
-    }
+    fitNode(nodes, surface, node);
   }
-  return { order, firstLeaf, boxes };
+  return nodes;
 }
 
 /** A box tree over triangles, for the tests that run on the CPU. */
@@ -55,24 +63,29 @@ export class TriangleTree {
 
   /** Visits every triangle whose box comes within `margin` of the box around `points`. */
   near(points: readonly Vector[], margin: number, visit: (triangle: number) => void): void {
-    const [lowX, lowY, lowZ, highX, highY, highZ] = boxOf(points);
+    const lowX = -extremeOf(points, 0, -1) - margin;
+    const lowY = -extremeOf(points, 1, -1) - margin;
+    const lowZ = -extremeOf(points, 2, -1) - margin;
+    const highX = extremeOf(points, 0, 1) + margin;
+    const highY = extremeOf(points, 1, 1) + margin;
+    const highZ = extremeOf(points, 2, 1) + margin;
     const { order, firstLeaf, boxes } = this.#nodes;
     // The walk needs no stack: after a node comes the next sibling of it or of an ancestor.
     for (let node = 1; node > 0;) {
       const at = 6 * node;
       const isNear =
-        boxes[at] <= highX + margin &&
-        boxes[at + 1] <= highY + margin &&
-        boxes[at + 2] <= highZ + margin &&
-        boxes[at + 3] >= lowX - margin &&
-        boxes[at + 4] >= lowY - margin &&
-        boxes[at + 5] >= lowZ - margin;
+        boxes[at] <= highX &&
+        boxes[at + 1] <= highY &&
+        boxes[at + 2] <= highZ &&
+        boxes[at + 3] >= lowX &&
+        boxes[at + 4] >= lowY &&
+        boxes[at + 5] >= lowZ;
       if (isNear && node < firstLeaf) {
         node = 2 * node + 1;
         continue;
       }
       if (isNear) visit(order[node - firstLeaf]);
-      while (node % 2 === 0) node >>= 1;
+      node >>= 31 - Math.clz32(node & -node);
       node--;
     }
   }
