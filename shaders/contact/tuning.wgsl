@@ -39,6 +39,12 @@ const LAID_ON = 0.75;
 const REACH_OVER_REPULSION = 1.125;
 /** The most that a guard's thickness is of its separation at rest. Near 1 cloth at rest pushes on itself. */
 const THICKNESS_OVER_REST = 0.5;
+/** The share of its full thickness that a guard between layers gets all the same. Less needs the hard phase; more opens pleats. */
+const LEAST_THICKNESS = 0.4;
+/** Until then it asks for this many times its separation. Less takes longer; more counts as squeezed. */
+const EASING = 1.7;
+/** The least cosine between such a guard's normal and the cloth's. With less, slivers push on their neighbours. */
+const LAYERED = 0.5;
 /** Shares of R, and of a thin guard's thickness, under which a collider stops pressing. Less crushes; more stalls it early. */
 const CROWDED = 0.9;
 const CROWDED_THIN = 0.5;
