@@ -19,6 +19,7 @@ export default defineConfig(
   },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   { files: ['demo/**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['bench/**/*.mjs'], languageOptions: { globals: webgpu } },
   {
     files: ['test/**/*.js'],
     languageOptions: {

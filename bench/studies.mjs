@@ -5,6 +5,7 @@
 import { FABRICS } from '../build/engine.js';
 import { cantilever, cusick, elastica } from './experiments/bending.mjs';
 import { crush, impact, rotatingSphere } from './experiments/colliders.mjs';
+import { folding } from './experiments/crease.mjs';
 import { incline, inclineTheory, pile } from './experiments/friction.mjs';
 import { layers } from './experiments/layers.mjs';
 import { movingPin } from './experiments/pins.mjs';
@@ -43,6 +44,39 @@ export const STUDIES = {
       x: { label: 'Γ = ρgL³/D', ticks: [0, 8, 16, 24, 32] },
       y: { label: 'Tip drop over reach', ticks: [0, 1, 2, 3] },
       series: [{ name: 'Theory', line: curve(0, 32, elastica) }, ...series],
+    };
+  },
+
+  async crease(device, row) {
+    const angles = [
+      15, 30, 60, 105, 150, 120, 90, 45, 0, -45, -105, -150, -120, -90, -45, 0, 45, 105, 150,
+    ];
+    const series = [];
+    for (const [crease, least, most] of [
+      [0, -0.02, 0.02],
+      [0.5, 0.3, 0.5],
+      [1, 0.7, 1],
+    ]) {
+      const { results, crossings } = await folding(device, { crease, angles });
+      const { kept, angle } = results[angles.indexOf(150)];
+      const holds = kept / angle > least && kept / angle < most && crossings === 0;
+      const wanted = `${Math.round(least * angle)}° to ${Math.round(most * angle)}°`;
+      row(
+        `Strip with a crease of ${crease}, folded by 150° and let go: angle`,
+        `${Math.round(kept) + 0}°`,
+        wanted,
+        holds,
+      );
+      series.push({
+        name: `crease ${crease}`,
+        line: [[0, 0], ...results.map(({ curvature, moment }) => [curvature, moment])],
+      });
+    }
+    return {
+      title: 'Bending there and back',
+      x: { label: 'Curvature, 1/m', ticks: [-50, -25, 0, 25, 50] },
+      y: { label: 'Moment over stiffness, 1/m', ticks: [-50, -25, 0, 25, 50] },
+      series,
     };
   },
 

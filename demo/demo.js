@@ -135,7 +135,7 @@ function applyControls() {
   for (const part of [cloth, ...cloth.querySelectorAll('cloth-piece')]) {
     if (edits.fabric) TUNING.forEach((name) => part.removeAttribute(name));
     if (edits.color && (part !== cloth || cloth.src || cloth.shape)) {
-      setAttributes(part, { color: edits.color, texture: null });
+      setAttributes(part, { color: edits.color, texture: null, 'texture-size': null, print: null });
     }
   }
   const { fabric, wind } = edits;

@@ -1,17 +1,19 @@
 /**
  * The gallery's own scenes. `coarseness` multiplies their edge lengths, which without it fit the device.
- * Each resolves to its markup, the addresses of its `files` by name, and perhaps `move`, which sets attributes for a given time.
+ * Each resolves to its markup, which is all that moves it, and the addresses of its `files` by name.
  */
 import { formAddress, pleatedDress, standAddress } from './atelier.js';
 import { glb } from './glb.js';
-import { ensign, gingham, weave } from './prints.js';
+import { ensign, gingham, porcelain, weave } from './prints.js';
 import { lathe, patch, sample } from './shapes.js';
 
 const edgeOf = (millimetres, coarseness) =>
   coarseness ? `${Math.round(millimetres * coarseness)}mm` : 'fit';
 const addressOf = (blob) => URL.createObjectURL(blob);
-/** 0 at the start, and 1 from `seconds` on. */
-const easeIn = (time, seconds) => (1 - Math.cos(Math.PI * Math.min(time / seconds, 1))) / 2;
+/** From 0 to 1 as `t` goes to 1, slowly at both ends. */
+const eased = (t) => (1 - Math.cos(Math.PI * t)) / 2;
+/** A list of values that goes there and back. `valueAt` takes a share of the way. */
+const thereAndBack = (valueAt) => sample(12, (t) => valueAt(eased(2 * t))).join('; ');
 
 /** A glTF material whose first picture is `weave`, repeated that many times. */
 const woven = (repeats, surface, sheenColorFactor, sheenRoughnessFactor) => ({
@@ -41,23 +43,20 @@ export async function dress(coarseness) {
   return {
     files,
     markup: `<cloth-sim src="${files['dress.glb']}" edge-length="${edgeOf(19, coarseness)}"
-      fabric="polyester" stretch-stiffness="800 800 80" bend-stiffness="2e-5" floor="0" camera-orbit="15deg 80deg 88%">
-      <cloth-collider src="${files['mannequin.obj']}" color="#d6c6ac" friction="1"></cloth-collider>
+      fabric="polyester" stretch-stiffness="800 800 80" bend-stiffness="2e-5" floor="0" detail="smooth" camera-orbit="45deg 80deg 88%">
+      <cloth-collider src="${files['mannequin.obj']}" color="#d6c6ac" friction="1"
+        rotation="${thereAndBack((share) => `0 ${Math.round(80 * share)} 0`)}" duration="3.3" loop></cloth-collider>
       <cloth-collider src="${files['stand.obj']}" color="#3b2a20"></cloth-collider>
     </cloth-sim>`,
-    move(cloth, time) {
-      const degrees = 55 * easeIn(time, 2) * Math.sin(1.9 * time);
-      cloth.querySelector('cloth-collider').setAttribute('rotation', `0 ${degrees.toFixed(2)} 0`);
-    },
   };
 }
 
-export async function flag(coarseness) {
-  const files = { 'flag.png': addressOf(await ensign()) };
+export function flag(coarseness) {
+  const files = { 'flag.svg': addressOf(ensign()) };
   return {
     files,
     markup: `<cloth-sim shape="sheet" size="1.5 1" edge-length="${edgeOf(26, coarseness)}"
-      pin="left" texture="${files['flag.png']}" fabric="polyester" density="0.1"
+      pin="left" print="${files['flag.svg']}" detail="smooth" fabric="polyester" density="0.1"
       stretch-stiffness="600 600 40" wind="7 0 1" camera-orbit="auto 82deg 96%">
       <cloth-collider shape="capsule" size="28mm 1.9" position="-0.772 -0.4 0" color="#8c8f94"></cloth-collider>
       <cloth-collider shape="sphere" size="6cm" position="-0.772 0.56 0" color="#c9a050"></cloth-collider>
@@ -75,26 +74,22 @@ export async function curtain(coarseness) {
   const velvet = { baseColorFactor: [0.16, 0.006, 0.02, 1], roughnessFactor: 0.9 };
   const material = woven([300, 400], velvet, [0.9, 0.2, 0.24], 0.45);
   const files = { 'curtain.glb': addressOf(glb(panel, [{ ...panel, material }], [await weave()])) };
-  const hooks = sample(
-    waves,
-    (u) => `<cloth-pin at="vertices(${Math.round(12 * waves * u)})"></cloth-pin>`,
-  );
-  const half = (turn) =>
-    `<cloth-piece src="${files['curtain.glb']}" rotation="0 ${turn} 0">${hooks.join('')}</cloth-piece>`;
+  const hookAt = (side, u) => {
+    const offsets = thereAndBack(
+      (open) => `${+(0.55 * width * side * open * (1 - u)).toFixed(3)} 0 0`,
+    );
+    const motion = u < 1 ? ` offset="${offsets}" duration="7" loop` : '';
+    return `<cloth-pin at="vertices(${Math.round(12 * waves * u)})"${motion}></cloth-pin>`;
+  };
+  const half = (side) =>
+    `<cloth-piece src="${files['curtain.glb']}" rotation="0 ${90 - 90 * side} 0">${sample(waves, (u) => hookAt(side, u)).join('')}</cloth-piece>`;
   return {
     files,
     markup: `<cloth-sim edge-length="${edgeOf(28, coarseness)}" fabric="wool" bend-stiffness="3e-5"
-      floor="0" stretch-stiffness="600 600 40" camera-orbit="12deg 82deg 90%">
-      ${half(0)}${half(180)}
+      floor="0" stretch-stiffness="600 600 40" detail="smooth" camera-orbit="12deg 82deg 90%">
+      ${half(1)}${half(-1)}
       <cloth-collider shape="capsule" size="1.7 28mm 28mm" position="0 1.655 0" color="#b08a48"></cloth-collider>
     </cloth-sim>`,
-    move(cloth, time) {
-      const open = (1 - Math.cos(0.9 * time)) / 2;
-      cloth.querySelectorAll('cloth-pin').forEach((hook, n) => {
-        const [side, place] = [n > waves ? -1 : 1, (n % (waves + 1)) / waves];
-        hook.setAttribute('offset', `${(0.55 * width * side * open * (1 - place)).toFixed(4)} 0 0`);
-      });
-    },
   };
 }
 
@@ -109,7 +104,7 @@ export async function tablecloth(coarseness) {
   return {
     files,
     markup: `<cloth-sim shape="sheet" size="1.4 1.4" edge-length="${edgeOf(24, coarseness)}"
-      position="0 0.85 0" rotation="-86 25 0" texture="${files['gingham.png']}" bend-stiffness="1e-5"
+      position="0 0.85 0" rotation="-86 25 0" texture="${files['gingham.png']}" texture-size="7.5cm" detail="smooth" bend-stiffness="1e-5"
       floor="0" camera-orbit="auto 68deg 72%" camera-target="0 0.42 0">
       <cloth-collider src="${files['table.obj']}" color="#6b4a32"></cloth-collider>
     </cloth-sim>`,
@@ -125,6 +120,30 @@ export function fabrics(coarseness) {
       <cloth-collider shape="box" size="0.03 0.2" position="${n / 2} 0.1 0"></cloth-collider>`,
   );
   return {
-    markup: `<cloth-sim floor="0" edge-length="${edgeOf(13, coarseness)}" camera-orbit="auto 75deg 97%">${drapes.join('')}</cloth-sim>`,
+    markup: `<cloth-sim floor="0" detail="smooth" edge-length="${edgeOf(13, coarseness)}" camera-orbit="auto 75deg 97%">${drapes.join('')}</cloth-sim>`,
+  };
+}
+
+export async function unveiling(coarseness) {
+  const radiusAt = (v) =>
+    0.035 + 0.075 * Math.sin(Math.PI * v ** 1.6) ** 2 + 0.02 * (1 - v) ** 6 + 0.02 * v;
+  const vase = patch(48, 32, (u, v) => {
+    const [angle, radius] = [2 * Math.PI * u, radiusAt(v)];
+    return [radius * Math.sin(angle), 0.3 * (1 - v), radius * Math.cos(angle)];
+  });
+  const glaze = { baseColorTexture: { index: 0 }, metallicFactor: 0, roughnessFactor: 0.2 };
+  const parts = [{ ...vase, material: { pbrMetallicRoughness: glaze } }];
+  const files = { 'vase.glb': addressOf(glb(vase, parts, [await porcelain()])) };
+  const lift = sample(
+    6,
+    (t) => `${+(0.35 * eased(t) ** 4).toFixed(3)} ${+(0.55 * eased(t)).toFixed(3)} 0`,
+  ).join('; ');
+  return {
+    files,
+    markup: `<cloth-sim shape="sheet" size="0.7" edge-length="${edgeOf(16, coarseness)}" position="0 0.31 0" rotation="-90 20 0"
+      fabric="silk" color="#8e1f3a" detail="smooth" floor="0" settle="1" camera-orbit="auto 78deg auto">
+      <cloth-pin at="box(-2cm -2cm -1 2cm 2cm 1)" grab offset="0 0 0; ${lift}" duration="4"></cloth-pin>
+      <cloth-collider src="${files['vase.glb']}"></cloth-collider>
+    </cloth-sim>`,
   };
 }

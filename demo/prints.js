@@ -1,4 +1,4 @@
-/** The pictures of the gallery's fabrics. Each resolves to a PNG `Blob`. */
+/** The pictures of the gallery's fabrics. Each gives a `Blob`, or a promise of one. */
 
 /** `colorAt(u, v)` gives red, green and blue from 0 to 255. v points down. */
 function paint(width, height, colorAt) {
@@ -34,18 +34,27 @@ export const weave = () =>
   });
 
 /** A sun over waves, three wide by two high. */
-export const ensign = () =>
-  paint(768, 512, (u, v) => {
-    const sun = band(Math.hypot(1.5 * u - 0.5, v - 0.42), 0, 0.23, 0.003);
-    const depth = v - 0.02 * Math.sin(8 * Math.PI * u);
-    const foam = band(depth, 0.7, 0.018, 0.003) + band(depth, 0.82, 0.018, 0.003);
-    const sky = mix([214, 78, 52], GOLD, sun);
-    return mix(sky, mix(NAVY, IVORY, foam), band(depth, 1, 0.42, 0.003));
-  });
+export function ensign() {
+  const swell = (y) => `M0 ${y}q3.75 -2 7.5 0${'t7.5 0'.repeat(7)}`;
+  const foam = [28, 33].map(
+    (y) => `<path d="${swell(y)}" fill="none" stroke="rgb(${IVORY})" stroke-width="1.4"/>`,
+  );
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 40">
+    <path d="M0 0H60V40H0z" fill="#d64e34"/><circle cx="20" cy="17" r="9" fill="rgb(${GOLD})"/>
+    <path d="${swell(23)}V40H0z" fill="rgb(${NAVY})"/>${foam.join('')}</svg>`;
+  return new Blob([svg], { type: 'image/svg+xml' });
+}
 
-/** Checks, where stripes of the warp cross those of the weft. */
+/** One check, where a stripe of the warp crosses one of the weft. */
 export const gingham = () =>
-  paint(512, 512, (u, v) => {
-    const stripes = band((u * 18.5) % 1, 0.75, 0.25, 0.03) + band((v * 18.5) % 1, 0.75, 0.25, 0.03);
-    return mix(IVORY, [44, 88, 160], 0.5 * stripes);
+  paint(64, 64, (u, v) =>
+    mix(IVORY, [44, 88, 160], (band(u, 0.5, 0.25, 0.03) + band(v, 0.5, 0.25, 0.03)) / 2),
+  );
+
+/** Blue bands and a vine on white. */
+export const porcelain = () =>
+  paint(512, 256, (u, v) => {
+    const vine = band(v - 0.07 * Math.sin(12 * Math.PI * u), 0.6, 0.012, 0.006);
+    const rings = [0.05, 0.36, 0.4, 0.8, 0.93].map((at) => band(v, at, 0.01, 0.006));
+    return mix(IVORY, [30, 60, 150], vine + Math.max(...rings));
   });

@@ -1,6 +1,6 @@
-/** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. */
+/** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. A trial may also have `move`, which sets attributes for a given time. */
 import { dressObj } from './dress.js';
-import { curtain, dress, fabrics, flag, tablecloth } from './gallery.js';
+import { curtain, dress, fabrics, flag, tablecloth, unveiling } from './gallery.js';
 import { asMarkup } from './descriptions.js';
 import { STRESS } from './stress.js';
 
@@ -38,6 +38,11 @@ export const GALLERY = {
     title: 'Tablecloth',
     about: 'A blue gingham cloth that falls on a round table.',
     make: tablecloth,
+  },
+  unveiling: {
+    title: 'Unveiling',
+    about: 'A cloth that lies on a porcelain vase, and is lifted off it.',
+    make: unveiling,
   },
   fabrics: {
     title: 'Three fabrics',

@@ -9,3 +9,9 @@ const outfile = 'build/engine.js';
 await ifChanged('internals', { inputs: ['src', 'tsconfig.json'], outputs: () => [outfile] }, () =>
   bundleEngine({ entryPoints: ['src/engine/internals.ts'], outfile }),
 );
+
+const drawing = 'build/drawing.js';
+
+await ifChanged('drawing', { inputs: ['src', 'tsconfig.json'], outputs: () => [drawing] }, () =>
+  bundleEngine({ entryPoints: ['src/render/internals.ts'], outfile: drawing }),
+);

@@ -5,26 +5,53 @@ import { build } from 'esbuild';
 
 const installed = (path) => fileURLToPath(import.meta.resolve(path));
 
-/** Draco's own script, which is minified already, and its WebAssembly in base64. */
-export const readDraco = async () => ({
-  script: await readFile(installed('draco3dgltf/draco_decoder_gltf_nodejs.js'), 'utf8'),
-  wasm: await readFile(installed('draco3dgltf/draco_decoder_gltf.wasm'), 'base64'),
-});
+/** The decoders that Emscripten has built: the function that each script defines, the script, and its WebAssembly. */
+const DECODERS = {
+  draco: [
+    'DracoDecoderModule',
+    'draco3dgltf/draco_decoder_gltf_nodejs.js',
+    'draco3dgltf/draco_decoder_gltf.wasm',
+  ],
+  basis: [
+    'BASIS',
+    'three/addons/libs/basis/basis_transcoder.js',
+    'three/addons/libs/basis/basis_transcoder.wasm',
+  ],
+};
 
-/** Draco's package reads its WebAssembly from the disk. This module carries it, and so runs anywhere. */
-const portableDraco = {
-  name: 'portable-draco',
+/** The script is minified already, and the WebAssembly is given in base64. */
+export async function readDecoder(name) {
+  const [factory, script, wasm] = DECODERS[name];
+  return {
+    factory,
+    script: await readFile(installed(script), 'utf8'),
+    wasm: await readFile(installed(wasm), 'base64'),
+  };
+}
+
+/** The name and the default export that the source imports, by module. */
+const MODULES = {
+  draco3dgltf: ['draco', '{ createDecoderModule: create }'],
+  'three/addons/libs/basis/basis_transcoder.js': ['basis', 'create'],
+};
+
+/** Their packages read the WebAssembly from the disk. These modules carry it, and so run anywhere. */
+const portableDecoders = {
+  name: 'portable-decoders',
   setup(bundler) {
     const namespace = 'portable';
-    bundler.onResolve({ filter: /^draco3dgltf$/ }, () => ({ path: 'draco', namespace }));
-    bundler.onLoad({ filter: /^draco$/, namespace }, async () => {
-      const { script, wasm } = await readDraco();
+    bundler.onResolve({ filter: /^(draco3dgltf|three\/.*basis_transcoder\.js)$/ }, ({ path }) => {
+      return { path: MODULES[path][0], pluginData: MODULES[path][1], namespace };
+    });
+    bundler.onLoad({ filter: /./, namespace }, async ({ path, pluginData: exported }) => {
+      const { factory, script, wasm } = await readDecoder(path);
       // With these names hidden, the script looks for nothing of its host.
       const contents = `import { fromBase64 } from './src/formats/base64.ts';
         const wasmBinary = fromBase64('${wasm}');
-        var globalThis = { TextDecoder }, require, module, exports, define, __filename, __dirname;
+        var globalThis = { TextDecoder }, process, require, module, exports, define, __filename, __dirname;
         ${script};
-        export default { createDecoderModule: () => DracoDecoderModule({ wasmBinary }) };`;
+        const create = () => ${factory}({ wasmBinary });
+        export default ${exported};`;
       return { contents, resolveDir: '.' };
     });
   },
@@ -38,6 +65,6 @@ export const bundleEngine = (options) =>
     target: 'es2022',
     external: ['node:*'],
     inject: ['src/engine/globals.ts'],
-    plugins: [portableDraco],
+    plugins: [portableDecoders],
     ...options,
   });

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { rollup } from 'rollup';
-import { readDraco } from './bundle-engine.mjs';
+import { readDecoder } from './bundle-engine.mjs';
 import { compile, minify } from './plugins.mjs';
 
 const installed = (path) => fileURLToPath(import.meta.resolve(path));
@@ -23,9 +23,9 @@ async function bundle(input, { name, leftOut } = {}) {
   return output[0].code;
 }
 
-async function draco() {
-  const { script, wasm } = await readDraco();
-  return `${script};var draco={create:DracoDecoderModule,wasm:"${wasm}"}`;
+async function decoder(name) {
+  const { factory, script, wasm } = await readDecoder(name);
+  return `${script};var ${name}={create:${factory},wasm:"${wasm}"}`;
 }
 
 /** Each of the optional ones becomes the chunk `cloth-sim-NAME.js`. */
@@ -36,7 +36,9 @@ const SCRIPTS = {
   'optional-source/prepare': () =>
     bundle('workers/optional/prepare.worker.ts', { leftOut: 'src/formats/gltf/' }),
   'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), { name: 'meshopt' }),
-  'optional-source/draco': draco,
+  'optional-source/pictures': () => bundle('workers/optional/pictures.worker.ts'),
+  'optional-source/basis': () => decoder('basis'),
+  'optional-source/draco': () => decoder('draco'),
 };
 
 /** Offers the text of each script that runs in a worker as a module. */

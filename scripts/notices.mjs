@@ -4,7 +4,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 export const BANNER =
   '/*! cloth-sim, MIT. THIRD-PARTY-NOTICES.txt has the licences of the libraries in it. */';
 
-/** What `src` and `workers` import, and the two decoders. What these depend on is added. */
+/** What `src` and `workers` import, and the decoders. What these depend on is added. */
 export const BUNDLED = [
   '@csstools/css-color-parser',
   '@csstools/css-parser-algorithms',
@@ -15,14 +15,17 @@ export const BUNDLED = [
   'comlink',
   'draco3dgltf',
   'earcut',
+  'hdrify',
   'lit',
   'meshoptimizer',
   'robust-predicates',
+  'three',
   'wgpu-matrix',
 ];
 
-/** Code that one of them has copied in. */
+/** Code that has been copied into the package that it is taken from. */
 const COPIED = [
+  { title: 'Basis Universal, Copyright (c) 2019-2024 Binomial LLC', license: 'Apache-2.0' },
   {
     title: 'gl-matrix, Copyright (c) 2015-2025, Brandon Jones, Colin MacKenzie IV',
     license: 'MIT',

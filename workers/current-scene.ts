@@ -73,21 +73,21 @@ export class CurrentScene {
     build: (report: Report) => Promise<LoadedScene>,
   ): Promise<FrameLoop> {
     const scene = await build((type, detail) => report(type, detail));
+    const reportWhileShown: Report = (type, detail) => {
+      if (this.loop === loop) this.host.report(type, detail);
+    };
+    let loop: FrameLoop | undefined;
+    const cancel = () => loop?.cancel();
+    signal.addEventListener('abort', cancel);
     try {
-      const reportWhileShown: Report = (type, detail) => {
-        if (this.loop === loop) this.host.report(type, detail);
-      };
-      const loop: FrameLoop = new FrameLoop(scene, target, {
-        ...this.host,
-        report: reportWhileShown,
-      });
-      await loop.viewport.drawable.decode((warning) => report('warning', warning));
+      loop = new FrameLoop(scene, target, { ...this.host, report: reportWhileShown });
+      await loop.prepareDrawing((warning) => report('warning', warning));
       // The first scene does not wait for this, so that it can be drawn sooner.
       if (this.loop) await scene.simulation.prepare();
       signal.throwIfAborted();
       report = (type, detail) => {
         // A user who drags the cloth against something is no fault of the page's.
-        const byUser = loop.drag.holding && 'code' in detail && detail.code === 'over-constrained';
+        const byUser = loop?.drag.holding && 'code' in detail && detail.code === 'over-constrained';
         if (!byUser) reportWhileShown(type, detail);
       };
       loop.frame = this.loop?.frame ?? 0;
@@ -96,6 +96,8 @@ export class CurrentScene {
     } catch (cause) {
       scene.simulation.destroy();
       throw cause;
+    } finally {
+      signal.removeEventListener('abort', cancel);
     }
   }
 }

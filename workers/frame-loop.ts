@@ -4,8 +4,8 @@ import type { LoadedScene } from '../src/engine/loaded-scene.ts';
 import type { Simulation } from '../src/engine/simulation.ts';
 import { checked } from '../src/gpu/device.ts';
 import type { CanvasTarget } from '../src/render/canvas-target.ts';
-import { Drawable } from '../src/render/drawable.ts';
 import { Viewport, type ViewportHost } from '../src/render/viewport.ts';
+import type { Warn } from '../src/scene/errors.ts';
 import type { Report } from '../src/scene/protocol.ts';
 import { Queue } from '../src/scene/queue.ts';
 import type { Statistics } from '../src/scene/reports.ts';
@@ -18,7 +18,7 @@ import { slowWarning } from './slow-watch.ts';
 
 const REPORT_EVERY_MS = 250;
 
-export interface LoopHost extends ViewportHost {
+export interface LoopHost extends Pick<ViewportHost, 'camera' | 'size'> {
   display: Display;
   report: Report;
   /** Called when the frame loop, which nobody awaits, cannot go on. */
@@ -43,11 +43,12 @@ export class FrameLoop {
   #waitingCommands = 0;
   #viewing = DEFAULT_VIEWING;
   #scheduled = false;
-  #stopped = false;
+  readonly #ending = new AbortController();
   #interruptions = 0;
   /** Whether the cloth has been awake since the latest picture. */
   #hasMoved = true;
   #reportedAt = 0;
+  #preparing?: Promise<void>;
 
   constructor(
     readonly scene: LoadedScene,
@@ -57,7 +58,7 @@ export class FrameLoop {
     const { simulation } = scene;
     const isBusy = () => this.#running || this.#waitingCommands + this.#inFlight.size > 0;
     this.simulation = simulation;
-    this.viewport = new Viewport(simulation, new Drawable(simulation), target, host);
+    this.viewport = new Viewport(scene, target, { ...host, signal: this.#ending.signal });
     this.drag = new DragControls(simulation);
     this.checkpoints = new Checkpoints(simulation, isBusy, scene.takeStart());
     this.#playback = new Playback(target.replyDelayMs, (share) => {
@@ -70,11 +71,23 @@ export class FrameLoop {
     if (!same(settings, this.simulation.settings)) {
       this.simulation.configure(settings);
       this.viewport.invalidate();
+      void this.prepareDrawing();
     }
     const wasRunning = this.#running;
     this.#viewing = viewing;
+    this.simulation.world.scrollTo(viewing.scroll);
     if (this.#running && !wasRunning) this.#restartClock();
     this.#schedule();
+  }
+
+  /** Resolves when all that the settings need has been made, and has that drawn. */
+  async prepareDrawing(
+    warn: Warn = (warning) => this.host.report('warning', warning),
+  ): Promise<void> {
+    const preparing = this.viewport.prepare(warn);
+    if (preparing === this.#preparing) return preparing;
+    await (this.#preparing = preparing);
+    this.redraw(true);
   }
 
   /** `invalid` says that more has changed than the camera or the size. */
@@ -100,15 +113,13 @@ export class FrameLoop {
     this.#interruptions++;
   }
 
-  reset(): Promise<void> {
-    return this.command(async () => {
-      this.drag.release();
-      await this.simulation.reset();
-      this.checkpoints.restart();
-      this.#restartClock();
-      this.viewport.invalidate();
-      return this.draw();
-    });
+  /** To be run as a command. `report` takes the progress, if the cloth has to settle. */
+  async reset(report?: Report): Promise<void> {
+    this.drag.release();
+    this.checkpoints.restart(await this.scene.reset(this.#ending.signal, report));
+    this.#restartClock();
+    this.viewport.invalidate();
+    return this.draw();
   }
 
   /** Steps until the step that `goalFrom` gives for the present one. Stops early if the cloth is replaced, or on `interrupt`. */
@@ -139,12 +150,21 @@ export class FrameLoop {
     this.host.report('frame', { frame: this.frame++, step, time });
   }
 
+  /** Ends the work that is under way, for good. */
+  cancel(): void {
+    this.#ending.abort();
+  }
+
   /** Frees the cloth once the work that still uses it has ended. */
   async stop(): Promise<void> {
-    this.#stopped = true;
+    this.cancel();
     this.checkpoints.stop();
     this.drag.release();
     await this.command(() => Promise.resolve(this.simulation.destroy()));
+  }
+
+  get #stopped(): boolean {
+    return this.#ending.signal.aborted;
   }
 
   get #running(): boolean {

@@ -1,6 +1,7 @@
 import { finalizer } from 'comlink';
 import { settingsFor } from '../src/engine/carry-over.ts';
 import { keepsCloth, loadGeometry } from '../src/engine/load.ts';
+import { leavingRoomToSettle } from '../src/engine/loaded-scene.ts';
 import { speedometerOf } from '../src/engine/speedometer.ts';
 import { compileFor } from '../src/engine/stages.ts';
 import { CanvasTarget, type Size } from '../src/render/canvas-target.ts';
@@ -106,7 +107,8 @@ export class Host implements WorkerApi {
     this.#load?.ending.abort();
     const load = (this.#load = { number, scene, settings, ending: new AbortController() });
     this.#loop?.interrupt();
-    if (!keepsCloth(scene, this.#loop?.scene.geometry.scene)) this.#clear();
+    const shown = this.#loop?.scene;
+    if (shown?.isUnsettled || !keepsCloth(scene, shown?.geometry.scene)) this.#clear();
     this.#start(load).catch((cause: unknown) => {
       if (!load.ending.signal.aborted) this.#report('error', describeError(cause));
       load.ending.abort();
@@ -124,11 +126,15 @@ export class Host implements WorkerApi {
     return resultOf(drag && camera ? drag.grab(camera, place, reach) : Promise.resolve(false));
   }
 
-  drag = (by: Pair) => this.#loop?.drag.drag(by);
+  drag(by: Pair): void {
+    this.#camera.interact();
+    this.#loop?.drag.drag(by);
+  }
 
   release = () => this.#loop?.drag.release();
 
-  reset = () => resultOf(this.#withLoop((loop) => (loop.interrupt(), loop.reset())));
+  reset = () =>
+    resultOf(this.#withLoop((loop) => (loop.interrupt(), loop.command(() => loop.reset()))));
 
   step(count: number) {
     // After a lost device it goes on to the same step, which comes after those of earlier calls.
@@ -151,9 +157,11 @@ export class Host implements WorkerApi {
   toBlob = () => resultOf(this.#command(({ viewport }) => viewport.toBlob()));
 
   export(format: 'glb' | 'obj') {
-    const reading = this.#command(({ scene }) => scene.readForExport());
-    // A picture that is left out has given its warning when it was to be drawn.
-    return resultOf(reading.then((write) => write(format, this.#closing.signal)));
+    const { signal } = this.#closing;
+    const reading = this.#command(({ scene }) => scene.readForExport(signal));
+    // A picture that cannot be had has given its warning when it was to be drawn.
+    const warn: Warn = (warning) => warning.code !== 'missing-file' && this.#warn(warning);
+    return resultOf(reading.then((write) => write(format, warn)));
   }
 
   get #loop(): FrameLoop | undefined {
@@ -167,8 +175,7 @@ export class Host implements WorkerApi {
     const shown = loop && { scene: loop.scene.geometry.scene, settings: loop.simulation.settings };
     const settings =
       shown && settingsFor(shown, { scene: this.#load.scene, settings: this.#settings });
-    const pieces = [...this.#settings.pieces, ...(settings?.pieces ?? [])];
-    target.textures.want(pieces.flatMap(({ texture }) => texture ?? []));
+    target.textures.want([this.#settings, settings ?? []].flat());
     try {
       if (settings) loop?.configure(settings, this.#viewing);
     } catch (cause) {
@@ -178,9 +185,9 @@ export class Host implements WorkerApi {
 
   async #start(load: Load): Promise<void> {
     const { signal } = load.ending;
-    const report: Report = (type, detail) => {
+    const report = leavingRoomToSettle((type, detail) => {
       if (!signal.aborted) this.#report(type, detail);
-    };
+    }, load.settings);
     const opening = this.#recovery.attempt((target) => {
       signal.throwIfAborted();
       this.#apply();
@@ -196,7 +203,7 @@ export class Host implements WorkerApi {
     if ([...pieces, ...colliders].some(({ source }) => source.kind === 'file'))
       this.#compile('always');
     const [geometry] = await Promise.all([
-      loadGeometry(load, { earlier, signal, report, speedometer, device }),
+      loadGeometry(load, { earlier, signal, report, speedometer, device, isDrawn: true }),
       opening,
       device,
     ]);
@@ -204,7 +211,7 @@ export class Host implements WorkerApi {
       await target.textures.settled;
       const next = { geometry, settings: () => this.#settings, signal, report };
       const loop = await this.#current.replace(target, next);
-      await loop.command(() => this.#reveal(loop));
+      await loop.command(() => this.#reveal(loop, report));
       return loop;
     });
     scene.announce(report);
@@ -212,12 +219,14 @@ export class Host implements WorkerApi {
     this.#compile('rarely');
   }
 
-  /** The cloth is drawn while the kernels that move it may still be compiling. */
-  async #reveal(loop: FrameLoop): Promise<void> {
-    await loop.draw();
-    this.post({ type: 'shown', detail: this.#loop !== undefined });
+  /** The cloth is drawn while the kernels that move it may still be compiling, unless it has to settle first. */
+  async #reveal(loop: FrameLoop, report: Report): Promise<void> {
+    const { isUnsettled } = loop.scene;
+    const show = () => this.post({ type: 'shown', detail: this.#loop !== undefined });
+    if (!isUnsettled) await loop.draw().then(show);
     try {
       await loop.simulation.prepare();
+      if (isUnsettled) await loop.reset(report).then(show);
     } catch (cause) {
       if (this.#loop === loop && !(await loop.target.gpu.explains(cause))) {
         this.#clear();
@@ -244,7 +253,10 @@ export class Host implements WorkerApi {
       const loop = this.#loop;
       if (!loop) throw new ClothError('empty', 'No cloth is loaded.');
       try {
-        const [, value] = await Promise.all([loop.command(() => textures.settled), work(loop)]);
+        const [, value] = await Promise.all([
+          loop.command(() => Promise.all([textures.settled, loop.prepareDrawing()])),
+          work(loop),
+        ]);
         if (gpu.loss) throw new ClothError('device-lost', gpu.loss);
         return value;
       } catch (cause) {

@@ -91,7 +91,11 @@ export function shirt(triangles) {
   const sleeve = tube(0.4, 0.85, 0.06, 0.45);
   const lens = (u, v) => 0.002 * Math.sin(Math.PI * u) * Math.sin(Math.PI * v);
   const buttons = [1, 2, 3, 4, 5, 6].map((k) =>
-    deformed(cushion(0.012, 6, lens), ([x, y, z]) => [x, y + 0.1 * k, z + 0.182]),
+    deformed(cushion(0.012, 6, lens), ([x, y, z]) => [
+      x - 0.006,
+      y - 0.006 + 0.1 * k,
+      z + 0.17 * (1 + 0.04 * Math.sin(4.5 * Math.PI + 1.2 * k)) + 0.004,
+    ]),
   );
   const sleeves = [-1, 1].map((side) =>
     deformed(sleeve, ([x, y, z]) => [side * (0.65 - y), 0.6 + x, z]),

@@ -1,6 +1,7 @@
 /** Measures the engine on one scene, alone or by turns with another. It runs in Node and in a browser's worker. */
 import * as checkout from '../../build/engine.js';
 import { startScene } from '../scene.mjs';
+import { timeDrawing } from './drawing.mjs';
 import { Inspector, ratiosOf, spreadOf, sum, timingOf } from './figures.mjs';
 import { startLegacyScene } from './legacy.mjs';
 import { PILED_AT } from './scenes.mjs';
@@ -258,6 +259,7 @@ export async function measure(device, scene, plan) {
       });
     }
     const [own, other] = subjects.map((subject) => figuresOf(subject, scene));
+    own.drawMs = await timeDrawing(device, subjects[0].simulation);
     return other ? { ...own, against: { ...other, ratios: ratiosOf(own, other) } } : own;
   } finally {
     for (const { simulation } of subjects) simulation.destroy();

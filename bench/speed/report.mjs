@@ -44,6 +44,7 @@ const engineTable = (scenes) =>
     'Step, ms': (s) => figure(s.stepMs.median),
     '… 10th to 90th percentile': (s) => range(s.stepMs.p10, s.stepMs.p90),
     ...stageRows(scenes, 'profile'),
+    'Drawing 800 × 600 pixels, ms': (s) => ifKnown(s.drawMs),
     'Solver sweeps per step': (s) => ifKnown(s.dynamics.sweeps),
     'Collision steps per step': (s) => s.collisionSteps.toFixed(2),
     'Hard phases per step': (s) => s.hardPhases.toFixed(2),

@@ -56,3 +56,6 @@ const FLOOR_ROUGHNESS = 0.02;
 const LONGEST_STICK = 0.025;
 /** A lone Newton iteration's share in a remembered push. At 1, light collider contacts flicker and lose their friction. */
 const PUSH_RATE = 0.5;
+
+/** 1/m. The change of curvature past which cloth that has a `crease` slips. With less it goes limp; with more, coarse cloth keeps no fold. */
+const GRIP = 6.0;

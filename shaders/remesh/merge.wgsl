@@ -4,7 +4,7 @@
 import package::geometry::numeric::TINY;
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{Triangle, isPinned, isVertex, links, motions, neighbourOf, positionOf, vertices, world};
-import package::state::edit::{edits, facets, newTriangles, placeOf};
+import package::state::edit::{edits, newTriangles, placeOf};
 import package::state::proposal::{candidates, isDue, merges};
 import package::contact::state::{control, moves};
 import package::contact::trust::{confine, leastRadius};
@@ -88,8 +88,6 @@ fn rejoin(t: u32, spare: u32, m: u32) {
   whole.weft[second] *= 0.5;
   newTriangles[t] = whole;
   newTriangles[spare] = Triangle();
-  facets[t].uvs[second] = facets[spare].uvs[second];
-  facets[t].colors[second] = facets[spare].colors[second];
   atomicAdd(&control.counters.rejoined, 1u);
 }
 

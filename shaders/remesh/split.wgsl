@@ -4,7 +4,7 @@
 import package::gpu::dispatch::WORKGROUP;
 import package::state::adjacency::DEEPEST_SPLIT;
 import package::state::cloth::{Motion, NONE, Triangle, isTriangle, links, motions, positionOf, triangles, vertices, world};
-import package::state::edit::{edited, edits, endsOf, facets, newTriangles, newVertices, sideOf};
+import package::state::edit::{edited, edits, endsOf, newTriangles, newVertices, sideOf};
 import package::state::hinges::HALF_TURN;
 import package::state::proposal::{Split, splits};
 import package::safety::commit::isRoomy;
@@ -161,14 +161,6 @@ fn bisect(t: u32, spare: u32, m: u32) {
   let whole = newTriangles[t];
   newTriangles[t] = halfOf(whole, second, first, m);
   newTriangles[spare] = halfOf(whole, first, second, m);
-  let middle = 0.5 * (facets[t].uvs[first] + facets[t].uvs[second]);
-  let ends = mat2x4f(unpack4x8unorm(facets[t].colors[first]), unpack4x8unorm(facets[t].colors[second]));
-  let color = pack4x8unorm(sqrt(0.5 * (ends[0] * ends[0] + ends[1] * ends[1])));
-  facets[spare] = facets[t];
-  facets[t].colors[second] = color;
-  facets[spare].colors[first] = color;
-  facets[t].uvs[second] = middle;
-  facets[spare].uvs[first] = middle;
   atomicAdd(&control.counters.halved, 1u);
 }
 

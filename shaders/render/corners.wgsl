@@ -2,10 +2,11 @@
 
 import package::geometry::numeric::direction;
 import package::gpu::dispatch::{WORKGROUP, argument};
-import package::state::cloth::{NONE, PIECES, isTriangle, isVertex, links, positionOf, triangles, vertices, world};
+import package::state::cloth::{NONE, isTriangle, isVertex, links, positionOf, triangles, vertices, world};
 import package::state::collider_contacts::{SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX, colliderContacts, firstSlotOfTriangle};
 import package::state::contacts::touches;
-import package::state::edit::{endsOf, facets};
+import package::state::corner::{Corner, packNormal};
+import package::state::edit::endsOf;
 
 /** The kernels' `argument` is the view. */
 const VIEW_SHADED = 0u;
@@ -18,20 +19,21 @@ const CREASE_COSINE = 0.26;
 /** The most triangles on either hand that count towards a corner's normal. */
 const LONGEST_WALK = 12u;
 
-/** Each triangle has its own three, so a seam or a hard edge needs no second vertex in the simulation. */
-struct Corner {
-  position: vec3f,
-  /** For `unpack4x8snorm`. It is on the side from which the triangle is counter-clockwise. */
-  normal: u32,
-  uv: vec2f,
-  /** As in `Facet`. */
-  color: u32,
-  /** The piece, plus PIECES times the material. */
+/** What drawing needs of a loaded triangle, and of all that splits make of it. Its fields are as in `Corner`. */
+struct Facet {
+  uvs: array<vec2f, 3>,
+  flats: array<vec2f, 3>,
+  colors: array<u32, 3>,
+  /** Its vertices, which a split would take from the triangle itself. */
+  corners: array<u32, 3>,
   batch: u32,
+  /** Shading is sharp between triangles that differ in this. */
+  smoothing: u32,
 }
 
+@group(0) @binding(29) var<storage, read> facets: array<Facet>;
 @group(0) @binding(30) var<storage, read_write> drawnCorners: array<Corner>;
-/** Each vertex's colour in a view other than the shaded one, as in `Facet`. */
+/** Each vertex's colour in a view other than the shaded one, as in `Corner`. */
 @group(0) @binding(31) var<storage, read_write> tints: array<u32>;
 
 /** How much triangle `t` is stretched, in the direction where that is most. */
@@ -110,7 +112,7 @@ fn walkRound(i: u32, t: u32, start: vec2u) -> vec4f {
     for (var n = 0u; n < vertices[i].fanCount; n++) {
       let other = links[vertices[i].fan + n];
       let c = triangles[other].corners;
-      if any(c == vec3u(ends.y)) && facets[other].smoothing == facets[t].smoothing {
+      if any(c == vec3u(ends.y)) && facets[triangles[other].origin].smoothing == facets[triangles[t].origin].smoothing {
         let wing = c.x + c.y + c.z - i - ends.y;
         let level = dot(behind, restNormal(i, vec2u(ends.y, wing)));
         ahead = select(ahead, wing, level > best);
@@ -126,6 +128,29 @@ fn walkRound(i: u32, t: u32, start: vec2u) -> vec4f {
   return vec4f(sum, f32(ends.y == start.x));
 }
 
+/** The attributes that loaded triangle `t` has at vertex `i`, which is one of its corners or comes from splitting it. */
+fn cornerIn(t: u32, i: u32) -> Corner {
+  let facet = facets[t];
+  let c = vec3u(facet.corners[0], facet.corners[1], facet.corners[2]);
+  var weights = vec3f(c == vec3u(i));
+  if i >= world.loadedVertices {
+    let arms = mat3x3f(vertices[c.x].rest - vertices[i].rest, vertices[c.y].rest - vertices[i].rest, vertices[c.z].rest - vertices[i].rest);
+    weights = vec3f(length(cross(arms[1], arms[2])), length(cross(arms[2], arms[0])), length(cross(arms[0], arms[1])));
+    weights /= weights.x + weights.y + weights.z;
+  }
+  var corner = Corner();
+  var color = vec4f();
+  for (var k = 0u; k < 3u; k++) {
+    let root = unpack4x8unorm(facets[t].colors[k]);
+    color += weights[k] * root * root;
+    corner.uv += weights[k] * facets[t].uvs[k];
+    corner.flat += weights[k] * facets[t].flats[k];
+  }
+  corner.color = pack4x8unorm(sqrt(color));
+  corner.batch = facet.batch;
+  return corner;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn placeCorners(@builtin(global_invocation_id) id: vec3u) {
   let t = id.x;
@@ -139,13 +164,10 @@ fn placeCorners(@builtin(global_invocation_id) id: vec3u) {
       if around.w == 0.0 {
         normal -= walkRound(i, t, ends.yx).xyz;
       }
-      corner = Corner(
-        positionOf(i),
-        pack4x8snorm(vec4f(direction(normal), 0)),
-        facets[t].uvs[k],
-        select(tints[i], facets[t].colors[k], argument == VIEW_SHADED),
-        facets[t].piece + PIECES * facets[t].material,
-      );
+      corner = cornerIn(triangles[t].origin, i);
+      corner.position = positionOf(i);
+      corner.normal = packNormal(direction(normal));
+      corner.color = select(tints[i], corner.color, argument == VIEW_SHADED);
     }
     drawnCorners[3u * t + k] = corner;
   }

@@ -1,11 +1,11 @@
-// A white studio: one key light, and a sky that is sampled from a few directions. Each of those has
-// its own depth map, in one atlas.
+// One key light, and a sky that is sampled from a few directions. Each of those has its own depth map, in one
+// atlas. They are a white studio's, or come from a panorama.
+
+import package::geometry::numeric::PI;
 
 const SKY_LIGHTS = 12u;
 const KEY_TAPS = 12.0;
 const GOLDEN_ANGLE = 2.3999632;
-/** The key light's irradiance over π. With the sky's, that is 1 on cloth that faces the camera. */
-const KEY_LIGHT = 0.95;
 /** A point looks at the sky from this many scene radii off its surface, which would shade itself. */
 const SKY_LIFT = 0.025;
 
@@ -18,6 +18,15 @@ struct View {
   floorRadius: f32,
   /** The sky is a little brighter this way, opposite the key light. */
   toFill: vec3f,
+  exposure: f32,
+  /** The key light's irradiance over π. */
+  keyLight: vec3f,
+  shadowIntensity: f32,
+  /** The size of the picture. */
+  pixels: vec2f,
+  /** Turns by which the panorama has gone round with the camera. */
+  turn: f32,
+  hasPanorama: u32,
 }
 
 struct Light {
@@ -31,12 +40,19 @@ struct Light {
 @group(0) @binding(0) var<uniform> view: View;
 /** The sky's, and then the key light. */
 @group(0) @binding(1) var<uniform> lights: array<Light, 13>;
+/** Each mipmap is blurred for a rougher surface, and the last for a matt one. */
+@group(0) @binding(3) var panorama: texture_2d<f32>;
+@group(0) @binding(4) var panoramaSampler: sampler;
 @group(2) @binding(0) var depthMaps: texture_depth_2d;
 @group(2) @binding(1) var depthSampler: sampler_comparison;
 
-/** The sky's radiance around a direction. Downwards it is the floor's. */
-fn skyTowards(way: vec3f) -> f32 {
-  return 0.54 + 0.1 * way.y + 0.18 * dot(way, view.toFill);
+/** The sky's radiance around a direction, for a surface of that `roughness`. In the studio, downwards it is the floor's. */
+fn skyTowards(way: vec3f, roughness: f32) -> vec3f {
+  if view.hasPanorama == 0u {
+    return vec3f(0.54 + mix(2.5, 1.0, roughness) * (0.1 * way.y + 0.18 * dot(way, view.toFill)));
+  }
+  let at = vec2f(0.5 + view.turn + atan2(way.z, way.x + 1e-9) / (2.0 * PI), acos(clamp(way.y, -1.0, 1.0)) / PI);
+  return textureSampleLevel(panorama, panoramaSampler, at, 4.5 * roughness).rgb;
 }
 
 /** A number in [0, 1) for each pixel, far from those of its neighbours (Jimenez, 2014). */

@@ -1,11 +1,15 @@
 // How a surface reflects: glTF's metallic-roughness model under the layer of KHR_materials_sheen.
 
 struct Coat {
+  normal: vec3f,
   color: vec3f,
   metallic: f32,
   sheen: vec3f,
   roughness: f32,
   sheenRoughness: f32,
+  /** Along the threads. Across them the surface is rougher, by the square of `anisotropy`. */
+  grain: vec3f,
+  anisotropy: f32,
 }
 
 fn reflectance(coat: Coat) -> vec3f {
@@ -24,7 +28,8 @@ fn underSheen(coat: Coat, nv: f32) -> f32 {
 }
 
 /** π times the BRDF times the cosine: Lambert, GGX, and the sheen of Estevez and Kulla. */
-fn fromLight(coat: Coat, normal: vec3f, toEye: vec3f, toLight: vec3f) -> vec3f {
+fn fromLight(coat: Coat, toEye: vec3f, toLight: vec3f) -> vec3f {
+  let normal = coat.normal;
   let halfway = normalize(toEye + toLight);
   let nl = saturate(dot(normal, toLight));
   let nv = max(dot(normal, toEye), 0.02);
@@ -33,19 +38,21 @@ fn fromLight(coat: Coat, normal: vec3f, toEye: vec3f, toLight: vec3f) -> vec3f {
 
   // The light is a soft box, which even a mirror shows wide.
   let alpha = max(coat.roughness * coat.roughness, 0.08);
-  let peak = alpha / (sine + nh * nh * alpha * alpha);
+  let across = mix(alpha, 1.0, coat.anisotropy * coat.anisotropy);
+  let along = min(dot(coat.grain, halfway) * dot(coat.grain, halfway), sine);
+  let spread = along / (alpha * alpha) + (sine - along) / (across * across) + nh * nh;
   let fresnel = mix(reflectance(coat), vec3f(1), pow(max(1.0 - dot(toEye, halfway), 1e-4), 5.0));
-  let gloss = fresnel * peak * peak * 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
+  let gloss = fresnel * 0.5 / (alpha * across * spread * spread * mix(2.0 * nl * nv, nl + nv, alpha));
 
   let power = 1.0 / (coat.sheenRoughness * coat.sheenRoughness);
   let fibres = (2.0 + power) * pow(sine, 0.5 * power) / (8.0 * (nl + nv - nl * nv));
   return nl * (underSheen(coat, nv) * (coat.color * (1.0 - coat.metallic) + gloss) + coat.sheen * fibres);
 }
 
-/** The same under a sky of radiance `above` around the normal, and `mirrored` around the reflection. */
-fn fromSky(coat: Coat, nv: f32, above: f32, mirrored: f32) -> vec3f {
+/** The same under a sky of radiance `above` around the normal, and `mirrored` around the reflection, as blurred as the coat is rough. */
+fn fromSky(coat: Coat, nv: f32, above: vec3f, mirrored: vec3f) -> vec3f {
   let grazing = pow(max(1.0 - nv, 1e-4), 5.0) * (1.0 - coat.roughness);
-  let gloss = mix(reflectance(coat), vec3f(1), grazing) * mix(mirrored, above, coat.roughness);
+  let gloss = mix(reflectance(coat), vec3f(1), grazing) * mirrored;
   let base = coat.color * (1.0 - coat.metallic) * above + gloss;
   return underSheen(coat, nv) * base + coat.sheen * sheenAlbedo(coat, nv) * above;
 }

@@ -15,6 +15,8 @@ const DEEPEST_SPLIT = 6u;
 /** What the CPU says of a vertex. */
 struct Mark {
   pin: u32,
+  /** 1 if that pin grabs. It then holds no split, since it knows only where it took the loaded vertices. */
+  grabs: u32,
   tangled: u32,
   buried: u32,
 }
@@ -88,7 +90,7 @@ fn inherit(i: u32) {
       count += 2u;
     }
   }
-  newVertices[i].pin = pin;
+  newVertices[i].pin = select(pin, 0u, ancestor != i && marks[ancestor].grabs != 0u);
   if ancestor != i {
     newVertices[i].piece = newVertices[ancestor].piece;
     newVertices[i].part = newVertices[ancestor].part;

@@ -61,11 +61,14 @@ struct Triangle {
   /** Its place in `fabrics`. */
   fabric: u32,
   weft: vec3f,
+  /** The loaded triangle that it is, or is a part of. That one has what drawing needs. */
+  origin: u32,
   /**
    * How far it is turned about each of its sides at rest, in 2⁻³² turns. Side k runs from corner
-   * k + 1 to corner k + 2. The triangles on an edge all measure from the same direction.
+   * k + 1 to corner k + 2. The triangles on an edge all measure from the same direction. Each is written
+   * by the thread of its own hinge, which a vector would not allow.
    */
-  azimuths: vec3u,
+  azimuths: array<u32, 3>,
 }
 
 /**
@@ -116,6 +119,8 @@ struct Fabric {
   damping: f32,
   /** The gap between layers. 0 leaves it to the repulsion distance. */
   thickness: f32,
+  /** The share of a fold that stays. */
+  crease: f32,
 }
 
 struct World {

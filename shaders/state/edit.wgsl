@@ -4,18 +4,6 @@
 import package::gpu::dispatch::argument;
 import package::state::cloth::{Across, Hinge, Triangle, Vertex, world};
 
-/** What only drawing needs of a triangle. */
-struct Facet {
-  uvs: array<vec2f, 3>,
-  /** For `unpack4x8unorm`: the square roots of each corner's linear colour. */
-  colors: array<u32, 3>,
-  piece: u32,
-  /** In the piece's palette. A loaded slot keeps its own through splits and merges. */
-  material: u32,
-  /** Shading is sharp between triangles that differ in this. */
-  smoothing: u32,
-}
-
 struct Edits {
   /** 1 if this time step has split or merged an edge. */
   changed: atomic<u32>,
@@ -35,7 +23,6 @@ struct Ledger {
 @group(0) @binding(42) var<storage, read_write> newLinks: array<u32>;
 @group(0) @binding(43) var<storage, read_write> newHinges: array<Hinge>;
 @group(0) @binding(39) var<storage, read_write> newStencils: array<Across>;
-@group(0) @binding(44) var<storage, read_write> facets: array<Facet>;
 @group(0) @binding(45) var<storage, read_write> ledger: Ledger;
 @group(0) @binding(49) var<storage, read_write> edits: Edits;
 /** The words of those two, for kernels that only read them. */

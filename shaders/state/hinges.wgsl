@@ -27,6 +27,13 @@ fn azimuthAbout(ends: vec2u, t: u32) -> u32 {
   return select(0u - azimuth, azimuth, endsOf(newTriangles[t].corners, k).x == ends.x);
 }
 
+/** Turns it further, by so many `halfTurns`. A later rebuild then finds the rest angle that its hinge has been given. */
+fn turnAbout(ends: vec2u, t: u32, halfTurns: f32) {
+  let k = sideOf(newTriangles[t].corners, ends);
+  let turn = bitcast<u32>(i32(halfTurns * f32(HALF_TURN)));
+  newTriangles[t].azimuths[k] += select(0u - turn, turn, endsOf(newTriangles[t].corners, k).x == ends.x);
+}
+
 fn wingOf(ends: vec2u, t: u32) -> u32 {
   let c = newTriangles[t].corners;
   return c.x ^ c.y ^ c.z ^ ends.x ^ ends.y;

@@ -2,6 +2,7 @@ import * as gpu from '../generated/shaders.ts';
 import { kernelsOf, type Compilable, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import type { Features, Needed } from '../gpu/needs.ts';
+import { hasCrease } from '../scene/scene.ts';
 import type { Slots } from '../state/slots.ts';
 import { effortFor, type Effort } from './effort.ts';
 import type { SolverFactory } from './solver.ts';
@@ -24,12 +25,17 @@ function kernelsOn(device: GPUDevice) {
     precondition: kernelsOf(device, gpu.dynamicsPreconditionShader, constants),
     iterate: kernelsOf(device, gpu.dynamicsIterateShader, constants),
     update: kernelsOf(device, gpu.dynamicsUpdateShader),
+    crease: kernelsOf(device, gpu.dynamicsCreaseShader),
   };
 }
 
-export function solverNeeds(device: GPUDevice, { hasColliders }: Features): Needed {
-  const { colliderContact, ...rest } = kernelsOn(device);
-  const shaders = [...Object.values(rest), hasColliders ? colliderContact : {}];
+export function solverNeeds(device: GPUDevice, { hasColliders, creases }: Features): Needed {
+  const { colliderContact, crease, ...rest } = kernelsOn(device);
+  const shaders = [
+    ...Object.values(rest),
+    hasColliders ? colliderContact : {},
+    creases ? crease : {},
+  ];
   return { always: shaders.flatMap<Compilable>(Object.values) };
 }
 
@@ -56,8 +62,17 @@ export const implicitSolver =
   (fixed?: Effort): SolverFactory =>
   (gpuCloth) => {
     const { device } = gpuCloth.memory;
-    const { predict, elements, contact, colliderContact, assemble, precondition, iterate, update } =
-      kernelsOn(device);
+    const {
+      predict,
+      elements,
+      contact,
+      colliderContact,
+      assemble,
+      precondition,
+      iterate,
+      update,
+      crease,
+    } = kernelsOn(device);
     const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / patchSizeOn(device));
     const system = gpuCloth.attach((slots) => sizesOf(slots, patchCount(slots)));
 
@@ -76,6 +91,7 @@ export const implicitSolver =
         const { newtonIterations, sweeps } = fixed ?? effortFor(gpuCloth.cloth, settings, outlook);
         recorder.stage('dynamics');
         if (start) recorder.run(predict.restart, buffers, vertices, start === 'new' ? 1 : 0);
+        if (hasCrease(settings)) recorder.run(crease.slip, buffers, hinges);
         recorder.run(predict.predict, buffers, vertices);
         for (let n = 1; n <= newtonIterations; n++) {
           const argument =

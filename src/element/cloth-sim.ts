@@ -4,6 +4,7 @@ import { ClothError } from '../scene/errors.ts';
 import type { ClothSimProperties } from '../scene/properties.ts';
 import type { EventDetails, Report } from '../scene/protocol.ts';
 import type { LoadDetail, Snapshot, Statistics } from '../scene/reports.ts';
+import { keyframesIn } from '../scene/timelines.ts';
 import type { Request } from './connection.ts';
 import { Controls } from './controls.ts';
 import { describe } from './describe.ts';
@@ -12,6 +13,7 @@ import { Overlay } from './overlay.ts';
 import { Presence } from './presence.ts';
 import { ReducedMotion } from './reduced-motion.ts';
 import { SceneElement, stateOf } from './scene-element.ts';
+import { ScrollProgress } from './scroll-progress.ts';
 import { enter, leave } from './shared-worker.ts';
 import { Stats } from './stats.ts';
 import { restyle, STYLES } from './styles.ts';
@@ -54,7 +56,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
   static override styles = STYLES;
 
   static {
-    this.declare(SIM, 'paused', 'cameraControls', 'draggableCloth', 'stats');
+    this.declare(SIM, 'paused', 'cameraControls', 'autoRotate', 'draggableCloth', 'stats');
   }
 
   readonly #report: Report = (type, detail) => {
@@ -67,6 +69,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
   );
   readonly #stats = new Stats(this);
   readonly #presence = new Presence(this);
+  readonly #scroll = new ScrollProgress(this);
   readonly #motion = new ReducedMotion(this);
   readonly #controls = new Controls({
     surface: this.#overlay.surface,
@@ -74,7 +77,13 @@ export class ClothSim extends SceneElement<typeof SIM> {
     eases: () => !this.#motion.preferred,
     announce: (text) => this.#overlay.announce(text),
   });
-  readonly #flags = { paused: false, cameraControls: false, draggableCloth: false, stats: false };
+  readonly #flags = {
+    paused: false,
+    cameraControls: false,
+    autoRotate: false,
+    draggableCloth: false,
+    stats: false,
+  };
   #complaints: string[] = [];
   #faults: string[] = [];
   #hasCloth = false;
@@ -105,6 +114,15 @@ export class ClothSim extends SceneElement<typeof SIM> {
 
   set cameraControls(value: boolean | string | null | undefined) {
     this.#flags.cameraControls = toFlag(value);
+  }
+
+  /** The [camera](element.md#camera) goes slowly round the scene, while the user leaves it alone. */
+  get autoRotate(): boolean {
+    return this.#flags.autoRotate;
+  }
+
+  set autoRotate(value: boolean | string | null | undefined) {
+    this.#flags.autoRotate = toFlag(value);
   }
 
   /** The user can [drag the cloth](element.md#dragging). */
@@ -144,7 +162,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     this.paused = true;
   }
 
-  /** Puts the cloth back where it started. It ends any `step()` that is under way, as a new load does. Frames under way still send their events; `await step(0)` waits for the reset. */
+  /** Puts the cloth back where it started, or had settled. It ends any `step()` that is under way, as a new load does. Frames under way still send their events; `await step(0)` waits for the reset. */
   reset(): void {
     // With no cloth there is nothing to reset, and any failure has had its `error` event.
     this.#whenLoaded((api) => api.reset()).catch(() => {});
@@ -248,6 +266,9 @@ export class ClothSim extends SceneElement<typeof SIM> {
       isTimestepSet: attributes.given('timestep') !== undefined,
       orbit: attributes.value('cameraOrbit'),
       target: attributes.value('cameraTarget'),
+      fieldOfView: attributes.value('fieldOfView'),
+      rotates: this.autoRotate && !(this.paused && this.#motion.preferred),
+      scroll: this.#scroll.follow(keyframesIn(settings).some((each) => each.followsScroll)),
     });
   }
 

@@ -12,8 +12,6 @@ export interface Markup extends ResolvedScene {
   complaints: string[];
 }
 
-const STRAY_PIN = 'A pin is ignored. It belongs in or on the <cloth-piece> that it holds.';
-
 export function describe(sim: SceneElement<typeof SIM>): Markup {
   const parts = [...sim.querySelectorAll('cloth-piece, cloth-pin, cloth-collider')].filter(
     (part) => part.closest('cloth-sim') === sim,
@@ -28,16 +26,16 @@ export function describe(sim: SceneElement<typeof SIM>): Markup {
     .map((piece) => ({ ...stateOf(piece), pins: pinsOf(piece) }));
   const colliders = parts
     .filter((part) => part instanceof ClothCollider)
-    .map((collider) => ({ ...stateOf(collider), invisible: collider.invisible }));
+    .map((collider) => stateOf(collider));
   // Addresses are resolved here, because the worker has no base address.
   const toUrl = (address: string) =>
     URL.canParse(address, sim.baseURI) ? new URL(address, sim.baseURI).href : address;
   const root = { ...stateOf(sim), pins: pinsOf(sim), pieces, colliders };
-  const { scene, settings, hasStrayPin } = resolveScene(root, toUrl);
+  const { scene, settings, faults } = resolveScene(root, toUrl);
   return {
     scene,
     settings,
-    faults: hasStrayPin ? [STRAY_PIN] : [],
+    faults,
     complaints: [sim, ...parts].flatMap(
       (element) => stateOf(element as ClothPin)?.complaints.splice(0) ?? [],
     ),

@@ -2,7 +2,8 @@
 import { css, ReactiveElement, type PropertyValues } from 'lit';
 import { toFlag, type Table } from '../scene/attributes.ts';
 import type { ColliderProperties, PieceProperties, PinProperties } from '../scene/properties.ts';
-import { SceneElement } from './scene-element.ts';
+import { FLAGS } from '../scene/tables.ts';
+import { SceneElement, stateOf } from './scene-element.ts';
 import { COLLIDER, PIECE, PIN } from './tables.ts';
 
 abstract class Part<T extends Table> extends SceneElement<T> {
@@ -56,21 +57,37 @@ export class ClothPiece extends Part<typeof PIECE> {
 /** Holds vertices of the piece that it is in. */
 export class ClothPin extends Part<typeof PIN> {
   static {
-    this.declare(PIN);
+    this.declare(PIN, ...FLAGS.PIN);
   }
 
   constructor() {
     super(PIN);
+  }
+
+  /** It [takes its vertices](motion.md#taking-hold) where they are when it is added, and not where they were loaded. */
+  get grab(): boolean {
+    return stateOf(this).flags.grab ?? false;
+  }
+
+  set grab(value: boolean | string | null | undefined) {
+    stateOf(this).flags.grab = toFlag(value);
+  }
+
+  /** Its [list of values](motion.md) starts again when it ends. */
+  get loop(): boolean {
+    return stateOf(this).flags.loop ?? false;
+  }
+
+  set loop(value: boolean | string | null | undefined) {
+    stateOf(this).flags.loop = toFlag(value);
   }
 }
 
 /** A rigid thing that cloth cannot pass through: a solid, or any triangle mesh. */
 export class ClothCollider extends Part<typeof COLLIDER> {
   static {
-    this.declare(COLLIDER, 'invisible');
+    this.declare(COLLIDER, ...FLAGS.COLLIDER);
   }
-
-  #invisible = false;
 
   constructor() {
     super(COLLIDER);
@@ -78,10 +95,19 @@ export class ClothCollider extends Part<typeof COLLIDER> {
 
   /** It is not drawn. */
   get invisible(): boolean {
-    return this.#invisible;
+    return stateOf(this).flags.invisible ?? false;
   }
 
   set invisible(value: boolean | string | null | undefined) {
-    this.#invisible = toFlag(value);
+    stateOf(this).flags.invisible = toFlag(value);
+  }
+
+  /** Its [list of values](motion.md) starts again when it ends. */
+  get loop(): boolean {
+    return stateOf(this).flags.loop ?? false;
+  }
+
+  set loop(value: boolean | string | null | undefined) {
+    stateOf(this).flags.loop = toFlag(value);
   }
 }

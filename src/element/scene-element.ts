@@ -12,6 +12,8 @@ export interface State<T extends Table = Table> {
   /** It lasts as long as the element. */
   id: number;
   attributes: Attributes<T>;
+  /** The attributes that are on or off. */
+  flags: Record<string, boolean>;
   /** Bad values that no `warning` has told of yet. */
   complaints: string[];
 }
@@ -66,6 +68,11 @@ export abstract class SceneElement<T extends Table> extends ReactiveElement {
 
   constructor(table: T) {
     super();
-    states.set(this, { id: ++lastId, attributes: new Attributes<Table>(table), complaints: [] });
+    states.set(this, {
+      id: ++lastId,
+      attributes: new Attributes<Table>(table),
+      flags: {},
+      complaints: [],
+    });
   }
 }

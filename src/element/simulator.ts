@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
 import source from 'worker-source';
-import type { ScriptName } from '../formats/optional/task.ts';
+import type { PageServices, ScriptName } from '../formats/optional/task.ts';
+import { rasterize } from '../formats/svg.ts';
 import { ClothError } from '../scene/errors.ts';
 import { startWorker } from '../scene/script.ts';
 
@@ -8,7 +9,9 @@ import { startWorker } from '../scene/script.ts';
 const OPTIONAL: Record<ScriptName, () => Promise<{ default: string }>> = {
   gltf: () => import('optional-source/gltf'),
   obj: () => import('optional-source/obj'),
+  pictures: () => import('optional-source/pictures'),
   prepare: () => import('optional-source/prepare'),
+  basis: () => import('optional-source/basis'),
   draco: () => import('optional-source/draco'),
   meshopt: () => import('optional-source/meshopt'),
 };
@@ -25,7 +28,8 @@ export function startSimulator(): Worker {
   }
   const worker = startWorker('cloth-sim', [source]);
   const { port1, port2 } = new MessageChannel();
-  expose(async (name: ScriptName) => (await OPTIONAL[name]()).default, port1);
+  const loadScript = async (name: ScriptName) => (await OPTIONAL[name]()).default;
+  expose({ loadScript, rasterize } satisfies PageServices, port1);
   worker.postMessage('scripts', [port2]);
   return worker;
 }

@@ -76,7 +76,7 @@ export interface Cloth {
   update(description: SceneDescription): Promise<void>;
   /** Takes `count` time steps, or one, and resolves to their statistics. */
   step(count?: number): Promise<Statistics>;
-  /** Puts the cloth back where it started, at step 0. */
+  /** Puts the cloth back where it started, or had settled, at step 0. */
   reset(): Promise<void>;
   /** The surface in world space. */
   snapshot(): Promise<Snapshot>;

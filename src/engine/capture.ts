@@ -21,6 +21,8 @@ export type Capture = Awaited<ReturnType<typeof capture>>;
 export async function capture(source: Source, earlier?: { records: Records }) {
   const { step, time, gpuCloth, colliders, world, tangles } = source;
   const { windRun, ground, current } = world;
+  const { playheads } = world.timelines;
+  const pieces = current.pieces.map(({ fabric }, p) => ({ fabric, grabs: world.pins.grabsOf(p) }));
   const suspects = [tangles.self, ...tangles.buried].map((rings) => rings.suspects);
   const [positions, poses, motions, records] = await Promise.all([
     gpuCloth.readPositions(),
@@ -28,19 +30,18 @@ export async function capture(source: Source, earlier?: { records: Records }) {
     gpuCloth.readMotions(),
     earlier && gpuCloth.slots.spare === 0 ? earlier.records : gpuCloth.readRecords(),
   ]);
-  const fabrics = current.pieces.map(({ fabric }) => fabric);
   return {
-    ...{ step, time, windRun, ground, poses, fabrics },
+    ...{ step, time, windRun, ground, playheads, poses, pieces },
     ...{ cloth: gpuCloth.cloth, records, positions, motions, suspects },
   };
 }
 
 export function unpack(captured: Capture): Saved {
-  const { cloth, records, positions, motions, suspects, fabrics, ...rest } = captured;
+  const { cloth, records, positions, motions, suspects, pieces, ...rest } = captured;
   const velocities = positions.map((_, n) => motions.get(Math.floor(n / 3), 'velocity', n % 3));
   const exempt = Uint8Array.from({ length: motions.length }, (_, i) =>
     Number(suspects.some((flags) => flags[i])),
   );
   const from = { cloth, records, positions, velocities, exempt };
-  return { ...rest, pieces: fabrics.map((fabric, piece) => ({ from, piece, fabric })) };
+  return { ...rest, pieces: pieces.map((own, piece) => ({ ...own, from, piece })) };
 }

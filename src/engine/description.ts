@@ -3,7 +3,7 @@ import { Attributes, complaintAboutFlag, toFlag, toText, type Table } from '../s
 import { ClothError } from '../scene/errors.ts';
 import { resolveScene, type SceneNode } from '../scene/resolve.ts';
 import { same, type ResolvedScene } from '../scene/scene.ts';
-import { tablesWith, type Tables } from '../scene/tables.ts';
+import { FLAGS, tablesWith, type Tables } from '../scene/tables.ts';
 import { cssColor } from './css-color.ts';
 import { toUrl } from './host.ts';
 import { CleanMesh, MemorySources, type MemorySource } from './memory-sources.ts';
@@ -24,14 +24,38 @@ const TABLES = tablesWith(cssColor);
 
 /** The keys that are not in a table. The root's flags mean something only to the element. */
 const OTHER_KEYS: Record<keyof Tables, string[]> = {
-  SIM: ['id', 'pins', 'pieces', 'colliders', 'paused', 'cameraControls', 'draggableCloth', 'stats'],
+  SIM: [
+    'id',
+    'pins',
+    'pieces',
+    'colliders',
+    'paused',
+    'cameraControls',
+    'autoRotate',
+    'draggableCloth',
+    'stats',
+  ],
   PIECE: ['id', 'pins'],
   PIN: ['id'],
-  COLLIDER: ['id', 'invisible'],
+  COLLIDER: ['id'],
 };
 
 /** At the root, these describe only the root's own piece. */
-const NOT_INHERITED = ['mesh', 'size', 'scale', 'rotation', 'position', 'color', 'texture'];
+const NOT_INHERITED = [
+  'mesh',
+  'size',
+  'scale',
+  'rotation',
+  'position',
+  'color',
+  'texture',
+  'normalMap',
+  'textureSize',
+  'print',
+  'backPrint',
+  'roughness',
+  'sheen',
+];
 
 const isMissing = (value: unknown) => value === undefined || value === null;
 /** Unlike `instanceof`, it also knows the objects of another frame or realm. */
@@ -67,7 +91,8 @@ class Reader {
   node<Kind extends keyof Tables>(kind: Kind, given: Plain, path: string): SceneNode<Kind> {
     const table: Table = TABLES[kind];
     const attributes = new Attributes(table);
-    this.complaints.push(...unknownKeys(given, [...Object.keys(table), ...OTHER_KEYS[kind]], path));
+    const known = [...Object.keys(table), ...FLAGS[kind], ...OTHER_KEYS[kind]];
+    this.complaints.push(...unknownKeys(given, known, path));
     for (const [name, { expected }] of Object.entries(table)) {
       const label = join(path, name);
       const isSource = name === 'src' || name === 'collider';
@@ -79,13 +104,21 @@ class Reader {
         : `${label} is ignored. It must be ${expected}, and is of type ${kindOf(value)}.`;
       if (complaint) this.complaints.push(complaint);
     }
-    const flagged =
-      kind === 'COLLIDER' && complaintAboutFlag(join(path, 'invisible'), given.invisible);
-    if (flagged) this.complaints.push(flagged);
+    const flags: Record<string, boolean> = {};
+    for (const name of FLAGS[kind]) {
+      flags[name] = toFlag(given[name]);
+      const complaint = complaintAboutFlag(join(path, name), given[name]);
+      if (complaint) this.complaints.push(complaint);
+    }
+    if (attributes.given('timeline') === 'scroll') {
+      this.complaints.push(
+        `${join(path, 'timeline')} stands still, since only an element is scrolled.`,
+      );
+    }
     const id = ++this.#lastId;
     if (given.id) this.names.set(id, toText(given.id) ?? '');
     this.#checkUse(kind, attributes, path);
-    return { id, attributes } as unknown as SceneNode<Kind>;
+    return { id, attributes, flags } as unknown as SceneNode<Kind>;
   }
 
   /** What `read` makes of each object in the list `key` of `parent`. */
@@ -162,14 +195,13 @@ export function readDescription(
       ...reader.node('PIECE', piece, path),
       pins: reader.pinsOf(piece, path),
     })),
-    colliders: reader.children(description, '', 'colliders', (collider, path) => ({
-      ...reader.node('COLLIDER', collider, path),
-      invisible: toFlag(collider.invisible),
-    })),
+    colliders: reader.children(description, '', 'colliders', (collider, path) =>
+      reader.node('COLLIDER', collider, path),
+    ),
   };
   const { sources, names, complaints } = reader;
-  const { scene, settings, hasStrayPin } = resolveScene(root, toUrl);
-  if (hasStrayPin) complaints.push('A pin is ignored. It belongs to the piece that it holds.');
+  const { scene, settings, faults } = resolveScene(root, toUrl);
+  complaints.push(...faults);
   if (scene.pieces.length === 0) {
     const advice = 'There is no cloth. Set src or shape, or add to pieces.';
     throw new ClothError('empty', [advice, ...complaints].join(' '));

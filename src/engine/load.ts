@@ -59,6 +59,7 @@ interface Loading {
   kept: ReturnType<typeof matchScenes>;
   signal: AbortSignal;
   warn: Warn;
+  isDrawn?: boolean;
 }
 
 type MeshOf = (source: FileSource) => Mesh;
@@ -73,7 +74,7 @@ async function readSources(
   const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
     scene[list].flatMap(({ source }, n) =>
       kept[list][n] < 0 && source.kind === 'file'
-        ? { ...source, bare: list === 'colliders', source }
+        ? { ...source, bare: list === 'colliders' && !loading.isDrawn, source }
         : [],
     ),
   );
@@ -158,16 +159,18 @@ export interface LoadOptions {
   /** The device, whose limits refuse a mesh before it is made. */
   device?: Promise<GPUDevice> | GPUDevice;
   read?: typeof readMeshes;
+  /** Only then are the colliders' materials fetched. */
+  isDrawn?: boolean;
 }
 
 export async function loadGeometry(
   { scene, settings }: ResolvedScene,
-  { earlier, signal, report, speedometer, device, read = readMeshes }: LoadOptions,
+  { earlier, signal, report, speedometer, device, isDrawn, read = readMeshes }: LoadOptions,
 ): Promise<Geometry> {
   checkCounts(settings);
   const kept = matchScenes(scene, earlier?.scene);
   const warn: Warn = (warning) => report('warning', warning);
-  const loading = { scene, earlier, kept, signal, warn };
+  const loading = { scene, earlier, kept, signal, warn, isDrawn };
   const [meshOf, gpu] = await Promise.all([readSources(loading, report, read), device]);
   const mostVertices = gpu && mostVerticesOn(gpu, scene.colliders.length > 0);
   const pieces = makePieces(loading, meshOf, mostVertices);
@@ -181,7 +184,7 @@ export async function loadGeometry(
   signal.throwIfAborted();
 
   const requests = scene.pieces.map(({ source, transform }, p): Request => {
-    const { pins, texture } = settings.pieces[p];
+    const { pins, texture, normalMap, print, backPrint } = settings.pieces[p];
     const isNewFile = source.kind === 'file' && kept.pieces[p] < 0;
     const edge = fitted[p];
     // A sheet's edge length is that before its scale.
@@ -193,7 +196,8 @@ export async function loadGeometry(
       leastEdge: edge,
       mostVertices,
       selectors: pins.flatMap(({ at }) => at),
-      textured: texture !== undefined,
+      textured: [texture, normalMap, print, backPrint].some(Boolean),
+      isCarried: source.kind === 'file' && source.isCarried,
       isRaw: isNewFile && !source.isClean,
     };
   });

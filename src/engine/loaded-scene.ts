@@ -1,6 +1,7 @@
 /** The one place where geometry and settings become a simulation. */
 import { exportDrape } from '../formats/export.ts';
 import { joinPieces } from '../mesh/cloth.ts';
+import { variantsIn } from '../mesh/variants.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
 import type { LoadDetail } from '../scene/reports.ts';
@@ -10,12 +11,23 @@ import { readDrape } from '../state/drape.ts';
 import { checkRoomFor } from '../state/slots.ts';
 import { carryOver } from './carry-over.ts';
 import { RESAMPLED, type Geometry } from './load.ts';
+import { settle } from './settle.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
 import type { Saved } from './start.ts';
 
 /** How far the progress of a load is once its pieces are joined, and once only its shaders are left. */
 const JOINED = 0.8;
 const PREPARED = 0.95;
+/** How far it is in a load that has yet to settle, which takes longest. */
+const UNSETTLED = 0.4;
+
+/** `report` for a load with those settings. */
+export const leavingRoomToSettle =
+  (report: Report, { settle }: Settings): Report =>
+  (type, detail) => {
+    const isEarly = settle !== 0 && 'stage' in detail && !['settle', 'done'].includes(detail.stage);
+    report(type, isEarly ? { ...detail, fraction: UNSETTLED * detail.fraction } : detail);
+  };
 
 export interface BuildOptions {
   signal: AbortSignal;
@@ -57,14 +69,40 @@ export class LoadedScene {
     const options = { ...overrides, shapes, saved, signal, progress, ...listenersOf(report) };
     const simulation = await Simulation.open(device, cloth, settings, options);
     report('progress', { fraction: PREPARED, stage: 'compile' });
-    return new LoadedScene(geometry, simulation, saved);
+    const isUnsettled = (previous?.isUnsettled ?? true) && settings.settle !== 0;
+    return new LoadedScene(geometry, simulation, isUnsettled, saved);
   }
 
   private constructor(
     readonly geometry: Geometry,
     readonly simulation: Simulation,
+    /** Whether its load has yet to `reset` it, so that it starts draped. */
+    public isUnsettled: boolean,
     private start?: Saved,
+    /** Where it has settled, and for what value of `settle`. */
+    private drape?: { settle: Settings['settle']; saved: Saved },
   ) {}
+
+  /** The positions at which it has settled, if it has. */
+  get draped(): Float32Array | undefined {
+    return this.drape?.saved.pieces[0]?.from.positions;
+  }
+
+  /** Goes back to the start, and returns that unless it is the rest shape. Cloth settles once for each value of `settle`. */
+  async reset(signal?: AbortSignal, report?: Report): Promise<Saved | undefined> {
+    const { simulation } = this;
+    const asked = simulation.settings.settle;
+    const progress = (share: number) =>
+      report?.('progress', { fraction: UNSETTLED + (1 - UNSETTLED) * share, stage: 'settle' });
+    if (this.drape?.settle !== asked) this.drape = undefined;
+    if (asked !== 0 && !this.drape) {
+      if (simulation.step > 0 || !this.isUnsettled) await simulation.reset();
+      this.drape = { settle: asked, saved: await settle(simulation, signal, progress) };
+    }
+    await simulation.reset(this.drape?.saved);
+    this.isUnsettled = false;
+    return this.drape?.saved;
+  }
 
   /** What the simulation has started from, unless it was the rest shape. It is large, so it is given only once. */
   takeStart(): Saved | undefined {
@@ -79,7 +117,7 @@ export class LoadedScene {
     const { gpuCloth, settings } = this.simulation;
     const options = { shapes: geometry.shapes, saved, ...listenersOf(report) };
     const simulation = await Simulation.open(device, gpuCloth.cloth, settings, options);
-    return new LoadedScene(geometry, simulation, saved);
+    return new LoadedScene(geometry, simulation, this.isUnsettled, saved, this.drape);
   }
 
   /** Sends the last events of the load, and returns its `load` detail. */
@@ -94,6 +132,7 @@ export class LoadedScene {
         0,
       ),
       intersections: tangles.crossings + tangles.colliderCrossings,
+      variants: variantsIn(gpuCloth.cloth, this.geometry.shapes),
     };
     if (tangles.any) report('warning', { code: 'intersections', message: tangles.description });
     report('progress', { fraction: 1, stage: 'done' });
@@ -102,10 +141,10 @@ export class LoadedScene {
   }
 
   /** Reads the cloth as it is now. The function that it gives writes the file, and needs no GPU. */
-  async readForExport() {
+  async readForExport(signal: AbortSignal) {
     const { gpuCloth, settings } = this.simulation;
-    const drape = await readDrape(gpuCloth);
-    return (format: 'glb' | 'obj', signal: AbortSignal, warn?: Warn) =>
+    const drape = await readDrape(gpuCloth, settings.pieces, signal);
+    return (format: 'glb' | 'obj', warn?: Warn) =>
       exportDrape(drape, settings, format, signal, warn);
   }
 }

@@ -9,7 +9,7 @@ import type { Cloth, ClothOptions, SceneDescription } from './api.ts';
 import { readDescription, unknownKeys, type Described } from './description.ts';
 import { identify } from './identity.ts';
 import { keepsCloth, loadGeometry } from './load.ts';
-import { LoadedScene } from './loaded-scene.ts';
+import { leavingRoomToSettle, LoadedScene } from './loaded-scene.ts';
 import type { Simulation, SimulationOptions } from './simulation.ts';
 import { speedometerOf } from './speedometer.ts';
 import { compileFor } from './stages.ts';
@@ -112,7 +112,7 @@ export class RunningCloth implements Cloth {
   }
 
   reset() {
-    return this.#call(() => () => this.#scene.simulation.reset());
+    return this.#call(() => async () => void (await this.#scene.reset(this.#ending.signal)));
   }
 
   snapshot() {
@@ -127,8 +127,8 @@ export class RunningCloth implements Cloth {
     return this.#call(() => {
       const known = exportFormatOf(format);
       return async () => {
-        const write = await this.#scene.readForExport();
-        return write(known, this.#ending.signal, this.#warn);
+        const write = await this.#scene.readForExport(this.#ending.signal);
+        return write(known, this.#warn);
       };
     });
   }
@@ -223,7 +223,7 @@ export class RunningCloth implements Cloth {
   /** The old scene stays until the new one is whole. */
   async #load(described: Described): Promise<void> {
     const { signal } = this.#ending;
-    const report = this.#report;
+    const report = leavingRoomToSettle(this.#report, described.settings);
     const old = this.#current?.scene;
     const previous = keepsCloth(described.scene, old?.geometry.scene) ? old : undefined;
     const { settings, sources } = described;
@@ -236,10 +236,13 @@ export class RunningCloth implements Cloth {
     });
     const options = { signal, report, previous, overrides: this.#overrides };
     const scene = await LoadedScene.build(device, geometry, settings, options);
-    await scene.simulation.prepare().catch((cause: unknown) => {
+    try {
+      await scene.simulation.prepare();
+      if (scene.isUnsettled) await scene.reset(signal, report);
+    } catch (cause) {
       scene.simulation.destroy();
       throw cause;
-    });
+    }
     scene.takeStart(); // Only checkpoints need it.
     this.#current = { described, scene };
     old?.simulation.destroy();

@@ -16,6 +16,7 @@ import type { Warn } from '../scene/errors.ts';
 import type { SettledDetail, Snapshot, Statistics } from '../scene/reports.ts';
 import { same, type Settings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
+import { Timelines } from '../scene/timelines.ts';
 import { Colliders } from '../state/colliders.ts';
 import { packForest } from '../state/forest.ts';
 import { GpuCloth } from '../state/gpu-cloth.ts';
@@ -61,7 +62,9 @@ export class Simulation {
   #budget = new Budget();
   #statistics = new StatisticsCollector();
   #stalls!: StallWatch;
-  #startedAt = 0;
+  /** How the next step starts, if it is the first since a reset. */
+  #start?: 'new' | 'resumed';
+  #grabbing?: Promise<void>;
   #latest?: Counters;
   #preparing?: Promise<void>;
 
@@ -82,9 +85,18 @@ export class Simulation {
       ]);
       const simulation = await checked(device, () => {
         const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
-        const colliders = new Colliders(gpuCloth, shapes, forest);
+        const timelines = new Timelines();
+        const colliders = new Colliders(gpuCloth, shapes, forest, timelines);
         const stages = createStages(gpuCloth, colliders, options);
-        const made = new Simulation(gpuCloth, colliders, stages, warn, maySleep, onSettled);
+        const made = new Simulation(
+          gpuCloth,
+          colliders,
+          stages,
+          timelines,
+          warn,
+          maySleep,
+          onSettled,
+        );
         made.configure(settings);
         return made;
       });
@@ -101,12 +113,15 @@ export class Simulation {
     readonly gpuCloth: GpuCloth,
     readonly colliders: Colliders,
     readonly stages: Stages,
+    timelines: Timelines,
     private readonly warn: Warn,
     private readonly maySleep: boolean,
     private readonly onSettled: SimulationOptions['onSettled'],
   ) {
     this.#sleep = new Sleep(gpuCloth.cloth.medianEdge, () => gpuCloth.readPositions());
-    this.world = new World(gpuCloth, colliders.shapes.length, warn, () => this.#sleep.wake());
+    this.world = new World(gpuCloth, colliders.shapes.length, timelines, warn, () =>
+      this.#sleep.wake(),
+    );
     this.#order = new VertexOrder(gpuCloth);
   }
 
@@ -147,6 +162,7 @@ export class Simulation {
   /** Goes back to the start, or to what was `saved`. No `advance` may be under way. */
   async reset(saved = NOTHING_SAVED, signal?: AbortSignal, progress?: (share: number) => void) {
     const { cloth, memory } = this.gpuCloth;
+    this.world.timelines.playheads = saved.playheads;
     const start = await inSlices(startFrom(saved, cloth, this.colliders), signal, progress);
     await checked(memory.device, () => this.#restart(start));
   }
@@ -155,7 +171,8 @@ export class Simulation {
     const { gpuCloth, colliders, world } = this;
     const { safety, colliderContacts, untangler, remesher } = this.stages;
     const { saved, state, records } = start;
-    this.step = this.#startedAt = saved.step;
+    this.#start = saved.step > 0 || saved.isDraped ? 'resumed' : 'new';
+    this.step = saved.step;
     this.time = saved.time;
     this.#budget = new Budget();
     this.#statistics = new StatisticsCollector(saved.step, saved.time);
@@ -176,7 +193,8 @@ export class Simulation {
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */
   #submitStep(timestep: number, stepsLeft: number) {
     const { colliderContacts, solver, untangler, contact } = this.stages;
-    const { settings, allowance, start, outlook } = this.#readyStep(timestep, stepsLeft);
+    const { settings, allowance, outlook } = this.#readyStep(timestep, stepsLeft);
+    const start = this.#start;
     const remesher = settings.remesh ? this.stages.remesher : undefined;
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
 
@@ -197,6 +215,7 @@ export class Simulation {
     colliderContacts?.measureLag(recorder);
 
     recorder.submit();
+    this.#start = undefined;
     this.step++;
     this.time += timestep;
     return { allowance, dispatches: recorder.dispatches };
@@ -213,7 +232,6 @@ export class Simulation {
     const settings = { ...world.current, timestep };
     contact.thin = world.thicknesses.thin;
     if (profiler && this.#latest) profiler.filled = contact.lists.filled(this.#latest);
-    const first: 'resumed' | 'new' = this.step > 0 ? 'resumed' : 'new';
     const isBeingFreed = isBuried || untangler.isPulling;
     const allowance = this.#budget.allow(
       settings.collisionSteps,
@@ -225,7 +243,6 @@ export class Simulation {
     return {
       settings,
       allowance,
-      start: this.step > this.#startedAt ? undefined : first,
       outlook: {
         contacts: this.#latest?.contacts ?? 0,
         travel: this.#latest?.travel ?? 0,
@@ -235,16 +252,19 @@ export class Simulation {
   }
 
   /**
-   * Submits `steps` time steps before it returns, and spreads over them the moves of pins and colliders.
+   * Submits `steps` time steps before it returns, unless a pin has yet to grab, and spreads over them the moves of pins and colliders.
    * It resolves when their counters have come back, which steer only how much later steps record, and
    * the sizes of their buffers. Calls may overlap. Those that do not give the same result in every run.
    */
   async advance(steps = 1, timestep = this.settings.timestep): Promise<void> {
+    while (this.world.pins.isAboutToGrab) {
+      await (this.#grabbing ??= this.world.grab().finally(() => (this.#grabbing = undefined)));
+    }
     if (this.isAsleep) return this.#sleepThrough(steps, timestep);
     this.#underWay++;
     await this.#advance(steps, timestep).finally(() => this.#underWay--);
     // The GPU is idle only when the steps that were submitted before it fell asleep have ended.
-    if (this.isAsleep && this.#underWay === 0)
+    if (this.isAsleep && this.#underWay === 0 && !this.world.timelines.areHeld)
       this.onSettled?.({ step: this.step, time: this.time });
   }
 

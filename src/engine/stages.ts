@@ -8,7 +8,7 @@ import { compileAll } from '../gpu/kernel.ts';
 import type { Needed } from '../gpu/needs.ts';
 import { Remesher } from '../remesh/remesher.ts';
 import { Safety } from '../safety/safety.ts';
-import type { Settings } from '../scene/scene.ts';
+import { hasCrease, type Settings } from '../scene/scene.ts';
 import type { Colliders } from '../state/colliders.ts';
 import { GpuCloth } from '../state/gpu-cloth.ts';
 
@@ -48,6 +48,7 @@ export async function compileFor(device: GPUDevice, settings: Settings, when: ke
     hasColliders: settings.colliders.length > 0,
     hasThickness: settings.pieces.some(({ thickness }) => thickness !== 'auto'),
     remeshes: settings.remesh,
+    creases: hasCrease(settings),
   };
   const stages = [Safety, Contact, { needs: solverNeeds }, ColliderContacts, Remesher];
   const kernels = stages.flatMap((stage) => stage.needs(device, features)[when] ?? []);

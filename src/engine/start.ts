@@ -6,7 +6,9 @@ import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { Tangles, type Judged } from '../safety/tangles.ts';
 import type { Fabric } from '../scene/fabrics.ts';
+import type { Playheads } from '../scene/timelines.ts';
 import { orderOf } from '../state/order.ts';
+import type { Grabs } from '../state/pins.ts';
 import { indicesOf, packRecords, type Records } from '../state/rest-shape.ts';
 
 /** All the cloth of the earlier simulation, by its slots. */
@@ -23,7 +25,9 @@ export interface SavedPiece {
   from: SavedCloth;
   /** Its number there. */
   piece: number;
-  fabric: Fabric;
+  /** What it fades from. */
+  fabric?: Fabric;
+  grabs?: Grabs;
 }
 
 /** A piece or collider that is `undefined` starts anew. */
@@ -34,6 +38,9 @@ export interface Saved {
   windRun: number;
   /** Where an `auto` floor is. */
   ground: number;
+  playheads: Playheads;
+  /** Whether it has draped before its first step, and so may rest on itself. */
+  isDraped?: boolean;
   pieces: readonly (SavedPiece | undefined)[];
   poses: readonly (Pose | undefined)[];
 }
@@ -43,6 +50,7 @@ export const NOTHING_SAVED: Saved = {
   time: 0,
   windRun: 0,
   ground: Infinity,
+  playheads: new Map(),
   pieces: [],
   poses: [],
 };
@@ -78,8 +86,9 @@ function carryMesh(saved: SavedPiece, cloth: Cloth, p: number, records: Records,
   const slotOf = (i: number) => slots.get(i) ?? 0;
   const carryTriangle = (t: number, old: number) => {
     const corners = from.records.triangles.vector(old, 'corners').map(slotOf);
-    records.triangles.copy(t, from.records.triangles, old).set(t, { corners, fabric: p });
-    records.facets.copy(t, from.records.facets, old).set(t, { piece: p });
+    const origin =
+      from.records.triangles.get(old, 'origin') + after.triangles.start - before.triangles.start;
+    records.triangles.copy(t, from.records.triangles, old).set(t, { corners, origin, fabric: p });
   };
   const splits = splitsOf(saved);
   for (let i = before.vertices.start; i < before.vertices.end; i++) {

@@ -10,6 +10,7 @@ import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { gapFloorOf } from '../safety/gap-floor.ts';
 import type { Warn } from '../scene/errors.ts';
 import { same, type Settings } from '../scene/scene.ts';
+import type { Timelines } from '../scene/timelines.ts';
 import type { Drag } from '../state/drag.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import { Pins } from '../state/pins.ts';
@@ -35,15 +36,19 @@ export class World {
   #pinned = false;
   #isPinUnderFloor = false;
   #drag?: Drag;
+  /** Those that the GPU has. */
+  #owners: Uint16Array;
 
   constructor(
     private readonly gpuCloth: GpuCloth,
     private readonly colliderCount: number,
+    readonly timelines: Timelines,
     private readonly warn: Warn,
     /** Called when anything changes that could move cloth at rest. */
     private readonly onChange: () => void,
   ) {
-    this.pins = new Pins(gpuCloth.cloth, warn);
+    this.pins = new Pins(gpuCloth.cloth, timelines, warn);
+    this.#owners = this.pins.owners;
     this.gapFloor = gapFloorOf(gpuCloth.cloth);
     this.thicknesses = new Thicknesses(gpuCloth.cloth, this.gapFloor, warn);
     this.#range = new RangeWatch(gpuCloth.cloth, warn);
@@ -69,37 +74,46 @@ export class World {
     return floor === 'none' || this.#pinned ? undefined : this.ground;
   }
 
-  /** Whether the forces change by themselves: a wind has gusts, and a drag may go on at any time. */
+  /** Whether the forces change by themselves: a wind has gusts, a list is played, and a drag may go on at any time. */
   get isRestless(): boolean {
     const { wind, airDensity } = this.#settings;
-    return this.#drag !== undefined || airDensity * length(wind) > 0;
+    return this.#drag !== undefined || this.timelines.isMoving || airDensity * length(wind) > 0;
   }
 
   /** Fabrics and thicknesses fade only in cloth that is `running`. */
   configure(settings: Settings, running: boolean): void {
-    const { owners } = this.pins;
     if (!same(settings, this.#settings)) this.onChange();
+    this.timelines.configure(settings);
     this.pins.update(settings.pieces);
     this.#range.check(settings);
     this.thicknesses.aimAt(settings);
     if (!running) this.thicknesses.advance();
     this.#settings = settings;
-    if (this.pins.owners !== owners) {
-      this.#pinned = this.pins.owners.some(Boolean);
-      this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag));
-    }
-    this.#checkPins();
+    this.#pinned = this.pins.holds.some(({ grabs, vertices }) => !grabs && vertices.length > 0);
+    this.#followPins();
     settings.pieces.forEach(({ fabric }, p) => {
       if (running) this.#fades[p].aimAt(fabric);
       else this.#fades[p] = new FabricFade(fabric);
     });
   }
 
-  /** Lets the user's drag hold the cloth, or let go. Unlike the page's pins, it leaves an `auto` floor in place. */
+  /** Lets the user's drag hold the cloth, or let go. Like a pin that grabs, it leaves an `auto` floor in place. */
   hold(drag: Drag | undefined): void {
     this.onChange();
     this.#drag = drag;
-    this.gpuCloth.setPinOwners(this.pins.ownersWith(drag));
+    this.gpuCloth.setPinOwners(this.pins.ownersWith(drag), this.pins.grabbed);
+  }
+
+  /** Has the pins that are about to grab take the cloth where it is. No step may be submitted meanwhile. */
+  async grab(): Promise<void> {
+    this.pins.grab(await this.gpuCloth.readPositions());
+    this.#followPins();
+  }
+
+  /** Says how far the page has been scrolled. */
+  scrollTo(share: number): void {
+    this.timelines.scroll = share;
+    if (this.timelines.isMoving) this.onChange();
   }
 
   /** `obstacles` are the boxes of the colliders. */
@@ -115,7 +129,8 @@ export class World {
       return fade;
     });
     this.thicknesses.advance();
-    this.pins.restart();
+    this.pins.restart(saved.pieces.map((piece) => piece?.grabs));
+    this.#followPins();
     this.#send(this.#settings.timestep);
   }
 
@@ -123,6 +138,7 @@ export class World {
   advance(timestep: number, share: number): number {
     for (const fade of this.#fades) fade.advance(timestep);
     this.thicknesses.advance(timestep);
+    this.timelines.advance(timestep);
     const blown = timestep * length(this.#settings.wind);
     this.windRun = (this.windRun + blown) % (GUST_LENGTH * GUST_PERIOD);
     this.#send(timestep);
@@ -131,8 +147,11 @@ export class World {
     return travel;
   }
 
-  /** An `auto` floor is not there for pinned cloth. */
-  #checkPins(): void {
+  #followPins(): void {
+    const { owners } = this.pins;
+    if (owners !== this.#owners)
+      this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag), this.pins.grabbed);
+    this.#owners = owners;
     const floor = this.floor ?? -Infinity;
     const isUnder = this.pins.goesUnder(floor - this.gapFloor);
     if (isUnder && !this.#isPinUnderFloor) {

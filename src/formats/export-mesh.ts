@@ -1,14 +1,12 @@
 /** A draped piece as the writers take it: with normals, and with the look that the page shows. */
-import { cornersOf } from '../geometry/surface.ts';
-import { addScaled, areaNormal, dot, length, normalize, type Vector } from '../geometry/vector.ts';
-import { defaultColorOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
+import { mapPoints } from '../geometry/pose.ts';
+import { length, normalize, type Vector } from '../geometry/vector.ts';
+import { atOnce } from '../geometry/work.ts';
+import type { Material } from '../mesh/material.ts';
 import type { Mesh } from '../mesh/mesh.ts';
-
-/** The page's `color` and `texture`. */
-export interface Overrides {
-  color?: Vector;
-  picture?: Picture;
-}
+import { cornerNormals } from '../mesh/normals.ts';
+import type { Warn } from '../scene/errors.ts';
+import { lookOf, type DrapedPiece } from './export-look.ts';
 
 export interface ExportMesh extends Pick<Mesh, 'positions' | 'indices' | 'uvs' | 'colors'> {
   name: string;
@@ -18,55 +16,44 @@ export interface ExportMesh extends Pick<Mesh, 'positions' | 'indices' | 'uvs' |
   parts: { material: Material; corners: number[] }[];
 }
 
-const NONE: Vector = [0, 0, 0];
+/** glTF allows no other length. */
+const unitOf = (normal: Vector): Vector => (length(normal) > 0 ? normalize(normal) : [0, 1, 0]);
 
-/** Smooth among the triangles of one smoothing number. One that faces away keeps its own. */
-function normalsOf(mesh: Mesh): Float32Array {
-  const { indices, smoothing } = mesh;
-  const keyOf = (corner: number) =>
-    indices[corner] + (mesh.positions.length / 3) * (smoothing?.[Math.floor(corner / 3)] ?? 0);
-  const facetOf = (corner: number) => areaNormal(...cornersOf(mesh, Math.floor(corner / 3)));
-  const sums = new Map<number, Vector>();
-  indices.forEach((_, corner) => {
-    sums.set(keyOf(corner), addScaled(sums.get(keyOf(corner)) ?? NONE, facetOf(corner), 1));
-  });
-  const normals = new Float32Array(3 * indices.length);
-  indices.forEach((_, corner) => {
-    const sum = sums.get(keyOf(corner)) ?? NONE;
-    const facet = facetOf(corner);
-    const normal = dot(sum, facet) > 0 ? sum : facet;
-    normals.set(length(normal) > 0 ? normalize(normal) : [0, 1, 0], 3 * corner);
-  });
-  return normals;
-}
+/** Its own, or ones that are sharp only between smoothing numbers. */
+const normalsOf = (mesh: Mesh) =>
+  Float32Array.from(mapPoints(atOnce(cornerNormals(mesh, -1)), unitOf));
 
-export function exportMeshOf(mesh: Mesh, piece: number, { color, picture }: Overrides): ExportMesh {
-  const name = `piece-${piece + 1}`;
+async function exportMeshOf(piece: DrapedPiece, number: number, warn: Warn): Promise<ExportMesh> {
+  const { mesh } = piece;
+  const name = `piece-${number + 1}`;
   const corners = new Map<Material | undefined, number[]>();
   mesh.indices.forEach((_, corner) => {
     const own = mesh.palette?.[mesh.materials?.[Math.floor(corner / 3)] ?? 0];
     if (!corners.has(own)) corners.set(own, []);
     corners.get(own)?.push(corner);
   });
-  const withOverrides = (own?: Material): Material => {
-    const material = own ?? PLAIN;
-    const isPainted = picture ?? (!own && mesh.colors);
-    const { maps } = material;
-    return {
-      ...material,
-      name: material.name || name,
-      color: color ?? (isPainted ? PLAIN.color : (own?.color ?? defaultColorOf(piece))),
-      maps: picture
-        ? { ...maps, color: { wrap: ['repeat', 'repeat'], ...maps.color, picture } }
-        : maps,
-    };
-  };
-  const parts = [...corners].map(([own, corners]) => ({ material: withOverrides(own), corners }));
+  const look = lookOf(piece, number, warn);
+  const parts: ExportMesh['parts'] = [];
+  for (const [own, list] of corners) {
+    const material = await look.materialOf(own);
+    parts.push({ material: { ...material, name: material.name || name }, corners: list });
+  }
   const isMapped = parts.some(({ material }) => Object.keys(material.maps).length > 0);
-  const uvs = mesh.uvs ?? (isMapped ? new Float32Array(2 * mesh.indices.length) : undefined);
+  const uvs = look.uvs ?? (isMapped ? new Float32Array(2 * mesh.indices.length) : undefined);
   const { positions, indices, colors } = mesh;
-  return { name, positions, indices, uvs, colors, normals: normalsOf(mesh), parts };
+  return {
+    name,
+    positions,
+    indices,
+    uvs,
+    colors,
+    normals: normalsOf(mesh),
+    parts,
+  };
 }
+
+export const exportMeshesOf = (pieces: readonly DrapedPiece[], warn: Warn): Promise<ExportMesh[]> =>
+  Promise.all(pieces.map((piece, p) => exportMeshOf(piece, p, warn)));
 
 /** The values that a layer with `size` for each corner has at one corner. */
 export const valuesAt = (layer: Float32Array | undefined, size: number, corner: number) => [

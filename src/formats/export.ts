@@ -1,17 +1,66 @@
+/** Gathers the pictures of an export, and has its file written. */
+import type { MapName, Material, Picture } from '../mesh/material.ts';
 import type { Mesh } from '../mesh/mesh.ts';
-import type { Warn } from '../scene/errors.ts';
+import { variantOf } from '../mesh/variants.ts';
+import { messageOf, type Warn } from '../scene/errors.ts';
 import type { Settings } from '../scene/scene.ts';
+import { download, shorten } from './download.ts';
+import { decodeImage } from './image.ts';
+import { once } from './once.ts';
 import { runTask } from './optional/run.ts';
+import { mimeTypeOf, pictureOf } from './picture.ts';
+import type { Bytes } from './reading.ts';
 
-/** The pieces of `readDrape` as one file, with the look that they have on the screen. */
-export function exportDrape(
+/** As PNG or JPEG, which every program reads. */
+async function portable(name: string, bytes: Bytes, signal: AbortSignal): Promise<Picture> {
+  if (/png|jpeg/.test(mimeTypeOf(bytes) ?? '')) return pictureOf(name, bytes);
+  if (typeof OffscreenCanvas === 'undefined') {
+    throw new Error('It is not PNG or JPEG, and only a browser can convert it.');
+  }
+  const image = await decodeImage(bytes, signal);
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(image);
+  return pictureOf(name, new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer()));
+}
+
+/** The pieces of `readDrape` as one file, with the look that they have on the screen. A picture that cannot be had is left out, with a warning. */
+export async function exportDrape(
   drape: Mesh[],
   settings: Settings,
   format: 'glb' | 'obj',
   signal = new AbortController().signal,
   warn: Warn = () => {},
 ): Promise<Blob> {
-  const looks = settings.pieces.map(({ color, texture }) => ({ color, texture }));
+  const without = (name: string) => (cause: unknown) => {
+    const message = `The texture ${shorten(name)} is left out. ${messageOf(cause)}`;
+    if (!signal.aborted) warn({ code: 'missing-file', message });
+    return undefined;
+  };
+  const ofFile = once(({ name, bytes }: Picture) =>
+    portable(name, bytes, signal).catch(without(name)),
+  );
+  const ofPage = once(async (url?: string) => {
+    if (url === undefined) return undefined;
+    const converting = download(url, signal).then((bytes) => portable('texture', bytes, signal));
+    return converting.catch(without(url));
+  });
+  const convert = async (usual?: Material) => {
+    const material = variantOf(usual, settings.variant);
+    const maps: Material['maps'] = {};
+    for (const [name, map] of Object.entries(material?.maps ?? {})) {
+      const picture = await ofFile(map.picture);
+      if (picture) maps[name as MapName] = { ...map, picture };
+    }
+    return material && { ...material, maps, variants: undefined };
+  };
+  const pieces = drape.map(async (mesh, p) => {
+    const look = settings.pieces[p] ?? {};
+    const palette = await Promise.all(Array.from(mesh.palette ?? [], convert));
+    const [texture, normalMap, print] = await Promise.all(
+      [look.texture, look.normalMap, look.print].map((url) => ofPage(url)),
+    );
+    return { mesh: { ...mesh, palette }, look, pictures: { texture, normalMap, print } };
+  });
   const listeners = { signal, warn, progress() {} };
-  return runTask(format === 'glb' ? 'gltf' : 'obj', 'write', { meshes: drape, looks }, listeners);
+  return runTask(format === 'glb' ? 'gltf' : 'obj', 'write', await Promise.all(pieces), listeners);
 }

@@ -2,7 +2,7 @@ import type { Picture } from '../mesh/material.ts';
 import { messageOf, type Warn } from '../scene/errors.ts';
 import { ignored, quote, type Bytes } from './reading.ts';
 
-/** The images that browsers decode in a worker, by how they start. Names and servers often lie. */
+/** The images that can be drawn, by how they start. Names and servers often lie. */
 const TYPES: readonly [RegExp, string][] = [
   [/^\x89PNG/, 'image/png'],
   [/^\xff\xd8\xff/, 'image/jpeg'],
@@ -10,17 +10,22 @@ const TYPES: readonly [RegExp, string][] = [
   [/^[^]{4}ftypavi[fs]/, 'image/avif'],
   [/^GIF8/, 'image/gif'],
   [/^BM/, 'image/bmp'],
+  [/^\xabKTX 20/, 'image/ktx2'],
+  [/^(\xef\xbb\xbf)?\s*<(\?xml|!--|!doctype svg|svg)/i, 'image/svg+xml'],
 ];
 
 /** The file is there, but is no picture that can be used. */
 class WrongFormat extends Error {}
 
+export const headOf = (bytes: Bytes): string => String.fromCharCode(...bytes.subarray(0, 256));
+
+export const mimeTypeOf = (bytes: Bytes): string | undefined =>
+  TYPES.find(([pattern]) => pattern.test(headOf(bytes)))?.[1];
+
 export function pictureOf(name: string, bytes: Bytes): Picture {
-  const head = String.fromCharCode(...bytes.subarray(0, 12));
-  const mimeType = TYPES.find(([pattern]) => pattern.test(head))?.[1];
+  const mimeType = mimeTypeOf(bytes);
   if (mimeType) return { name, mimeType, bytes };
-  const what = head.includes('KTX') ? 'a KTX image, and not' : 'not';
-  throw new WrongFormat(`It is ${what} PNG, JPEG, WebP, AVIF, GIF or BMP.`);
+  throw new WrongFormat('It is not PNG, JPEG, WebP, AVIF, GIF, BMP, SVG or KTX2.');
 }
 
 /** A picture that cannot be had is a warning, and the cloth does without it. */

@@ -5,6 +5,7 @@ export interface Features {
   hasColliders: boolean;
   hasThickness: boolean;
   remeshes: boolean;
+  creases: boolean;
 }
 
 /** A stage's kernels for a scene: those of every time step, and those that only trouble or a change of the mesh calls for. */

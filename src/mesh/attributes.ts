@@ -4,6 +4,8 @@ import type { Vector } from '../geometry/vector.ts';
 export interface SurfaceAttributes {
   /** u and v for each corner of each triangle. v points up the picture. */
   uvs: Float32Array;
+  /** The same in metres of cloth, across the grain and along it. Only what is drawn has these. */
+  flat?: Float32Array;
   /** Linear red, green and blue for each corner, which multiply the material's. */
   colors?: Float32Array;
   /** For each triangle, its place in the palette. */
@@ -29,12 +31,14 @@ export function transferAttributes(
 ): SurfaceAttributes {
   const attributes: SurfaceAttributes = {
     uvs: new Float32Array(6 * count),
+    ...(from.flat && { flat: new Float32Array(6 * count) }),
     ...(from.colors && { colors: new Float32Array(9 * count) }),
     materials: new Uint32Array(count),
     smoothing: new Uint32Array(count),
   };
   const layers = [
     [from.uvs, attributes.uvs, 2] as const,
+    [from.flat, attributes.flat, 2] as const,
     [from.colors, attributes.colors, 3] as const,
   ];
   for (let corner = 0; corner < 3 * count; corner++) {
@@ -70,6 +74,3 @@ export const packColor = (color: ArrayLike<number>): number =>
       word | (Math.round(255 * Math.sqrt(Math.min(Math.max(color[k], 0), 1))) << (8 * k)),
     0,
   );
-
-export const unpackColor = (word: number): number[] =>
-  [0, 1, 2].map((k) => (((word >> (8 * k)) & 255) / 255) ** 2);

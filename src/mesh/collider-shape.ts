@@ -1,21 +1,13 @@
-import { mapPoints } from '../geometry/pose.ts';
 import { cornersOf, usedBox, type Box, type Surface } from '../geometry/surface.ts';
 import { TriangleTree } from '../geometry/triangle-tree.ts';
-import {
-  cross,
-  dot,
-  length,
-  multiply,
-  pointAt,
-  scaled,
-  subtract,
-  type Vector,
-} from '../geometry/vector.ts';
+import { cross, dot, length, pointAt, scaled, subtract, type Vector } from '../geometry/vector.ts';
 import { type Work } from '../geometry/work.ts';
 import { ClothError } from '../scene/errors.ts';
-import type { SolidSource } from '../scene/scene.ts';
+import { IDENTITY, type SolidSource } from '../scene/scene.ts';
+import type { Mesh } from './mesh.ts';
 import { SIZES } from './piece.ts';
 import { makeBox, makeRound } from './solids.ts';
+import { transformed } from './transform.ts';
 
 /** Every point within `radius` of the segment from −`end` to `end`. */
 export interface Core {
@@ -32,11 +24,12 @@ export class ColliderShape {
 
   /**
    * `surface` is what is drawn and judged, facing outwards. With a `core`, cloth meets that smooth
-   * shape instead, which contains the surface.
+   * shape instead, which contains the surface. `drawn` is the same surface with a file's materials.
    */
   constructor(
     readonly surface: Surface<Float32Array>,
     readonly core?: Core,
+    readonly drawn?: Mesh,
   ) {
     const high =
       core &&
@@ -88,10 +81,16 @@ function signedVolume(surface: Surface): number {
 }
 
 /** Any triangles will do: open, in several parts, crossing one another, or of no area. */
-export function meshShape({ positions, indices }: Surface, scale: Vector): ColliderShape {
-  const surface = inSingle({ positions: mapPoints(positions, (p) => multiply(p, scale)), indices });
-  const outwards = signedVolume(surface) < 0 ? indices.toReversed() : indices;
-  return new ColliderShape({ ...surface, indices: outwards });
+export function meshShape(mesh: Mesh, scale: Vector): ColliderShape {
+  const drawn = transformed(mesh, { ...IDENTITY, scale });
+  const surface = inSingle(drawn);
+  const outwards = signedVolume(surface) < 0 ? mesh.indices.toReversed() : mesh.indices;
+  const hasLook = mesh.palette?.some(Boolean) || mesh.colors;
+  return new ColliderShape(
+    { ...surface, indices: outwards },
+    undefined,
+    hasLook ? drawn : undefined,
+  );
 }
 
 /** A capsule lies along its longest extent. Unequal extents across a round solid make it a mesh. */

@@ -5,7 +5,7 @@ export const previous = (corner: number): number => (corner % 3 === 0 ? corner +
 export const triangleOf = (corner: number): number => (corner / 3) | 0;
 
 /** The three corners of each of the `triangles`. */
-export const cornersIn = (triangles: ArrayLike<number>): Uint32Array =>
+export const cornersIn = (triangles: ArrayLike<number>): Uint32Array<ArrayBuffer> =>
   new Uint32Array(3 * triangles.length).map((_, n) => 3 * triangles[triangleOf(n)] + (n % 3));
 
 /** Links the half-edges of each edge in a cycle. One on a boundary is its own mate. */

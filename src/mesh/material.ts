@@ -3,7 +3,7 @@ import type { Vector } from '../geometry/vector.ts';
 
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 
-/** An image file, not yet decoded. Maps that use the same image saturate this object. */
+/** An image file, not yet decoded. Maps that use the same image share this object. */
 export interface Picture {
   /** For messages and exports. */
   name: string;
@@ -46,6 +46,8 @@ export interface Material {
   /** Left out where the file says nothing of it. */
   sheen?: { color: Vector; roughness: number };
   maps: Partial<Record<MapName, TextureMap>>;
+  /** What takes its place under each `variant-name`. */
+  variants?: ReadonlyMap<string, Material>;
 }
 
 /** The nearest number from 0 to 1, which is the range of most factors. */

@@ -4,11 +4,11 @@ import type { Palette } from './material.ts';
 
 /** A surface as a file or a generator gives it. */
 export interface Mesh extends Surface<Float64Array>, Partial<SurfaceAttributes> {
-  /** The file's normal at each corner of each triangle. They only tell where shading is sharp. */
+  /** The file's normal at each corner of each triangle. A simulated mesh takes from them only where shading is sharp. */
   normals?: Float32Array;
   palette?: Palette;
-  /** If it has been sewn or resampled, the surface as it was read. */
-  original?: Surface;
+  /** If it has been sewn or resampled, the surface as it was read. One that is to be drawn has its attributes. */
+  original?: Mesh;
   /** Whether it is the outer skin of a file that has thickness. */
   isSkin?: boolean;
 }

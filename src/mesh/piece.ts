@@ -1,15 +1,7 @@
 /** One piece of cloth, from the surface that was read to the triangles that are simulated. */
-import { mapPoints, place, quaternionOf, rotate } from '../geometry/pose.ts';
+import { quaternionOf, rotate } from '../geometry/pose.ts';
 import { boxAround, usedBox, type Box, type Surface } from '../geometry/surface.ts';
-import {
-  addScaled,
-  distance,
-  length,
-  multiply,
-  scaled,
-  subtract,
-  type Vector,
-} from '../geometry/vector.ts';
+import { addScaled, distance, length, scaled, subtract, type Vector } from '../geometry/vector.ts';
 import { type Work } from '../geometry/work.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { Transform } from '../scene/scene.ts';
@@ -18,6 +10,7 @@ import { pickAttributes, type SurfaceAttributes } from './attributes.ts';
 import { cornersIn } from './half-edges.ts';
 import type { Palette } from './material.ts';
 import type { Mesh } from './mesh.ts';
+import { transformedPoints } from './transform.ts';
 
 /** Squares of areas must stay well inside the range of f32. */
 export const SIZES = { least: 1e-4, most: 1e5 };
@@ -35,17 +28,18 @@ export interface CleanPiece extends Surface<Float32Array>, SurfaceAttributes {
   /** The piece's own Y and X axes. Without UVs, threads run along the first that a triangle allows. */
   axes: readonly [Vector, Vector];
   /** The input, and the piece's vertex for each of its vertices. */
-  source: Pick<Mesh, 'positions' | 'indices' | 'original'> & { renumbered: Int32Array };
-}
-
-function inWorld({ mesh, transform }: PieceInput): Float64Array {
-  const pose = { ...transform, rotation: quaternionOf(transform.rotation) };
-  return mapPoints(mesh.positions, (point) => place(pose, multiply(point, transform.scale)));
+  source: Pick<Mesh, 'positions' | 'indices' | 'original'> & {
+    renumbered: Int32Array;
+    transform: Transform;
+  };
 }
 
 /** Where the piece is in the world. Throws if it is too large to simulate. */
 export function boxOfPiece(input: PieceInput): Box {
-  const box = usedBox({ positions: inWorld(input), indices: input.mesh.indices });
+  const box = usedBox({
+    positions: transformedPoints(input.mesh.positions, input.transform),
+    indices: input.mesh.indices,
+  });
   const size = distance(box.low, box.high);
   if (size <= SIZES.most) return box;
   throw new ClothError('too-large', `The cloth is ${size} m across. Check its units and scale.`);
@@ -62,7 +56,7 @@ export function originFor(inputs: readonly PieceInput[]): Vector {
 export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece> {
   const { mesh, transform } = input;
   const { positions, indices, renumbered, kept } = yield* clean({
-    positions: Float32Array.from(mapPoints(inWorld(input), (point) => subtract(point, origin))),
+    positions: Float32Array.from(transformedPoints(mesh.positions, transform, origin)),
     indices: mesh.indices,
   });
   if (indices.length === 0) throw new ClothError('empty', 'No triangle of the mesh has any area.');
@@ -84,6 +78,7 @@ export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece>
       indices: mesh.indices,
       original: mesh.original,
       renumbered,
+      transform,
     },
   };
 }

@@ -1,15 +1,20 @@
 import type { Box } from '../geometry/surface.ts';
-import type { Cloth } from '../mesh/cloth.ts';
+import type { ColliderShape } from '../mesh/collider-shape.ts';
 import type { Settings } from '../scene/scene.ts';
+import type { GpuCloth } from '../state/gpu-cloth.ts';
+import type { Pins } from '../state/pins.ts';
 
-/** What framing a picture reads of a simulation. It can change nothing. */
+export type DrawnCloth = Pick<GpuCloth, 'memory' | 'cloth' | 'slots' | 'buffers' | 'attach'>;
+
+/** What drawing may know of a simulation. Its buffers cannot move the cloth. */
 export interface ClothView {
   readonly settings: Settings;
-  readonly gpuCloth: { readonly cloth: Cloth };
+  readonly gpuCloth: DrawnCloth;
+  readonly colliders: { readonly shapes: readonly ColliderShape[] };
   /** The box of each collider at the start. */
   readonly obstacles: readonly Box[];
   readonly world: {
     readonly floor: number | undefined;
-    readonly pins: { readonly owners: Uint16Array };
+    readonly pins: Pick<Pins, 'owners' | 'holds'>;
   };
 }

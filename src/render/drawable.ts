@@ -1,162 +1,182 @@
-import { CornerLayout, EVERY_BATCH, LookLayout, PIECES } from '../generated/shaders.ts';
-import { packStruct } from '../gpu/struct.ts';
-import type { Cloth, Range } from '../mesh/cloth.ts';
-import { defaultColorOf, PLAIN, type Material, type Picture } from '../mesh/material.ts';
-import type { Warn } from '../scene/errors.ts';
+import { CornerLayout, EVERY_BATCH, FacetLayout } from '../generated/shaders.ts';
+import { joined } from '../gpu/joined.ts';
+import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { PLAIN, type Palette } from '../mesh/material.ts';
+import type { Mesh } from '../mesh/mesh.ts';
+import { cornerNormals, SHARP } from '../mesh/normals.ts';
+import { checkVariant, variantOf, variantsIn } from '../mesh/variants.ts';
+import { messageOf, type Warn } from '../scene/errors.ts';
+import { Queue } from '../scene/queue.ts';
 import type { Settings } from '../scene/scene.ts';
-import type { Colliders } from '../state/colliders.ts';
-import type { Attachment, GpuCloth } from '../state/gpu-cloth.ts';
+import { inSlices } from '../scene/slices.ts';
+import type { Carrier } from '../state/carrier.ts';
+import { packCorners } from '../state/corners.ts';
 import type { Slots } from '../state/slots.ts';
-import { colliderCorners } from './corners.ts';
-import { clothLook, colliderLook, MAPS, rowsOf, type Look } from './looks.ts';
-import { leftOut, loadPicture, type PictureFormat } from './pictures.ts';
-import { layoutsFor } from './pipelines.ts';
-import { bindGroup, samplerFor } from './resources.ts';
+import { batchesOf, type Batch } from './batch.ts';
+import type { ClothView } from './cloth-view.ts';
+import { FilePictures } from './file-pictures.ts';
+import { colliderLook, type Pictures } from './looks.ts';
+import { PieceDrawing } from './piece-drawing.ts';
 
-/** What drawing may know of a simulation. Its buffers cannot move the cloth. */
-export interface ClothView {
-  readonly gpuCloth: Pick<GpuCloth, 'memory' | 'cloth' | 'slots' | 'attach'>;
-  readonly colliders: Pick<Colliders, 'shapes'>;
-}
+/** What is drawn, and what casts the shadows of the key light and of the sky. */
+export type DrawLists = Record<'shown' | 'keyCasters' | 'skyCasters', Batch[]>;
 
-/** What one draw covers: a collider, or the triangles of a piece that have one material. */
-export interface Item {
-  /** A collider's. The cloth's are in `buffers`, and `triangles` is then a range of `order`. */
-  corners?: GPUBuffer;
-  triangles: Range;
-  look: Look;
-  group: GPUBindGroup;
-}
+const isSolid = ({ look }: Batch) => look.values.cutoff === 0;
 
-type Part = Omit<Item, 'look' | 'group'> & { uniform: GPUBuffer };
-type Batch = Part & { piece: number; batch: number; material?: Material };
-
-/** The loaded triangles of each piece and material. */
-function batchesOf({ pieces }: Cloth) {
-  return pieces.flatMap(({ attributes, palette, triangles }, piece) => {
-    const lists = new Map<number, number[]>();
-    attributes.materials.forEach((number, n) => {
-      const list = lists.get(number) ?? [];
-      if (list.push(triangles.start + n) === 1) lists.set(number, list);
-    });
-    return [...lists].map(([number, list]) => {
-      return { piece, batch: piece + PIECES * number, material: palette[number], list };
-    });
-  });
-}
+/** Vertex colours need a white material under them. */
+const paletteOf = ({ drawn }: ColliderShape): Palette =>
+  drawn?.colors ? [PLAIN, ...(drawn.palette?.slice(1) ?? [])] : (drawn?.palette ?? []);
 
 /** A simulation with what it takes to draw it. All that is made here is freed with the simulation. */
 export class Drawable {
-  /** The indices of the loaded corners, by batch. */
-  readonly order: GPUBuffer;
-  /** What is drawn, and what casts shadows, as of the last `updateMaterials`. */
-  items: Item[] = [];
-  casters: Item[] = [];
-  view: Settings['view'] = 'shaded';
+  readonly #view: ClothView;
+  readonly #buffers;
+  readonly #pieces: PieceDrawing[];
+  /** All the simulated triangles. */
+  readonly #whole: Batch;
+  /** Each collider's, with its vertex colours and without. */
+  readonly #colliders: Record<'own' | 'plain', Batch[]>[] = [];
+  readonly #pictures: FilePictures;
+  readonly #preparations = new Queue();
+  #asked?: { key: string; done: Promise<void> };
+  /** The one whose pictures have been decoded. */
+  #variant?: string;
+  #dressed?: { settings: Settings; lists: DrawLists };
 
-  readonly #cloth: ClothView['gpuCloth'];
-  readonly #attachment: Attachment<'drawnCorners' | 'tints'>;
-  readonly #batches: Batch[];
-  readonly #whole: Part;
-  readonly #colliders: Part[];
-  /** Bound where there is no map, and never read. */
-  readonly #blank: GPUTexture;
-  readonly #pictures: Record<PictureFormat, Map<Picture | undefined, GPUTexture>> = {
-    'rgba8unorm-srgb': new Map(),
-    rgba8unorm: new Map(),
-  };
-
-  constructor({ gpuCloth, colliders }: ClothView) {
+  /** It can be drawn once it has been through `prepare`. The `signal` must abort before the simulation is destroyed. */
+  constructor(
+    view: ClothView,
+    private readonly signal: AbortSignal,
+  ) {
+    const { gpuCloth } = view;
     const { memory, cloth } = gpuCloth;
-    const part = (start: number, end: number): Part => {
-      return { triangles: { start, end }, uniform: memory.uniform('look', LookLayout.size) };
-    };
-    this.#cloth = gpuCloth;
-    this.#attachment = gpuCloth.attach((slots) => ({
+    const count = cloth.indices.length / 3;
+    const attachment = gpuCloth.attach((slots) => ({
       drawnCorners: 3 * slots.triangles * CornerLayout.size,
       tints: 4 * slots.vertices,
     }));
-    const order = new Uint32Array(cloth.indices.length);
-    let placed = 0;
-    this.#batches = batchesOf(cloth).map(({ list, ...batch }) => {
-      for (const t of list) order.set([3 * t, 3 * t + 1, 3 * t + 2], 3 * placed++);
-      return { ...batch, ...part(placed - list.length, placed) };
-    });
-    this.order = memory.storage('drawing order', order, GPUBufferUsage.INDEX);
-    this.#whole = part(0, placed);
-    this.#colliders = colliders.shapes.map(({ surface }) => ({
-      ...part(0, surface.indices.length / 3),
-      corners: memory.vertices('collider corners', colliderCorners(surface)),
-    }));
-    const usage = GPUTextureUsage.TEXTURE_BINDING;
-    this.#blank = memory.adopt(
-      memory.device.createTexture({ label: 'no map', size: [1], format: 'rgba8unorm', usage }),
-    );
+    const own = { facets: memory.storage('facets', count * FacetLayout.size) };
+    this.#view = view;
+    this.#buffers = joined(() => [attachment.buffers, own]);
+    this.#pieces = cloth.pieces.map((_, p) => new PieceDrawing(gpuCloth, p, own.facets));
+    [this.#whole] = batchesOf(memory, cloth, (corner) => corner);
+    this.#pictures = new FilePictures(memory, signal);
   }
 
   get buffers() {
-    return this.#attachment.buffers;
+    return this.#buffers();
   }
 
   get slots(): Slots {
-    return this.#cloth.slots;
+    return this.#view.gpuCloth.slots;
   }
 
-  /** Decodes the files' pictures, for the next `updateMaterials`. One that fails is a warning, so it never rejects. */
-  async decode(warn: Warn): Promise<void> {
-    const { memory } = this.#cloth;
-    const failed = new Set<Picture>();
-    for (const { material } of this.#batches) {
-      for (const [name, format] of MAPS) {
-        const picture = material?.maps[name]?.picture;
-        if (!picture || failed.has(picture) || this.#pictures[format].has(picture)) continue;
-        try {
-          const texture = await loadPicture(memory.device, picture.bytes, format, 'none');
-          this.#pictures[format].set(picture, memory.adopt(texture));
-        } catch (cause) {
-          failed.add(picture);
-          warn(leftOut(picture.name, cause));
-        }
-      }
+  get carriers(): Carrier[] {
+    return this.#pieces.flatMap(({ carrier }) => carrier ?? []);
+  }
+
+  /** Makes and decodes what the settings ask for, unless that has been done. What fails is a warning, so it never rejects. */
+  prepare(settings: Settings, warn: Warn): Promise<void> {
+    const wishes = settings.pieces.map(({ detail, textureSize }) => [
+      detail,
+      textureSize !== undefined,
+    ]);
+    const key = JSON.stringify([settings.variant, wishes]);
+    if (key !== this.#asked?.key) {
+      const done = this.#preparations
+        .run(() => this.#prepare(settings, warn))
+        .catch((cause: unknown) => {
+          const message = `The cloth is drawn without its detail or its texture-size. ${messageOf(cause)}`;
+          if (!this.signal.aborted) warn({ code: 'attribute', message });
+        });
+      this.#asked = { key, done };
     }
+    return this.#asked.done;
   }
 
-  /** `textures` has the page's pictures that have been loaded, by address. */
-  updateMaterials(settings: Settings, textures: ReadonlyMap<string | undefined, GPUTexture>): void {
-    const { view, pieces } = settings;
-    const cloth = this.#batches.map(({ piece, batch, material, ...part }) => {
-      const print = textures.get(pieces[piece].texture);
-      const painted = print ?? (!material && this.#cloth.cloth.pieces[piece].attributes.colors);
-      const color = pieces[piece].color ?? (painted ? PLAIN.color : material?.color);
-      const look = { ...clothLook(material ?? PLAIN, color ?? defaultColorOf(piece), view), batch };
-      return view === 'shaded' ? this.#item(part, look, material, print) : this.#item(part, look);
-    });
+  /** Has the next lists take the pictures anew. */
+  invalidate(): void {
+    this.#dressed = undefined;
+  }
+
+  listsFor(settings: Settings, ofPage: Pictures['ofPage']): DrawLists {
+    if (this.#dressed?.settings === settings) return this.#dressed.lists;
+    const pictures = { ofPage, ofFile: this.#pictures.textureOf };
+    const pieces = this.#pieces.map((piece) => piece.dress(settings, this.#variant, pictures));
     const colliders = settings.colliders.flatMap((collider, c) => {
-      const look = { ...colliderLook(collider, view), collider: c + 1 };
-      return collider.invisible ? [] : this.#item(this.#colliders[c], look);
+      const palette = paletteOf(this.#view.colliders.shapes[c]);
+      const batches = collider.invisible
+        ? []
+        : this.#colliders[c]?.[collider.color ? 'plain' : 'own'];
+      return (batches ?? []).map((batch) => {
+        const own = variantOf(palette[batch.material], this.#variant);
+        return batch.wear(colliderLook(own, collider, settings.view, pictures), {
+          collider: c + 1,
+        });
+      });
     });
-    const isSolid = ({ look }: Item) => look.cutoff === 0;
-    const whole = this.#item(this.#whole, { cutoff: 0, batch: EVERY_BATCH });
-    this.view = view;
-    this.items = [...cloth, ...colliders];
-    this.casters = [...(cloth.every(isSolid) ? [whole] : cloth), ...colliders.filter(isSolid)];
+    const [shown, simulated] = [
+      pieces.flatMap((each) => each.shown),
+      pieces.flatMap((each) => each.simulated),
+    ];
+    const whole = this.#whole.wear({ values: { cutoff: 0 }, slots: {} }, { batch: EVERY_BATCH });
+    const coarse = simulated.every(isSolid) ? [whole] : simulated;
+    const bodies = colliders.filter((batch) => settings.view !== 'contacts' || isSolid(batch));
+    const isCarried = shown.some(({ geometry }) => geometry.corners);
+    const lists = {
+      shown: [...shown, ...colliders],
+      keyCasters: [...(isCarried ? shown : coarse), ...bodies],
+      skyCasters: [...coarse, ...bodies],
+    };
+    this.#dressed = { settings, lists };
+    return lists;
   }
 
-  /** A `print` takes the place of the material's colour map, and keeps its transform and wrap. */
-  #item({ uniform, ...part }: Part, look: Look, material = PLAIN, print?: GPUTexture): Item {
-    const { device } = this.#cloth.memory;
-    const values = { ...look, maps: 0, printed: Number(print !== undefined && look.cutoff === 0) };
-    const resources = MAPS.flatMap(([name, format], n) => {
-      const { picture, wrap = ['repeat', 'repeat'] } = material.maps[name] ?? {};
-      const texture = (name === 'color' && print) || this.#pictures[format].get(picture);
-      if (texture) values.maps |= 1 << n;
-      // The factor of a glow whose map is lost would light the whole surface.
-      else if (picture && name === 'emissive') values.emissive = PLAIN.emissive;
-      return [(texture ?? this.#blank).createView(), samplerFor(device, wrap.join())];
+  async #prepare({ variant, pieces }: Settings, warn: Warn): Promise<void> {
+    const { gpuCloth, colliders } = this.#view;
+    for (const shape of colliders.shapes.slice(this.#colliders.length))
+      await this.#addCollider(shape);
+    const palettes = [
+      ...gpuCloth.cloth.pieces.map(({ palette }) => palette),
+      ...colliders.shapes.map(paletteOf),
+    ];
+    await this.#pictures.decode(
+      palettes.flat().map((material) => variantOf(material, variant)),
+      warn,
+    );
+    if (variant !== this.#variant)
+      checkVariant(variant, variantsIn(gpuCloth.cloth, colliders.shapes), warn);
+    this.#variant = variant;
+    const failures: unknown[] = [];
+    for (const [p, piece] of this.#pieces.entries()) {
+      await piece.prepare(pieces[p], this.signal).catch((cause: unknown) => {
+        failures.push(cause);
+        return piece.prepare({}, this.signal);
+      });
+      this.invalidate();
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  async #addCollider({ surface, drawn }: ColliderShape): Promise<void> {
+    const { memory } = this.#view.gpuCloth;
+    const batches = async (mesh: Mesh) => {
+      const normals = await inSlices(cornerNormals(mesh, SHARP.solid), this.signal);
+      const { corners, indices } = await inSlices(packCorners({ ...mesh, normals }), this.signal);
+      this.signal.throwIfAborted();
+      return batchesOf(
+        memory,
+        mesh,
+        (c) => indices[c],
+        memory.vertices('collider corners', corners.bytes),
+      );
+    };
+    const own = await batches(
+      drawn ?? { ...surface, positions: Float64Array.from(surface.positions) },
+    );
+    this.#colliders.push({
+      own,
+      plain: drawn?.colors ? await batches({ ...drawn, colors: undefined }) : own,
     });
-    const rows = MAPS.flatMap(([name]) => rowsOf(material.maps[name]));
-    device.queue.writeBuffer(uniform, 0, packStruct(LookLayout, { ...values, rows }));
-    const group = bindGroup(device, layoutsFor(device).look, { buffer: uniform }, ...resources);
-    return { ...part, look, group };
   }
 }

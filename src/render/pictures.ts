@@ -1,7 +1,9 @@
 /** From an image file to a texture with mipmaps. */
+import { decodeImage } from '../formats/image.ts';
+import type { Bytes } from '../formats/reading.ts';
 import { renderMipmapsShader } from '../generated/shaders.ts';
 import { checked } from '../gpu/device.ts';
-import { ClothError, messageOf, type WarningDetail } from '../scene/errors.ts';
+import { messageOf, type WarningDetail } from '../scene/errors.ts';
 import { bindGroup, oncePerDevice } from './resources.ts';
 
 /** Larger pictures are scaled down to this many texels a side, which take 85 MiB. */
@@ -21,11 +23,13 @@ const halverFor = oncePerDevice((device, format: PictureFormat) => {
   });
 });
 
-async function decode(bytes: BufferSource, colorSpaceConversion: ColorSpaceConversion) {
+async function decode(
+  bytes: Bytes,
+  colorSpaceConversion: ColorSpaceConversion,
+  signal: AbortSignal,
+) {
   const options = { premultiplyAlpha: 'none', colorSpaceConversion } as const;
-  const image = await createImageBitmap(new Blob([bytes]), options).catch(() => {
-    throw new ClothError('format', 'It is not an image that this browser can decode.');
-  });
+  const image = await decodeImage(bytes, signal, options);
   const shrink = LARGEST / Math.max(image.width, image.height);
   if (shrink >= 1) return image;
   const [resizeWidth, resizeHeight] = [image.width, image.height].map((side) =>
@@ -55,12 +59,13 @@ function drawMipmaps(device: GPUDevice, halver: GPURenderPipeline, texture: GPUT
 /** The caller owns the texture. A page's picture obeys its colour profile, and glTF forbids that. */
 export async function loadPicture(
   device: GPUDevice,
-  bytes: BufferSource,
+  bytes: Bytes,
   format: PictureFormat,
   profile: ColorSpaceConversion,
+  signal: AbortSignal,
 ): Promise<GPUTexture> {
   const halver = await halverFor(device, format);
-  const source = await decode(bytes, profile);
+  const source = await decode(bytes, profile, signal);
   const size = [source.width, source.height];
   const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
   let texture: GPUTexture | undefined;

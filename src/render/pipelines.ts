@@ -14,7 +14,9 @@ const CORNERS: GPUVertexBufferLayout = {
   attributes: Object.values(CornerLayout.fields).map(({ offset }, shaderLocation) => ({
     offset,
     shaderLocation,
-    format: (['float32x3', 'snorm8x4', 'float32x2', 'unorm8x4', 'uint32'] as const)[shaderLocation],
+    format: (['float32x3', 'unorm8x4', 'snorm16x4', 'float32x2', 'float32x2', 'uint32'] as const)[
+      shaderLocation
+    ],
   })),
 };
 
@@ -32,9 +34,10 @@ export const layoutsFor = oncePerDevice((device) => {
     { sampler: { type: 'comparison' } },
   ] as const;
   return {
-    scene: layout('scene', uniform, uniform, uniform),
-    look: layout('look', uniform, ...MAPS.flatMap(() => map)),
+    scene: layout('scene', uniform, uniform, uniform, ...map),
+    look: layout('look', uniform, ...MAPS.flatMap(() => map), uniform),
     shadows: layout('shadows', ...depth, ...map),
+    layers: layout('layers', depth[0], depth[0]),
   };
 });
 
@@ -42,7 +45,7 @@ export const layoutsFor = oncePerDevice((device) => {
 export const pipelinesFor = oncePerDevice(async (device, format: GPUTextureFormat) => {
   const { name: label, code } = renderSceneShader;
   const module = device.createShaderModule({ label, code });
-  const { scene, look, shadows } = layoutsFor(device);
+  const { scene, look, shadows, layers } = layoutsFor(device);
   const layout = device.createPipelineLayout({ bindGroupLayouts: [scene, look, shadows] });
   const stage = (entryPoint: string) => ({ module, entryPoint });
   const depth = (format: GPUTextureFormat, depthWriteEnabled: boolean) =>
@@ -56,16 +59,11 @@ export const pipelinesFor = oncePerDevice(async (device, format: GPUTextureForma
     vertex: { ...stage('placeInLight'), buffers: [CORNERS] },
     depthStencil: depth(SHADOW_FORMAT, true),
   };
-  const shading = (veiling: boolean) => ({
-    ...inPicture,
-    vertex: { ...stage('placeSurface'), buffers: [CORNERS] },
-    fragment: {
-      ...stage('shadeSurface'),
-      constants: { veiling: Number(veiling) },
-      targets: veiling ? blended : [{ format }],
-    },
-    depthStencil: depth(DEPTH_FORMAT, !veiling),
-  });
+  const surface = { vertex: { ...stage('placeSurface'), buffers: [CORNERS] } };
+  const layered = {
+    ...surface,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [scene, look, shadows, layers] }),
+  };
   const now = (descriptor: GPURenderPipelineDescriptor) =>
     device.createRenderPipelineAsync({ label, ...descriptor });
   const later = (descriptor: GPURenderPipelineDescriptor) => {
@@ -75,7 +73,12 @@ export const pipelinesFor = oncePerDevice(async (device, format: GPUTextureForma
 
   const [shadow, solid, floorShadow, floor] = await Promise.all([
     now(casting),
-    now(shading(false)),
+    now({
+      ...inPicture,
+      ...surface,
+      fragment: { ...stage('shadeSolid'), targets: [{ format }] },
+      depthStencil: depth(DEPTH_FORMAT, true),
+    }),
     now({
       layout,
       primitive: { topology: 'triangle-strip' },
@@ -93,6 +96,16 @@ export const pipelinesFor = oncePerDevice(async (device, format: GPUTextureForma
   return {
     ...{ shadow, solid, floorShadow, floor },
     cutShadow: later({ ...casting, fragment: { ...stage('cutShadow'), targets: [] } }),
-    veil: later(shading(true)),
+    peel: later({
+      ...layered,
+      fragment: { ...stage('peel'), targets: [] },
+      depthStencil: depth(DEPTH_FORMAT, true),
+    }),
+    sheer: later({
+      ...inPicture,
+      ...layered,
+      fragment: { ...stage('shadeSheer'), targets: blended },
+      depthStencil: depth(DEPTH_FORMAT, false),
+    }),
   };
 });

@@ -2,16 +2,24 @@ import * as gpu from '../generated/shaders.ts';
 import { kernelsOf, type Kernels } from '../gpu/kernel.ts';
 import { bindingOf, Memory } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
+import type { Settings } from '../scene/scene.ts';
+import type { Batch } from './batch.ts';
 import type { Lens } from './camera.ts';
-import type { Drawable, Item } from './drawable.ts';
+import type { Drawable } from './drawable.ts';
+import type { Environment } from './environment.ts';
 import type { SceneBounds } from './framing.ts';
 import { lightingFor, TILES } from './lighting.ts';
+import type { Pictures } from './looks.ts';
 import { layoutsFor, pipelinesFor, type Pipelines } from './pipelines.ts';
-import { bindGroup } from './resources.ts';
+import { bindGroup, blankFor, clearedDepth, samplerFor } from './resources.ts';
 import { Targets } from './targets.ts';
 
 export interface RenderScene {
   drawable: Drawable;
+  settings: Settings;
+  /** Those of the page that have been loaded. */
+  textureAt: Pictures['ofPage'];
+  environment?: Environment;
   bounds: SceneBounds;
   lens: Lens;
 }
@@ -23,20 +31,21 @@ const VIEWS = {
   contacts: gpu.VIEW_CONTACTS,
 };
 
-const clearedDepth = (view: GPUTextureView, depthStoreOp: GPUStoreOp) =>
-  ({ view, depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp }) as const;
-
 /** In the depth maps, the instance is the light. */
-function drawItem(pass: GPURenderPassEncoder, drawable: Drawable, item: Item, light = 0): void {
-  const { start, end } = item.triangles;
-  const { buffers, order, slots } = drawable;
-  pass.setBindGroup(1, item.group);
-  pass.setVertexBuffer(0, item.corners ?? buffers.drawnCorners);
-  if (item.corners) return pass.draw(3 * end, 1, 0, light);
+function drawBatch(
+  pass: GPURenderPassEncoder,
+  { buffers, slots }: Drawable,
+  batch: Batch,
+  light = 0,
+): void {
+  const { start, end } = batch.triangles;
+  const { corners, order } = batch.geometry;
+  pass.setBindGroup(1, batch.group);
+  pass.setVertexBuffer(0, corners ?? buffers.drawnCorners);
   pass.setIndexBuffer(order, 'uint32');
   pass.drawIndexed(3 * (end - start), 1, 3 * start, 0, light);
   const spare = 2 * slots.spare;
-  if (spare > 0) pass.draw(3 * spare, 1, 3 * (slots.triangles - spare), light);
+  if (spare > 0 && !corners) pass.draw(3 * spare, 1, 3 * (slots.triangles - spare), light);
 }
 
 /** Draws the safe state straight from the simulation's buffers. Renderers on one device share their pipelines. */
@@ -75,7 +84,7 @@ export class Renderer {
         this.#targets?.destroy();
         this.#targets = new Targets(this.device, target);
       }
-      this.#placeCorners(scene.drawable);
+      this.#placeCorners(scene);
       this.#drawScene(encoder, scene, this.#targets, view);
     } else {
       const cleared = { view, loadOp: 'clear', storeOp: 'store' } as const;
@@ -90,31 +99,42 @@ export class Renderer {
     this.#targets?.destroy();
   }
 
-  #placeCorners({ buffers, slots, view }: Drawable): void {
+  #placeCorners({ drawable, settings: { view } }: RenderScene): void {
+    const { buffers, slots, carriers } = drawable;
     const { tintVertices, placeCorners } = this.kernels;
     const recorder = new Recorder(this.device);
     if (view !== 'shaded') recorder.run(tintVertices, buffers, slots.vertices, VIEWS[view]);
     recorder.run(placeCorners, buffers, slots.triangles, VIEWS[view]);
+    for (const carrier of carriers) carrier.run(recorder);
     recorder.submit();
   }
 
   #drawScene(
     encoder: GPUCommandEncoder,
-    { drawable, bounds, lens }: RenderScene,
+    { drawable, settings, textureAt, environment, bounds, lens }: RenderScene,
     targets: Targets,
     resolveTarget: GPUTextureView,
   ): void {
     const { device, pipelines } = this;
-    const { items, casters, buffers } = drawable;
+    const { shown, keyCasters, skyCasters } = drawable.listsFor(settings, textureAt);
+    const sheer = shown.filter(({ look }) => look.values.sheer);
     const { view, lights } = this.#uniforms;
-    const lighting = lightingFor(bounds, lens);
+    const lighting = lightingFor(bounds, lens, {
+      ...settings,
+      environment,
+      pixels: targets.pixels,
+    });
     device.queue.writeBuffer(view, 0, lighting.view);
     device.queue.writeBuffer(lights, 0, lighting.lights);
-    const shared = [view, lights, buffers.poses].map(bindingOf);
-    const scene = bindGroup(device, layoutsFor(device).scene, ...shared);
+    const shared = [view, lights, drawable.buffers.poses].map(bindingOf);
+    const sky = [
+      environment?.texture.createView() ?? blankFor(device),
+      samplerFor(device, 'repeat,clamp-to-edge'),
+    ];
+    const scene = bindGroup(device, layoutsFor(device).scene, ...shared, ...sky);
     const begin = (descriptor: GPURenderPassDescriptor, shadows?: GPUBindGroup) => {
       const pass = encoder.beginRenderPass(descriptor);
-      [scene, items[0].group, shadows].forEach((group, n) => group && pass.setBindGroup(n, group));
+      [scene, shown[0].group, shadows].forEach((group, n) => group && pass.setBindGroup(n, group));
       return pass;
     };
     const hasFloor = bounds.floor !== undefined;
@@ -128,9 +148,9 @@ export class Renderer {
       if (light < gpu.SKY_LIGHTS && !targets.showsSky) return;
       const [x, y, size] = tile.map((value) => value * targets.keyTexels);
       pass.setViewport(x, y, size, size, 0, 1);
-      for (const item of casters) {
-        pass.setPipeline(item.look.cutoff > 0 ? pipelines.cutShadow() : pipelines.shadow);
-        drawItem(pass, drawable, item, light);
+      for (const batch of light < gpu.SKY_LIGHTS ? skyCasters : keyCasters) {
+        pass.setPipeline(batch.look.values.cutoff > 0 ? pipelines.cutShadow() : pipelines.shadow);
+        drawBatch(pass, drawable, batch, light);
       }
     });
     pass.end();
@@ -140,6 +160,22 @@ export class Renderer {
       pass = begin({ label: 'floor shadow', colorAttachments: [shadow] }, targets.forFloor);
       pass.setPipeline(pipelines.floorShadow);
       pass.draw(4);
+      pass.end();
+    }
+
+    const layers = sheer.length > 0 ? targets.layers : [];
+    const drawSheer = (pipeline: GPURenderPipeline, group: GPUBindGroup) => {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(3, group);
+      for (const batch of sheer) drawBatch(pass, drawable, batch);
+    };
+    for (const { depths, group } of layers.flatMap(({ peeled }) => peeled ?? [])) {
+      const depthStencilAttachment = clearedDepth(depths, 'store');
+      pass = begin(
+        { label: 'sheer layer', colorAttachments: [], depthStencilAttachment },
+        targets.forPicture,
+      );
+      drawSheer(pipelines.peel(), group);
       pass.end();
     }
 
@@ -153,15 +189,12 @@ export class Renderer {
       targets.forPicture,
     );
     pass.setPipeline(pipelines.solid);
-    for (const item of items) drawItem(pass, drawable, item);
+    for (const batch of shown) drawBatch(pass, drawable, batch);
     if (hasFloor) {
       pass.setPipeline(pipelines.floor);
       pass.draw(4);
     }
-    for (const item of items.filter(({ look }) => look.sheer)) {
-      pass.setPipeline(pipelines.veil());
-      drawItem(pass, drawable, item);
-    }
+    for (const { group } of layers.toReversed()) drawSheer(pipelines.sheer(), group);
     pass.end();
   }
 }

@@ -25,3 +25,14 @@ export const samplerFor = oncePerDevice((device, wrap: string) => {
   const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
   return device.createSampler({ ...filters, addressModeU, addressModeV, maxAnisotropy: 8 });
 });
+
+/** Bound where there is no map, and never read. */
+export const blankFor = oncePerDevice((device) => {
+  const usage = GPUTextureUsage.TEXTURE_BINDING;
+  return device
+    .createTexture({ label: 'no map', size: [1], format: 'rgba8unorm', usage })
+    .createView();
+});
+
+export const clearedDepth = (view: GPUTextureView, depthStoreOp: GPUStoreOp) =>
+  ({ view, depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp }) as const;

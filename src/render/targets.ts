@@ -1,9 +1,20 @@
 import { ATLAS_WIDTH } from './lighting.ts';
 import { DEPTH_FORMAT, FLOOR_FORMAT, layoutsFor, SAMPLES, SHADOW_FORMAT } from './pipelines.ts';
-import { bindGroup } from './resources.ts';
+import { bindGroup, clearedDepth } from './resources.ts';
 
 /** A picture of up to this many pixels is too small to show shade in a fold. */
 const THUMBNAIL = 48;
+
+/** Sheer layers are blended in their order up to this many, and one more. Any behind those are in no order. */
+const PEELED = 3;
+
+/** One of the sheer layers, from the front. */
+export interface Layer {
+  /** Its depths, and what to bind while they are found. The last has none of its own. */
+  peeled?: { depths: GPUTextureView; group: GPUBindGroup };
+  /** What to bind while it is drawn. */
+  group: GPUBindGroup;
+}
 
 /** The textures that it takes to draw a picture of one size. */
 export class Targets {
@@ -11,6 +22,7 @@ export class Targets {
   readonly keyTexels: number;
   /** Whether the sky's depth maps are worth drawing. */
   readonly showsSky: boolean;
+  readonly pixels: readonly number[];
   readonly colour: GPUTextureView;
   readonly depth: GPUTextureView;
   readonly depthMaps: GPUTextureView;
@@ -20,16 +32,16 @@ export class Targets {
   readonly forPicture: GPUBindGroup;
   readonly #textures: GPUTexture[] = [];
 
-  constructor(device: GPUDevice, { width, height, format }: GPUTexture) {
-    const create = (label: string, format: GPUTextureFormat, size: number[], sampleCount = 1) => {
-      const read = sampleCount === 1 ? GPUTextureUsage.TEXTURE_BINDING : 0;
-      const usage = GPUTextureUsage.RENDER_ATTACHMENT | read;
-      const texture = device.createTexture({ label, format, size, sampleCount, usage });
-      this.#textures.push(texture);
-      return texture.createView();
-    };
+  #layers?: Layer[];
+
+  constructor(
+    private readonly device: GPUDevice,
+    { width, height, format }: GPUTexture,
+  ) {
+    const create = this.#create;
     const least = Math.min(width, height);
     const side = (this.keyTexels = least > 300 ? 1024 : least > THUMBNAIL ? 512 : 256);
+    this.pixels = [width, height];
     this.showsSky = least > THUMBNAIL;
     this.colour = create('colour', format, [width, height], SAMPLES);
     this.depth = create('depth', DEPTH_FORMAT, [width, height], SAMPLES);
@@ -45,11 +57,46 @@ export class Targets {
     this.forPicture = group(this.floor);
   }
 
+  /** They are made when something sheer is first drawn. */
+  get layers(): Layer[] {
+    if (this.#layers) return this.#layers;
+    const { device } = this;
+    const [width, height] = this.pixels;
+    const [nearest, farthest] = [0, 1].map(() =>
+      this.#create('end of the layers', DEPTH_FORMAT, [1]),
+    );
+    const encoder = device.createCommandEncoder({ label: 'end of the layers' });
+    encoder
+      .beginRenderPass({
+        colorAttachments: [],
+        depthStencilAttachment: clearedDepth(farthest, 'store'),
+      })
+      .end();
+    device.queue.submit([encoder.finish()]);
+    const peeled = Array.from({ length: PEELED }, () =>
+      this.#create('sheer layer', DEPTH_FORMAT, [width, height]),
+    );
+    const between = (...bounds: GPUTextureView[]) =>
+      bindGroup(device, layoutsFor(device).layers, ...bounds);
+    return (this.#layers = [nearest, ...peeled].map((nearer, n) => ({
+      peeled: peeled.at(n) && { depths: peeled[n], group: between(nearer, farthest) },
+      group: between(nearer, peeled.at(n) ?? farthest),
+    })));
+  }
+
   fit({ width, height }: GPUTexture): boolean {
-    return this.#textures[0].width === width && this.#textures[0].height === height;
+    return this.pixels[0] === width && this.pixels[1] === height;
   }
 
   destroy(): void {
     for (const texture of this.#textures) texture.destroy();
   }
+
+  readonly #create = (label: string, format: GPUTextureFormat, size: number[], sampleCount = 1) => {
+    const read = sampleCount === 1 ? GPUTextureUsage.TEXTURE_BINDING : 0;
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | read;
+    const texture = this.device.createTexture({ label, format, size, sampleCount, usage });
+    this.#textures.push(texture);
+    return texture.createView();
+  };
 }

@@ -1,16 +1,31 @@
 import { download, shorten } from '../formats/download.ts';
-import { leftOut, loadPicture } from './pictures.ts';
 import type { Warn } from '../scene/errors.ts';
+import type { Settings } from '../scene/scene.ts';
+import { loadEnvironment, type Environment } from './environment.ts';
+import type { Pictures } from './looks.ts';
+import { leftOut, loadPicture, type PictureFormat } from './pictures.ts';
 
-/** The pictures that the pieces ask for. One that cannot be had is a warning, and leaves the cloth plain. */
+type Wish = readonly [url: string | undefined, as: PictureFormat | 'environment'];
+
+const wishesOf = ({ pieces, environment }: Settings): Wish[] => [
+  [environment, 'environment'],
+  ...pieces.flatMap(({ texture, print, backPrint, normalMap }): Wish[] => [
+    ...[texture, print, backPrint].map((url) => [url, 'rgba8unorm-srgb'] as const),
+    [normalMap, 'rgba8unorm'],
+  ]),
+];
+
+const keyOf = (...wish: Wish) => JSON.stringify(wish);
+
+/** The pictures that the page asks for. One that cannot be had is a warning, and the scene does without it. */
 export class Textures {
-  readonly loaded = new Map<string, GPUTexture>();
+  readonly #loaded = new Map<string, Environment | { texture: GPUTexture }>();
   readonly #wanted = new Map<string, { ending: AbortController; done: Promise<void> }>();
 
   constructor(
     private readonly device: GPUDevice,
     private readonly warn: Warn,
-    /** Called before anything is drawn with the new contents of `loaded`. */
+    /** Called before anything is drawn with a picture more or less. */
     private readonly changed: () => void,
   ) {}
 
@@ -19,20 +34,28 @@ export class Textures {
     return Promise.all([...this.#wanted.values()].map(({ done }) => done));
   }
 
-  /** Loads those that are new, and frees those that are left out. */
-  want(urls: readonly string[]): void {
-    for (const [url, { ending }] of this.#wanted) {
-      if (urls.includes(url)) continue;
+  readonly textureAt: Pictures['ofPage'] = (url, format) =>
+    this.#loaded.get(keyOf(url, format))?.texture;
+
+  environmentAt(url?: string): Environment | undefined {
+    return this.#loaded.get(keyOf(url, 'environment')) as Environment | undefined;
+  }
+
+  /** Loads those of the `settings` that are new, and frees all others. */
+  want(settings: readonly Settings[]): void {
+    const wishes = new Map(settings.flatMap(wishesOf).map((wish) => [keyOf(...wish), wish]));
+    for (const [key, { ending }] of this.#wanted) {
+      if (wishes.has(key)) continue;
       ending.abort();
-      this.loaded.get(url)?.destroy();
-      this.loaded.delete(url);
-      this.#wanted.delete(url);
+      this.#loaded.get(key)?.texture.destroy();
+      this.#loaded.delete(key);
+      this.#wanted.delete(key);
       this.changed();
     }
-    for (const url of urls) {
-      if (this.#wanted.has(url)) continue;
+    for (const [key, [url, as]] of wishes) {
+      if (!url || this.#wanted.has(key)) continue;
       const ending = new AbortController();
-      this.#wanted.set(url, { ending, done: this.#load(url, ending.signal) });
+      this.#wanted.set(key, { ending, done: this.#load(url, as, ending.signal) });
     }
   }
 
@@ -41,12 +64,24 @@ export class Textures {
     this.want([]);
   }
 
-  async #load(url: string, signal: AbortSignal): Promise<void> {
+  async #load(url: string, as: Wish[1], signal: AbortSignal): Promise<void> {
+    const { device } = this;
     try {
       const bytes = await download(url, signal);
-      const texture = await loadPicture(this.device, bytes, 'rgba8unorm-srgb', 'default');
-      if (signal.aborted) return texture.destroy();
-      this.loaded.set(url, texture);
+      const loaded =
+        as === 'environment'
+          ? await loadEnvironment(device, bytes, signal)
+          : {
+              texture: await loadPicture(
+                device,
+                bytes,
+                as,
+                as === 'rgba8unorm' ? 'none' : 'default',
+                signal,
+              ),
+            };
+      if (signal.aborted) return loaded.texture.destroy();
+      this.#loaded.set(keyOf(url, as), loaded);
       this.changed();
     } catch (cause) {
       if (!signal.aborted) this.warn(leftOut(shorten(url), cause));

@@ -1,8 +1,10 @@
+import type { Warn } from '../scene/errors.ts';
+import { keyframesIn } from '../scene/timelines.ts';
 import type { Projection } from '../scene/viewing.ts';
-import { lensFor, project, SLOPE, unproject, type Lens } from './camera.ts';
+import { lensFor, project, slopeOf, unproject, type Lens } from './camera.ts';
 import type { CanvasTarget, Size } from './canvas-target.ts';
 import type { ClothView } from './cloth-view.ts';
-import type { Drawable } from './drawable.ts';
+import { Drawable } from './drawable.ts';
 import { boundsFor, type SceneBounds } from './framing.ts';
 import type { OrbitControls } from './orbit-controls.ts';
 
@@ -13,6 +15,14 @@ const DEFAULT_SIZE: Size = [640, 480];
 export interface ViewportHost {
   camera: OrbitControls;
   size: () => Size;
+  /** It aborts before the simulation is destroyed. */
+  signal: AbortSignal;
+}
+
+interface ShownScene {
+  readonly simulation: ClothView;
+  /** Where the cloth has settled, if it has. */
+  readonly draped?: Float32Array;
 }
 
 /** Draws one loaded scene, and knows whether it needs to. */
@@ -20,18 +30,20 @@ export class Viewport {
   /** Whether something other than a step has changed the picture. */
   stale = true;
   /** That of the latest picture. */
-  #lens?: Lens;
-  #hasMaterials = false;
+  #lens?: Lens & { slope: number };
+  readonly #drawable: Drawable;
+  #isFramed = false;
   #bounds!: SceneBounds;
-  /** What the bounds were fitted for. A moving pin or collider does not move the camera. */
+  /** What the bounds were fitted for. A pin or collider that a script moves does not move the camera. */
   #framedFor: unknown[] = [];
 
   constructor(
-    private readonly view: ClothView,
-    readonly drawable: Drawable,
+    private readonly scene: ShownScene,
     private readonly target: CanvasTarget,
     private readonly host: ViewportHost,
-  ) {}
+  ) {
+    this.#drawable = new Drawable(scene.simulation, host.signal);
+  }
 
   /** That of the latest picture, if there has been one. */
   get projection(): Projection | undefined {
@@ -39,32 +51,40 @@ export class Viewport {
     return (
       lens && {
         eye: lens.eye,
-        slope: SLOPE,
+        slope: lens.slope,
         project: (point) => project(lens, point),
         unproject: (place) => unproject(lens, place),
       }
     );
   }
 
+  /** Makes what the settings need in order to be drawn. It never rejects. */
+  prepare(warn: Warn): Promise<void> {
+    return this.#drawable.prepare(this.scene.simulation.settings, warn);
+  }
+
   /** Has the next picture take the settings and textures anew. */
   invalidate(): void {
-    this.#hasMaterials = false;
+    this.#drawable.invalidate();
+    this.#isFramed = false;
     this.stale = true;
   }
 
   draw(size = this.host.size()): void {
     const { target } = this;
     const { camera } = this.host;
-    const { settings, gpuCloth } = this.view;
-    if (!this.#hasMaterials) {
-      this.drawable.updateMaterials(settings, target.textures.loaded);
-      this.#fitBounds();
-    }
-    this.#hasMaterials = true;
+    const { settings, gpuCloth } = this.scene.simulation;
+    if (!this.#isFramed) this.#fitBounds();
+    this.#isFramed = true;
     this.stale = camera.moving;
     const [width, height] = size.map((side) => Math.max(side, 1));
-    this.#lens = lensFor(this.#bounds, width / height, camera.viewpoint(gpuCloth.cloth.origin));
-    target.draw(size, { drawable: this.drawable, bounds: this.#bounds, lens: this.#lens });
+    const viewpoint = camera.viewpoint(gpuCloth.cloth.origin);
+    this.#lens = { ...lensFor(this.#bounds, width / height, viewpoint), slope: slopeOf(viewpoint) };
+    target.draw(size, {
+      ...{ drawable: this.#drawable, settings, bounds: this.#bounds, lens: this.#lens },
+      textureAt: target.textures.textureAt,
+      environment: target.textures.environmentAt(settings.environment),
+    });
   }
 
   /** A PNG. A canvas can be read only in the task that has drawn on it. */
@@ -76,13 +96,17 @@ export class Viewport {
   }
 
   #fitBounds(): void {
-    const { gpuCloth, world, settings } = this.view;
+    const { simulation, draped } = this.scene;
+    const { world, settings, obstacles } = simulation;
     const { gravity, wind, colliders } = settings;
-    const obstacles = this.view.obstacles.filter((_, c) => !colliders[c].invisible);
-    const [owners, floor] = [world.pins.owners, world.floor];
-    const framedFor = [owners, JSON.stringify([obstacles, gravity, wind, floor])];
+    const drawn = obstacles.filter((_, c) => !colliders[c].invisible);
+    const framedFor = [
+      draped,
+      world.pins.owners,
+      JSON.stringify([drawn, gravity, wind, world.floor, keyframesIn(settings)]),
+    ];
     if (framedFor.every((value, n) => value === this.#framedFor[n])) return;
     this.#framedFor = framedFor;
-    this.#bounds = boundsFor({ cloth: gpuCloth.cloth, owners, obstacles, gravity, wind, floor });
+    this.#bounds = boundsFor(simulation, draped);
   }
 }

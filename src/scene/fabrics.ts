@@ -12,6 +12,8 @@ export interface Fabric {
   friction: number;
   /** 1/s */
   damping: number;
+  /** The share of a held fold that stays. */
+  crease: number;
 }
 
 const preset = (
@@ -20,7 +22,15 @@ const preset = (
   stretchLimit: number,
   bendStiffness: number,
   friction: number,
-): Fabric => ({ density, stretchStiffness, stretchLimit, bendStiffness, friction, damping: 0 });
+): Fabric => ({
+  density,
+  stretchStiffness,
+  stretchLimit,
+  bendStiffness,
+  friction,
+  damping: 0,
+  crease: 0,
+});
 
 /** `docs/fabrics.md` says which values are measured, and by whom, and which are chosen. */
 export const FABRICS = {

@@ -73,6 +73,9 @@ export interface PieceProperties extends FileProperties {
   /** 1/s, drag on velocity. It overrides the preset. */
   get damping(): number | null;
   set damping(value: Input<number>);
+  /** How much of a held fold [stays](fabrics.md#creases). No preset has any. */
+  get crease(): number | null;
+  set crease(value: Input<number>);
   /** Selectors, separated by commas or spaces: short for one `<cloth-pin at>`. */
   get pin(): string;
   set pin(value: Input);
@@ -82,9 +85,43 @@ export interface PieceProperties extends FileProperties {
   /** URL of an image, in place of the file's. */
   get texture(): string;
   set texture(value: Input<URL>);
+  /** URL of a normal map, in place of the file's or the fabric's relief. */
+  get normalMap(): string;
+  set normalMap(value: Input<URL>);
+  /** The [real width](looks.md#textures-and-prints) of one repeat of `texture` and `normal-map`, whatever the UVs, and with none. */
+  get textureSize(): string;
+  set textureSize(value: Input<number>);
+  /** URL of an image that is laid once over the front, by its alpha. It shows through on the back. */
+  get print(): string;
+  set print(value: Input<URL>);
+  /** The same for the back, where it is not mirrored. */
+  get backPrint(): string;
+  set backPrint(value: Input<URL>);
+  /** It overrides the file's or the fabric's. */
+  get roughness(): number | null;
+  set roughness(value: Input<number>);
+  /** The bloom of fibres at a grazing angle. It overrides the file's or the fabric's. */
+  get sheen(): number | null;
+  set sheen(value: Input<number>);
+  /**
+   * [What is drawn](looks.md#detail): the `simulated` triangles, a `smooth` surface through them, or the
+   * `file`'s own, carried along. A change to or from `file` starts a new load.
+   */
+  get detail(): string;
+  set detail(value: Input);
 }
 
-export interface ColliderProperties extends FileProperties {
+/** What pins and colliders have in common. */
+interface TimingProperties {
+  /** Seconds in which a [list of values](motion.md) is passed through. Scrolling takes at least as long. */
+  get duration(): number;
+  set duration(value: Input<number>);
+  /** What drives the list: simulated `time`, or the element's way through the viewport as the page is scrolled. */
+  get timeline(): string;
+  set timeline(value: Input);
+}
+
+export interface ColliderProperties extends FileProperties, TimingProperties {
   /** The file's unit. `auto` takes the unit that was guessed for the cloth. */
   get units(): string;
   set units(value: Input);
@@ -97,28 +134,28 @@ export interface ColliderProperties extends FileProperties {
   /** One factor or three. A change starts a new load. */
   get scale(): string;
   set scale(value: Input<Numbers | number>);
-  /** About the origin. A change is reached over the next step, and carries cloth by friction. */
+  /** About the origin. A change is reached over the next step, and carries cloth by friction. It may be a [list](motion.md). */
   get rotation(): string;
   set rotation(value: Input<Numbers>);
-  /** A change is reached over the next step, and carries cloth by friction. */
+  /** A change is reached over the next step, and carries cloth by friction. It may be a [list](motion.md). */
   get position(): string;
   set position(value: Input<Numbers>);
   /** Coulomb coefficient. */
   get friction(): number | null;
   set friction(value: Input<number>);
-  /** A CSS colour. */
+  /** A CSS colour, in place of the file's materials. */
   get color(): string;
   set color(value: Input);
 }
 
-export interface PinProperties {
+export interface PinProperties extends TimingProperties {
   /** Selectors, separated by commas or spaces. */
   get at(): string;
   set at(value: Input);
-  /** Turns the vertices about their centre at load, in world axes. */
+  /** Turns the vertices about their centre at load, in world axes. It may be a [list](motion.md). */
   get rotation(): string;
   set rotation(value: Input<Numbers>);
-  /** Moves the vertices in world axes, after `rotation`. */
+  /** Moves the vertices in world axes, after `rotation`. It may be a [list](motion.md). */
   get offset(): string;
   set offset(value: Input<Numbers>);
 }
@@ -163,6 +200,24 @@ export interface ClothSimProperties extends PieceProperties {
   /** What the picture [shows](looks.md#views). */
   get view(): string;
   set view(value: Input);
+  /** Seconds for which the cloth [drapes](motion.md#starting-draped) before `load`, or `auto`: until it rests, and 5 at most. `reset()` returns there. */
+  get settle(): number | 'auto';
+  set settle(value: Input<number>);
+  /** Multiplies the [light](looks.md#light). */
+  get exposure(): number;
+  set exposure(value: Input<number>);
+  /** How dark the shadow on the floor is. */
+  get shadowIntensity(): number;
+  set shadowIntensity(value: Input<number>);
+  /** URL of an equirectangular panorama that [lights](looks.md#light) the scene: HDR, EXR or any other image. */
+  get environmentImage(): string;
+  set environmentImage(value: Input<URL>);
+  /** One of the `variants` that the `load` event lists, from `KHR_materials_variants`. */
+  get variantName(): string;
+  set variantName(value: Input);
+  /** The camera's vertical angle. `auto` is 30°. */
+  get fieldOfView(): string;
+  set fieldOfView(value: Input<number>);
   /**
    * Where the [camera](element.md#camera) is: an angle about +Y from +Z, an angle down from +Y, and a
    * distance, as a length or as a `%` of the one that frames the scene. Each may be `auto`.

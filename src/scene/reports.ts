@@ -4,7 +4,7 @@ export interface ProgressDetail {
   /** From 0 to 1, over the whole load. */
   fraction: number;
   /** What the load is doing. */
-  stage: 'fetch' | 'parse' | 'resample' | 'prepare' | 'compile' | 'done';
+  stage: 'fetch' | 'parse' | 'resample' | 'prepare' | 'compile' | 'settle' | 'done';
 }
 
 export interface LoadDetail {
@@ -16,6 +16,8 @@ export interface LoadDetail {
   sourceTriangles: number;
   /** Crossing edge-triangle pairs at the start, after resampling, those with colliders included. */
   intersections: number;
+  /** The names that the files offer for `variant-name`. */
+  variants: string[];
 }
 
 export interface FrameDetail {

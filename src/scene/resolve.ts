@@ -4,29 +4,30 @@ import type { Attributes } from './attributes.ts';
 import { FABRICS, type Fabric } from './fabrics.ts';
 import {
   COLLIDER_FRICTION,
+  type Appearance,
   type Collider,
   type ColliderSettings,
   type FileSource,
+  type Keyframes,
   type Piece,
   type PieceSettings,
   type Pin,
   type ResolvedScene,
 } from './scene.ts';
-import type { Tables } from './tables.ts';
+import type { FLAGS, Tables } from './tables.ts';
 
 /** One element, or one object of a description. Its `id` tells it from its like in the next load. */
 export interface SceneNode<Kind extends keyof Tables> {
   id: number;
   attributes: Attributes<Tables[Kind]>;
+  flags: Partial<Record<(typeof FLAGS)[Kind][number], boolean>>;
 }
 
 export interface PieceNode extends SceneNode<'PIECE'> {
   pins: readonly SceneNode<'PIN'>[];
 }
 
-export interface ColliderNode extends SceneNode<'COLLIDER'> {
-  invisible: boolean;
-}
+export type ColliderNode = SceneNode<'COLLIDER'>;
 
 /** The root may itself be a piece, and have a collider. Those come first. */
 export interface RootNode extends SceneNode<'SIM'> {
@@ -36,12 +37,15 @@ export interface RootNode extends SceneNode<'SIM'> {
 }
 
 type PieceAttributes = PieceNode['attributes'];
+type TimingAttributes = Attributes<Pick<Tables['PIN'], 'duration' | 'timeline'>>;
 type FileAttributes = Attributes<Pick<Tables['PIECE'], 'units' | 'up' | 'src' | 'mesh'>>;
 
 /** What each piece and collider takes from around it. */
 interface Scope {
   root: PieceAttributes;
   toUrl: (address: string) => string;
+  /** Takes a message for each thing that has no effect where it is. */
+  faults: string[];
 }
 
 const NONE: Vector = [0, 0, 0];
@@ -59,6 +63,7 @@ function fabricOf(own: PieceAttributes, root: PieceAttributes): Fabric {
     bendStiffness: given('bendStiffness') ?? preset.bendStiffness,
     friction: given('friction') ?? preset.friction,
     damping: given('damping') ?? preset.damping,
+    crease: given('crease') ?? preset.crease,
   };
 }
 
@@ -76,29 +81,76 @@ function fileOf(node: PieceNode | ColliderNode, { root, toUrl }: Scope): FileSou
   };
 }
 
-function pinsOf({ attributes, pins }: PieceNode): Pin[] {
-  const children = pins.map(({ attributes: pin }) => ({
-    at: pin.value('at'),
-    offset: pin.value('offset'),
-    rotation: pin.value('rotation'),
-  }));
+/** There are none unless a list has several values. */
+function keyframesOf(
+  node: ColliderNode | SceneNode<'PIN'>,
+  lists: Pick<Keyframes, 'positions' | 'rotations' | 'owner'>,
+  { faults }: Scope,
+): Keyframes | undefined {
+  const attributes = node.attributes as unknown as TimingAttributes;
+  const [loops, followsScroll] = [
+    Boolean(node.flags.loop),
+    attributes.value('timeline') === 'scroll',
+  ];
+  const hasList = lists.positions.length + lists.rotations.length > 2;
+  if (!hasList && (loops || followsScroll || attributes.given('duration'))) {
+    faults.push(
+      'duration, loop and timeline are ignored without values between semicolons, as in "0 0 0; 0 1 0".',
+    );
+  }
+  if (loops && followsScroll) faults.push('loop is ignored with timeline="scroll".');
+  return hasList
+    ? { ...lists, duration: attributes.value('duration'), loops, followsScroll }
+    : undefined;
+}
+
+function pinOf(node: SceneNode<'PIN'>, scope: Scope): Pin {
+  const { attributes: own, flags } = node;
+  const [at, positions, rotations] = [own.value('at'), own.value('offset'), own.value('rotation')];
+  const owner = at.map(({ text }) => text).join();
+  const keyframes = keyframesOf(node, { positions, rotations, owner }, scope);
+  return { at, offset: positions[0], rotation: rotations[0], keyframes, grabs: flags.grab };
+}
+
+function pinsOf({ attributes, pins }: PieceNode, scope: Scope): Pin[] {
+  const children = pins.map((pin) => pinOf(pin, scope));
   const all = [{ at: attributes.value('pin'), offset: NONE, rotation: NONE }, ...children];
   return all.filter(({ at }) => at.length > 0);
+}
+
+function appearanceOf(own: PieceAttributes, { root, toUrl, faults }: Scope): Appearance {
+  const [texture, normalMap, print, backPrint] = (
+    ['texture', 'normalMap', 'print', 'backPrint'] as const
+  )
+    .map((name) => own.given(name))
+    .map((address) => address && toUrl(address));
+  const textureSize = own.given('textureSize');
+  if (textureSize && !texture && !normalMap) {
+    faults.push('texture-size is ignored without a texture or a normal-map.');
+  }
+  return {
+    ...{ texture, normalMap, textureSize, print, backPrint },
+    preset: own.given('fabric') ?? root.value('fabric'),
+    detail: own.given('detail') ?? root.value('detail'),
+    color: own.given('color'),
+    roughness: own.given('roughness'),
+    sheen: own.given('sheen'),
+  };
 }
 
 /** A `src` wins over a `shape`. With neither, there is no piece. */
 function pieceOf(node: PieceNode, scope: Scope): [Piece, PieceSettings] | undefined {
   const { id, attributes: own } = node;
-  const { root, toUrl } = scope;
+  const { root } = scope;
   const file = fileOf(node, scope);
   if (!file && !own.given('shape')) return undefined;
   const edge = own.given('edgeLength') ?? root.value('edgeLength');
-  const texture = own.given('texture');
+  const appearance = appearanceOf(own, scope);
   return [
     {
       id,
       source: file
-        ? { ...file, edgeLength: edge }
+        ? { ...file, edgeLength: edge, isCarried: appearance.detail === 'file' }
         : { kind: 'sheet', size: own.value('size'), edgeLength: edge === 'source' ? 'auto' : edge },
       transform: {
         scale: own.value('scale'),
@@ -109,26 +161,27 @@ function pieceOf(node: PieceNode, scope: Scope): [Piece, PieceSettings] | undefi
     {
       fabric: fabricOf(own, root),
       thickness: own.given('thickness') ?? root.value('thickness'),
-      pins: pinsOf(node),
-      color: own.given('color'),
-      texture: texture && toUrl(texture),
+      pins: pinsOf(node, scope),
+      ...appearance,
     },
   ];
 }
 
 function colliderOf(node: ColliderNode, scope: Scope): [Collider, ColliderSettings] | undefined {
-  const { id, attributes: own, invisible } = node;
+  const { id, attributes: own, flags } = node;
+  const [positions, rotations] = [own.value('position'), own.value('rotation')];
   const kind = own.given('shape');
   const source = fileOf(node, scope) ?? (kind && { kind, size: own.value('size') });
   return (
     source && [
       { id, source, scale: own.value('scale') },
       {
-        position: own.value('position'),
-        rotation: own.value('rotation'),
+        position: positions[0],
+        rotation: rotations[0],
+        keyframes: keyframesOf(node, { positions, rotations }, scope),
         friction: own.value('friction'),
         color: own.given('color'),
-        invisible,
+        invisible: Boolean(flags.invisible),
       },
     ]
   );
@@ -147,14 +200,14 @@ function shorthandColliderOf(
   ];
 }
 
-/** `toUrl` makes an address absolute. `hasStrayPin` says that the root has a pin, but no cloth of its own. */
+/** `toUrl` makes an address absolute. `faults` name what is ignored, since it has no effect where it is. */
 export function resolveScene(
   root: RootNode,
   toUrl: Scope['toUrl'],
-): ResolvedScene & { hasStrayPin: boolean } {
+): ResolvedScene & Pick<Scope, 'faults'> {
   const { attributes } = root;
   const rootPiece = root as unknown as PieceNode;
-  const scope = { root: rootPiece.attributes, toUrl };
+  const scope: Scope = { root: rootPiece.attributes, toUrl, faults: [] };
   const ownPiece = pieceOf(rootPiece, scope);
   const pieces = [ownPiece, ...root.pieces.map((node) => pieceOf(node, scope))].filter(
     (piece) => piece !== undefined,
@@ -163,6 +216,11 @@ export function resolveScene(
     shorthandColliderOf(root, scope),
     ...root.colliders.map((node) => colliderOf(node, scope)),
   ].filter((collider) => collider !== undefined);
+  if (!ownPiece && root.pieces.length > 0 && pinsOf(rootPiece, scope).length > 0) {
+    scope.faults.push('A pin is ignored. It belongs in or on the piece that it holds.');
+  }
+  // As in <model-viewer>, these words stand for the light that is built in.
+  const panorama = attributes.given('environmentImage')?.replace(/^(neutral|legacy)$/, '');
   return {
     scene: { pieces: pieces.map(([piece]) => piece), colliders: colliders.map(([shape]) => shape) },
     settings: {
@@ -179,7 +237,12 @@ export function resolveScene(
       coupling: attributes.value('coupling'),
       remesh: attributes.value('remesh') === 'auto',
       view: attributes.value('view'),
+      settle: attributes.value('settle'),
+      exposure: attributes.value('exposure'),
+      shadowIntensity: attributes.value('shadowIntensity'),
+      environment: panorama ? toUrl(panorama) : undefined,
+      variant: attributes.given('variantName'),
     },
-    hasStrayPin: !ownPiece && root.pieces.length > 0 && pinsOf(rootPiece).length > 0,
+    faults: [...new Set(scope.faults)],
   };
 }

@@ -1,6 +1,6 @@
 /** The plain data that describes a scene. Everything is in metres, seconds and kilograms. */
 import type { Vector } from '../geometry/vector.ts';
-import { FABRICS, type Fabric } from './fabrics.ts';
+import { FABRICS, type Fabric, type FabricName } from './fabrics.ts';
 
 export const METRES_PER_UNIT = { m: 1, dm: 0.1, cm: 0.01, mm: 0.001, in: 0.0254 } as const;
 export type Unit = keyof typeof METRES_PER_UNIT;
@@ -26,6 +26,8 @@ export interface FileSource {
   up: 'y' | 'z';
   /** What a piece is resampled to. A collider has none. */
   edgeLength?: number | 'auto' | 'fit' | 'source';
+  /** Its own triangles are drawn, so they are kept, and its trims need not be simulated. */
+  isCarried?: boolean;
   /** It needs no clean-up. */
   isClean?: boolean;
 }
@@ -72,28 +74,61 @@ export interface Scene {
   colliders: readonly Collider[];
 }
 
+/** The values that a pin or a collider passes through, at even times. Either list may have just one. */
+export interface Keyframes {
+  positions: readonly Vector[];
+  rotations: readonly Vector[];
+  /** Seconds for the whole list. Scrolling takes at least as long. */
+  duration: number;
+  loops: boolean;
+  followsScroll: boolean;
+  /** Tells it from a like list of another pin. */
+  owner?: string;
+}
+
 /** Turns its vertices about their centre at rest, and then moves them. */
 export interface Pin {
   at: readonly Selector[];
   rotation: Vector;
   offset: Vector;
+  /** With these, `rotation` and `offset` are their first values. */
+  keyframes?: Keyframes;
+  /** It takes its vertices where they are when it is added, or when the cloth has settled. */
+  grabs?: boolean;
 }
 
-export interface PieceSettings {
+export type Detail = 'simulated' | 'smooth' | 'file';
+
+/** What the page says of how a piece is drawn. Pictures go by their addresses. */
+export interface Appearance {
+  /** The fabric whose look it has, where its file gives it no material. */
+  preset?: FabricName;
+  detail?: Detail;
+  /** Linear RGB. */
+  color?: Vector;
+  texture?: string;
+  normalMap?: string;
+  /** The width of one repeat of those two. */
+  textureSize?: number;
+  print?: string;
+  backPrint?: string;
+  roughness?: number;
+  sheen?: number;
+}
+
+export interface PieceSettings extends Appearance {
   fabric: Fabric;
   /** The gap between layers. */
   thickness: number | 'auto';
   pins: readonly Pin[];
-  /** Linear RGB. */
-  color?: Vector;
-  /** The address of an image. */
-  texture?: string;
 }
 
 export interface ColliderSettings extends Placement {
   friction: number;
   color?: Vector;
   invisible: boolean;
+  /** With these, `rotation` and `position` are their first values. */
+  keyframes?: Keyframes;
 }
 
 /** What can change while the cloth runs. */
@@ -114,6 +149,13 @@ export interface Settings {
   /** Whether edges are split and merged while running. */
   remesh: boolean;
   view: 'shaded' | 'wireframe' | 'strain' | 'contacts';
+  /** Seconds that the cloth is given to drape before it starts. */
+  settle: number | 'auto';
+  exposure: number;
+  shadowIntensity: number;
+  /** The address of a panorama. */
+  environment?: string;
+  variant?: string;
 }
 
 /** What markup or a description comes to, with every default filled in. */
@@ -127,7 +169,9 @@ export const IDENTITY: Transform = { scale: [1, 1, 1], rotation: [0, 0, 0], posi
 export const COLLIDER_FRICTION = 0.5;
 
 export const DEFAULT_SETTINGS: Settings = {
-  pieces: [{ fabric: FABRICS.cotton, thickness: 'auto', pins: [] }],
+  pieces: [
+    { fabric: FABRICS.cotton, preset: 'cotton', detail: 'simulated', thickness: 'auto', pins: [] },
+  ],
   colliders: [],
   gravity: [0, -9.81, 0],
   wind: [0, 0, 0],
@@ -140,7 +184,13 @@ export const DEFAULT_SETTINGS: Settings = {
   coupling: 1,
   remesh: true,
   view: 'shaded',
+  settle: 0,
+  exposure: 1,
+  shadowIntensity: 1,
 };
+
+export const hasCrease = ({ pieces }: Settings): boolean =>
+  pieces.some(({ fabric }) => fabric.crease > 0);
 
 /** The most that `collisionSteps`, `softIterations` and `hardIterations` can be. */
 export const MOST_ITERATIONS = 100;

@@ -41,11 +41,16 @@ const oneOf = <Word extends string>(fallback: Word | '', ...words: Word[]) =>
   attribute(fallback, parse.keyword(...words), `one of ${words.join(', ')}`);
 
 const MOST_FRICTION = 100;
+const MOST_SETTLING = 60;
 const positiveLength = parse.where(parse.length, (value) => value > 0);
 const factor = parse.where(parse.number, (value) => value !== 0);
 const address = wordy((text) => text.trim(), 'an address');
 const lengths = attribute([0, 0, 0], parse.vector(parse.length), 'three lengths');
 const angles = attribute([0, 0, 0], parse.vector(parse.angle), 'three angles');
+const SEVERAL = ', or several such between semicolons';
+const listedLengths = attribute([0, 0, 0], parse.values(lengths.read), lengths.expected + SEVERAL);
+const listedAngles = attribute([0, 0, 0], parse.values(angles.read), angles.expected + SEVERAL);
+const share = numeric('', 0, 1, parse.share);
 const selection = wordy(
   selectors,
   'selectors such as top, top-left, box(…) or vertices(…)',
@@ -62,6 +67,17 @@ const BODY = {
   position: lengths,
   rotation: angles,
   scale: attribute(1, parse.vector(factor, true), 'one number or three, none of them zero'),
+};
+
+/** What times the lists of pins and colliders. */
+const TIMING = {
+  duration: attribute(
+    1,
+    parse.where(parse.time, (value) => value > 0),
+    'seconds above zero',
+    true,
+  ),
+  timeline: oneOf('time', 'time', 'scroll'),
 };
 
 const PIECE = {
@@ -93,18 +109,29 @@ const PIECE = {
   bendStiffness: numeric('', 0, 1000),
   friction: numeric('', 0, MOST_FRICTION),
   damping: numeric('', 0, 10_000),
+  crease: share,
   pin: selection,
+  detail: oneOf('simulated', 'simulated', 'smooth', 'file'),
   texture: address,
+  normalMap: address,
+  textureSize: attribute('', positiveLength, 'a length above zero'),
+  print: address,
+  backPrint: address,
+  roughness: share,
+  sheen: share,
 };
 
 const COLLIDER = {
   ...BODY,
+  ...TIMING,
+  position: listedLengths,
+  rotation: listedAngles,
   shape: oneOf('', 'sphere', 'box', 'capsule'),
   friction: numeric(COLLIDER_FRICTION, 0, MOST_FRICTION),
   size: attribute([1, 1, 1], parse.extents(positiveLength), 'one, two or three lengths above zero'),
 };
 
-const PIN = { at: selection, offset: lengths, rotation: angles };
+const PIN = { at: selection, offset: listedLengths, rotation: listedAngles, ...TIMING };
 
 const SIM = {
   ...PIECE,
@@ -129,6 +156,21 @@ const SIM = {
   coupling: numeric(defaults.coupling, 0, 1),
   remesh: oneOf('auto', 'auto', 'off'),
   view: oneOf('shaded', 'shaded', 'wireframe', 'strain', 'contacts'),
+  settle: attribute(
+    0,
+    parse.either(parse.keyword('auto'), parse.between(0, MOST_SETTLING, parse.time)),
+    `auto, or seconds from 0 to ${MOST_SETTLING}`,
+    true,
+  ),
+  exposure: numeric(defaults.exposure, 0, 1000),
+  shadowIntensity: numeric(defaults.shadowIntensity, 0, 2),
+  environmentImage: address,
+  variantName: wordy((text) => text, 'a name'),
+  fieldOfView: attribute(
+    'auto',
+    parse.either(parse.keyword('auto'), parse.between(1, 120, parse.angle)),
+    'auto, or an angle from 1 to 120 degrees',
+  ),
   cameraOrbit: attribute(
     'auto auto auto',
     orbit,
@@ -139,6 +181,14 @@ const SIM = {
   poster: address,
   loading: oneOf('auto', 'auto', 'lazy', 'eager'),
 };
+
+/** The attributes that are on or off, and bear on the scene. */
+export const FLAGS = {
+  SIM: [],
+  PIECE: [],
+  PIN: ['grab', 'loop'],
+  COLLIDER: ['invisible', 'loop'],
+} as const;
 
 /** The element has the browser read colours, which costs no code. The engine brings a parser. */
 export function tablesWith(readColor: parse.Parser<Vector>) {

@@ -28,6 +28,9 @@ export const number = quantity();
 /** In metres. */
 export const length = quantity(METRES_PER_UNIT);
 
+/** In seconds. */
+export const time = quantity({ s: 1, ms: 0.001 });
+
 /** In degrees. */
 export const angle = quantity({ deg: 1, '°': 1, rad: 180 / Math.PI });
 
@@ -106,6 +109,14 @@ function tuple(count: number, parse: Parser<number>, repeat: boolean): Parser<re
 
 export const vector = (parse: Parser<number>, repeat = false) =>
   tuple(3, parse, repeat) as Parser<Vector>;
+
+/** One value, or several between semicolons, as SVG's `values` has them. A last semicolon is allowed. */
+export const values =
+  <T>(parse: Parser<T>): Parser<T[]> =>
+  (text) => {
+    const all = text.replace(/;\s*$/, '').split(';').map(parse);
+    return all.every((value) => value !== undefined) ? all : undefined;
+  };
 
 /** Three extents. One stands for all, and two for a width and a height, as of an upright capsule. */
 export const extents = (parse: Parser<number>): Parser<Vector> =>

@@ -20,6 +20,12 @@ export interface Viewing {
   isTimestepSet: boolean;
   orbit: Orbit;
   target: Target;
+  /** Vertical, in degrees. */
+  fieldOfView: number | 'auto';
+  /** Whether the camera goes round by itself. */
+  rotates: boolean;
+  /** How far the element is on its way through the viewport, from 0 to 1. */
+  scroll: number;
 }
 
 export const DEFAULT_VIEWING: Viewing = {
@@ -28,6 +34,9 @@ export const DEFAULT_VIEWING: Viewing = {
   isTimestepSet: false,
   orbit: ['auto', 'auto', 'auto'],
   target: ['auto', 'auto', 'auto'],
+  fieldOfView: 'auto',
+  rotates: false,
+  scroll: 0,
 };
 
 /** Rightwards and upwards. A place in the picture goes from −1 to 1 each way. */

@@ -11,6 +11,7 @@ import { readBuffer } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import type { ColliderSettings } from '../scene/scene.ts';
+import { Timelines } from '../scene/timelines.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
 import type { Forest } from './forest.ts';
 
@@ -32,6 +33,7 @@ export class Colliders {
     private readonly cloth: GpuCloth,
     readonly shapes: readonly ColliderShape[],
     { forest, trees }: Forest,
+    private readonly timelines = new Timelines(),
   ) {
     const { memory } = cloth;
     this.#trees = trees;
@@ -43,10 +45,14 @@ export class Colliders {
 
   /** Where the page wants them. */
   get goals(): Pose[] {
-    return this.#settings.map(({ rotation, position }) => ({
-      rotation: quaternionOf(rotation),
-      position: subtract(position, this.cloth.cloth.origin),
-    }));
+    return this.#settings.map((settings) => {
+      const { keyframes } = settings;
+      const { rotation, position } = keyframes ? this.timelines.placementOf(keyframes) : settings;
+      return {
+        rotation: quaternionOf(rotation),
+        position: subtract(position, this.cloth.cloth.origin),
+      };
+    });
   }
 
   configure(settings: readonly ColliderSettings[]): void {
@@ -59,9 +65,11 @@ export class Colliders {
     this.#send(poses, this.goals);
   }
 
-  /** Has the next time step take them a `share` of their way. Returns how far one is to go, at most. */
+  /** Has the next time step take them a `share` of their way, or along their lists. Returns how far one is to go, at most. */
   advance(share: number): number {
-    const wanted = this.goals.map((goal, c) => poseBetween(this.#lastGoals[c], goal, share));
+    const wanted = this.goals.map((goal, c) =>
+      poseBetween(this.#lastGoals[c], goal, this.#settings[c].keyframes ? 1 : share),
+    );
     return this.#send(wanted, wanted);
   }
 

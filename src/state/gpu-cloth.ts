@@ -7,16 +7,20 @@ import { readBuffer, type Memory, type ReadOnlyBuffer } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import {
   packStruct,
+  padVectors,
   StructArray,
   unpadVectors,
   type Layout,
   type StructValues,
 } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
+import { same } from '../scene/scene.ts';
+import type { Grabbed } from './pins.ts';
 import { indicesOf, type Records } from './rest-shape.ts';
 import {
   checkRoom,
   countsOf,
+  GRABBED,
   mostThreadsOn,
   sidesSize,
   sizesOf,
@@ -42,7 +46,6 @@ type AllBuffers = Named<
   | keyof ReturnType<typeof sizesOf>
   | 'world'
   | 'fabrics'
-  | 'pins'
   | 'poses'
   | 'ledger'
   | 'handedOut'
@@ -90,6 +93,7 @@ export class GpuCloth {
   #densities: unknown[] = [];
   #marks: Record<keyof typeof gpu.MarkLayout.fields, ArrayLike<number>> = {
     pin: [],
+    grabs: [],
     tangled: [],
     buried: [],
   };
@@ -117,7 +121,6 @@ export class GpuCloth {
       ...writable(sized),
       world: memory.uniform('world', gpu.WorldLayout.size),
       fabrics: memory.uniform('fabrics', gpu.PIECES * gpu.FabricLayout.size),
-      pins: memory.storage('pins', gpu.PINS * gpu.PinLayout.size),
       poses: memory.storage('poses', gpu.COLLIDERS * gpu.PoseLayout.size, GPUBufferUsage.UNIFORM),
     };
   }
@@ -195,7 +198,7 @@ export class GpuCloth {
     for (let i = 0; i < motions.length; i++) {
       motions.set(i, { position: pointAt(positions, i), velocity: pointAt(velocities, i) });
     }
-    for (const name of ['vertices', 'triangles', 'facets'] as const) {
+    for (const name of ['vertices', 'triangles'] as const) {
       this.#write(name, records[name].bytes);
     }
     this.#write('motions', motions.bytes);
@@ -230,9 +233,13 @@ export class GpuCloth {
     this.#write('pins', table);
   }
 
-  /** Says which pin holds each loaded vertex. */
-  setPinOwners(pin: Uint16Array): void {
-    this.#marks = { ...this.#marks, pin };
+  /** Says which pin holds each loaded vertex, and where those that grab have taken theirs. */
+  setPinOwners(pin: Uint16Array, grabbed?: Grabbed): void {
+    this.#marks = { ...this.#marks, pin, grabs: grabbed?.flags ?? [] };
+    if (grabbed) {
+      this.#resize({ hasGrabs: true });
+      this.memory.device.queue.writeBuffer(this.#buffers.pins, GRABBED, padVectors(grabbed.places));
+    }
     this.#rebuildNow();
   }
 
@@ -269,12 +276,11 @@ export class GpuCloth {
   }
 
   async readRecords(): Promise<Records> {
-    const [vertices, triangles, facets] = await Promise.all([
+    const [vertices, triangles] = await Promise.all([
       this.readVertices(),
       this.#read('triangles', gpu.TriangleLayout),
-      this.#read('facets', gpu.FacetLayout),
     ]);
-    return { vertices, triangles, facets };
+    return { vertices, triangles };
   }
 
   readMotions() {
@@ -291,7 +297,7 @@ export class GpuCloth {
     this.#needs = { ...this.#needs, ...needs };
     this.slots = slotsFor(countsOf(this.cloth), this.#needs);
     this.setWorld({});
-    if (this.slots.spare === before.spare && this.slots.contacts === before.contacts) return;
+    if (same(this.slots, before)) return;
     const resized = this.#resized(this.#buffers, sizesOf);
     this.#buffers = { ...this.#buffers, ...resized, ...writable(resized) };
     for (const follow of this.#followers) follow();
@@ -321,8 +327,9 @@ export class GpuCloth {
 
   #writeMarks(): void {
     const marks = new StructArray(gpu.MarkLayout, this.slots.vertices);
-    const { pin, tangled, buried } = this.#marks;
-    marks.setColumn('pin', pin).setColumn('tangled', tangled).setColumn('buried', buried);
+    const { pin, grabs, tangled, buried } = this.#marks;
+    marks.setColumn('pin', pin).setColumn('grabs', grabs);
+    marks.setColumn('tangled', tangled).setColumn('buried', buried);
     this.#write('marks', marks.bytes);
   }
 

@@ -1,11 +1,5 @@
 /** Packs a cloth's rest shape into the structs of `shaders/state`. The GPU derives the adjacency. */
-import {
-  FacetLayout,
-  MAX_DISPLACEMENT,
-  PARTS,
-  TriangleLayout,
-  VertexLayout,
-} from '../generated/shaders.ts';
+import { MAX_DISPLACEMENT, PARTS, TriangleLayout, VertexLayout } from '../generated/shaders.ts';
 import { cornersOf, triangleArea } from '../geometry/surface.ts';
 import {
   addScaled,
@@ -23,7 +17,6 @@ import {
 import { isPause, within, type Work } from '../geometry/work.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
-import { packColor } from '../mesh/attributes.ts';
 
 /** How far a collision step may carry a vertex, for a piece or for the finest of a cloth. */
 export const maxDisplacementOf = ({ medianEdge }: { medianEdge: number }): number =>
@@ -33,7 +26,6 @@ export const maxDisplacementOf = ({ medianEdge }: { medianEdge: number }): numbe
 export interface Records {
   vertices: StructArray<typeof VertexLayout>;
   triangles: StructArray<typeof TriangleLayout>;
-  facets: StructArray<typeof FacetLayout>;
 }
 
 function* packVertices(cloth: Cloth, spare: number): Work<Records['vertices']> {
@@ -82,7 +74,6 @@ function azimuthOf(corners: readonly Vector[], k: number, isReversed: boolean): 
 export function* packRecords(cloth: Cloth, spare: number): Work<Records> {
   const count = cloth.indices.length / 3;
   const triangles = new StructArray(TriangleLayout, count + 2 * spare);
-  const facets = new StructArray(FacetLayout, triangles.length);
   for (let t = 0; t < count; t++) {
     if (isPause(t)) yield (0.85 * t) / count;
     const piece = cloth.pieceOf[cloth.indices[3 * t]];
@@ -104,21 +95,13 @@ export function* packRecords(cloth: Cloth, spare: number): Work<Records> {
       corners: indices,
       area,
       fabric: piece,
+      origin: t,
       azimuths: [0, 1, 2].map((k) => azimuthOf(corners, k, isReversed(k))),
       warp: slopes.map((slope) => dot(slope, warp) / (2 * area)),
       weft: slopes.map((slope) => dot(slope, weft) / (2 * area)),
     });
-    const colorAt = (k: number) =>
-      attributes.colors ? pointAt(attributes.colors, 3 * n + k) : [1, 1, 1];
-    facets.set(t, {
-      uvs,
-      colors: [0, 1, 2].map((k) => packColor(colorAt(k))),
-      piece,
-      material: attributes.materials[n],
-      smoothing: attributes.smoothing[n],
-    });
   }
-  return { vertices: yield* within(0.85, 1, packVertices(cloth, spare)), triangles, facets };
+  return { vertices: yield* within(0.85, 1, packVertices(cloth, spare)), triangles };
 }
 
 /** The corners of the triangle slots that are filled. */

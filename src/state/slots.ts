@@ -17,15 +17,20 @@ export interface Slots {
   stencils: number;
   contacts: number;
   colliderContacts: number;
+  /** The places at which pins have grabbed vertices. */
+  grabbed: number;
 }
 
 export interface Needs {
   spare: number;
   contacts: number;
   hasColliders: boolean;
+  hasGrabs?: boolean;
 }
 
 const FEWEST_CONTACTS = 256;
+/** Where the grabbed places start in the buffer of the pins. */
+export const GRABBED = gpu.PINS * gpu.PinLayout.size;
 
 /** How many things a mesh has as it is loaded. */
 type Counts = Pick<Slots, 'vertices' | 'triangles' | 'edges' | 'hinges'>;
@@ -38,7 +43,10 @@ export const countsOf = ({ positions, indices, topology }: Cloth): Counts => ({
 });
 
 /** A split adds a vertex, and at most two triangles, three edges and three hinges. */
-export function slotsFor(loaded: Counts, { spare, contacts, hasColliders }: Needs): Slots {
+export function slotsFor(
+  loaded: Counts,
+  { spare, contacts, hasColliders, hasGrabs }: Needs,
+): Slots {
   const vertices = loaded.vertices + spare;
   const triangles = loaded.triangles + 2 * spare;
   const edges = loaded.edges + 3 * spare;
@@ -50,6 +58,7 @@ export function slotsFor(loaded: Counts, { spare, contacts, hasColliders }: Need
     stencils: 4 * hinges,
     contacts: Math.max(contacts, Math.ceil(vertices / 8), FEWEST_CONTACTS),
     colliderContacts: hasColliders ? colliderContacts : 0,
+    grabbed: hasGrabs ? loaded.vertices : 1,
   };
 }
 
@@ -61,7 +70,6 @@ export const sizesOf = (slots: Slots) => ({
   vertices: slots.vertices * gpu.VertexLayout.size,
   links: slots.links * 4,
   triangles: slots.triangles * gpu.TriangleLayout.size,
-  facets: slots.triangles * gpu.FacetLayout.size,
   sides: slots.spare > 0 ? sidesSize(slots) : 0,
   hinges: slots.hinges * gpu.HingeLayout.size,
   stencils: slots.stencils * gpu.AcrossLayout.size,
@@ -70,6 +78,7 @@ export const sizesOf = (slots: Slots) => ({
   chains: slots.vertices * 4,
   motions: slots.vertices * gpu.MotionLayout.size,
   positions: slots.vertices * 16,
+  pins: GRABBED + slots.grabbed * 16,
   contacts: slots.contacts * gpu.ContactLayout.size,
   touches: slots.vertices * gpu.TouchesLayout.size,
   colliderContacts: slots.colliderContacts * gpu.ColliderContactLayout.size,

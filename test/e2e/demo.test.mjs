@@ -90,7 +90,7 @@ describe('the demo', () => {
     await press('Copy the markup');
     await showing('#outcome', 'copied');
     const copied = await page.evaluate('navigator.clipboard.readText()');
-    for (const part of ['fabric="silk"', 'wind="9.6 0 2.8"', 'view="contacts"', '"flag.png"']) {
+    for (const part of ['fabric="silk"', 'wind="9.6 0 2.8"', 'view="contacts"', '"flag.svg"']) {
       assert.ok(copied.includes(part), `${part} in ${copied}`);
     }
     assert.doesNotMatch(copied, /blob:|density/);
@@ -151,6 +151,7 @@ describe('the demo', () => {
     for (const [name, about] of [
       ['Curtains', 'velvet'],
       ['Tablecloth', 'gingham'],
+      ['Unveiling', 'porcelain'],
       ['Three fabrics', 'silk'],
       ['Knot', 'reef'],
     ]) {

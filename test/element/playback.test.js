@@ -16,6 +16,7 @@ describe('<cloth-sim>', () => {
       triangles: 2,
       sourceTriangles: 3,
       intersections: 0,
+      variants: [],
     });
     expect(seen.load).to.deep.equal([detail]);
     const fractions = seen.progress.map(({ fraction }) => fraction);

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { shirt } from '../../bench/formats/garments.mjs';
-import { mount, next, rejectionOf, SMALL_SHEET, urlOf } from '../support/element.js';
+import { mount, next, objOf, rejectionOf, SMALL_SHEET, urlOf } from '../support/element.js';
 import { pointsOf } from '../support/meshes.js';
 import { meanEdge } from '../support/resample.js';
 
@@ -51,12 +51,7 @@ describe('edge-length on a file', () => {
   it('leaves another element drawing while a shirt is prepared', async () => {
     const other = mount(`${SMALL_SHEET} pin="top" wind="3 0 1"`);
     await other.element.ready;
-    const { positions, indices } = shirt(30_000);
-    const lines = [
-      ...pointsOf(positions).map((point) => `v ${point.join(' ')}`),
-      ...pointsOf(indices).map((corners) => `f ${corners.map((i) => i + 1).join(' ')}`),
-    ];
-    const { element } = mount(`src="${urlOf(lines.join('\n'))}" edge-length="3cm" paused`);
+    const { element } = mount(`src="${objOf(shirt(30_000))}" edge-length="3cm" paused`);
     const steps = new Set();
     element.addEventListener('progress', ({ detail }) => {
       if (detail.stage === 'resample') steps.add(other.seen.frame.at(-1).step);

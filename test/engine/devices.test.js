@@ -66,18 +66,23 @@ describe('a device in compatibility mode', () => {
       edgeLength: 0.03,
       pin: 'top',
       wind: [1, 0, 3],
+      detail: 'smooth',
+      crease: 0.5,
     };
     const draw = async (simulation) => {
       const [drawable, renderer] = [
-        new Drawable(simulation),
+        new Drawable(simulation, new AbortController().signal),
         await Renderer.create(small, 'rgba8unorm'),
       ];
-      drawable.updateMaterials(simulation.settings, new Map());
+      const { settings } = simulation;
+      await drawable.prepare(settings, expect.fail);
       const usage = GPUTextureUsage.RENDER_ATTACHMENT;
       const target = small.createTexture({ size: [8, 8], format: 'rgba8unorm', usage });
       const bounds = { box: { low: [-1, -1, -1], high: [1, 1, 1] }, floor: -1 };
       const lens = { toScreen: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], eye: [0, 0, 1] };
-      await checked(small, () => renderer.draw(target, { drawable, bounds, lens }));
+      await checked(small, () =>
+        renderer.draw(target, { drawable, settings, textureAt() {}, bounds, lens }),
+      );
     };
     const positions = await positionsAfter(10, small, flag, draw);
     small.destroy();

@@ -82,6 +82,27 @@ for (const format of ['glb', 'obj']) {
         expect(rounded(back.uvs.subarray(0, 6))).to.deep.equal([2, 0, 2, 0.5, 0.5, 0]);
     });
 
+    it('has a texture at its real size, the roughness and sheen of the page, and its variant', async () => {
+      const flat = FOLD.uvs.map((x) => 0.2 * x);
+      const variants = new Map([['red', { ...PLAIN, color: [1, 0, 0] }]]);
+      const look = {
+        texture: blobUrl(picture.bytes),
+        textureSize: 0.05,
+        roughness: 0.25,
+        sheen: 1,
+      };
+      const meshes = [
+        { ...FOLD, flat },
+        { ...FOLD, palette: [{ ...PLAIN, variants }] },
+      ];
+      const [sized, varied] = await roundTrip(meshes, [look], { variant: 'red' });
+      const { maps, roughness, sheen } = materialOf(sized);
+      const repeats = (maps.color.transform?.scale[0] ?? 1) * (sized.uvs[2] - sized.uvs[0]);
+      expect(repeats, 'in 10 cm').to.be.closeTo(2, 1e-5);
+      expect([roughness, sheen.color]).to.deep.equal([0.25, [1, 1, 1]]);
+      expect(materialOf(varied).color).to.deep.equal([1, 0, 0]);
+    });
+
     it("takes the page's colour and texture over the file's", async () => {
       const old = { picture: { ...picture, bytes: await quarters('image/jpeg') }, wrap: CLAMPED };
       const mesh = {

@@ -15,8 +15,8 @@ export const materialOf = ({ palette, materials }, t = 0) => palette[materials[t
 /** What is read from the export of `meshes`, piece by piece. */
 export const roundTripThrough =
   (format) =>
-  async (meshes, pieces = []) => {
-    const blob = await exportDrape(meshes, { pieces }, format);
+  async (meshes, pieces = [], settings = {}) => {
+    const blob = await exportDrape(meshes, { pieces, ...settings }, format);
     if (format === 'glb') expect(await validationErrors(await bytesOf(blob))).to.deep.equal([]);
     const url = URL.createObjectURL(blob);
     const wanted = meshes.map((_, p) => ({ url, names: [`piece-${p + 1}`] }));

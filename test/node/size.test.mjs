@@ -7,12 +7,12 @@ import * as matrices from 'wgpu-matrix';
 import { filesIn } from '../../scripts/fingerprint.mjs';
 import { compile } from '../../scripts/plugins.mjs';
 
-test('dist/cloth-sim.js is at most 120 kB gzipped, with its worker', (t) => {
+test('dist/cloth-sim.js is at most 140 kB gzipped, with its worker', (t) => {
   const script = readFileSync('dist/cloth-sim.js', 'utf8');
   assert.match(script, /createComputePipelineAsync/);
   const { length } = gzipSync(script);
   t.diagnostic(`${length} bytes`);
-  assert.ok(length <= 120_000, `It is ${length} bytes.`);
+  assert.ok(length <= 140_000, `It is ${length} bytes.`);
 });
 
 test('pruning wgpu-matrix keeps each function that the source calls, and drops others', async () => {

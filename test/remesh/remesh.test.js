@@ -7,6 +7,7 @@ import { surfaceArea } from '../../src/geometry/surface.ts';
 import { readBuffer } from '../../src/gpu/memory.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
+import { readDrape } from '../../src/state/drape.ts';
 import { device, readStructs, run, scripted, simulate } from '../support/gpu.js';
 import { deformed, joined, randomFrom, shaken, sheet, surfaceOf } from '../support/meshes.js';
 
@@ -99,7 +100,7 @@ describe('remeshing', () => {
     );
     expect(surfaceArea({ ...state, positions: state.restPositions })).to.be.closeTo(0.01, 1e-8);
 
-    const { vertices, triangles, facets } = await simulation.gpuCloth.readRecords();
+    const { vertices, triangles } = await simulation.gpuCloth.readRecords();
     for (let t = 0; t < triangles.length; t++) {
       if (triangles.get(t, 'area') === 0) continue;
       const corners = triangles.vector(t, 'corners').map((i) => vertices.vector(i, 'rest'));
@@ -107,10 +108,19 @@ describe('remeshing', () => {
         sum(corners.map((p, k) => triangles.get(t, 'warp', k) * p[axis])),
       );
       expect(v.distance(warp, [0, 1, 0]), 'the warp at rest').to.be.below(1e-4);
-      for (let n = 0; n < 6; n++) {
-        expect(facets.get(t, 'uvs', n)).to.be.closeTo(10 * corners[n >> 1][n % 2] + 0.5, 1e-5);
-      }
     }
+    const [{ indices, uvs }] = await readDrape(
+      simulation.gpuCloth,
+      [{}],
+      new AbortController().signal,
+    );
+    expect(indices).to.have.length(state.indices.length);
+    uvs.forEach((value, n) => {
+      expect(value).to.be.closeTo(
+        10 * state.restPositions[3 * indices[n >> 1] + (n % 2)] + 0.5,
+        1e-5,
+      );
+    });
   });
 
   it('keeps the rest angles of a curved mesh, and makes new hinges flat', async () => {
@@ -139,14 +149,9 @@ describe('remeshing', () => {
     const { merges } = await moveTo((rest) => rest, 16);
     const end = await simulation.gpuCloth.readRecords();
     expect(merges).to.equal(splits).and.be.above(40);
-    for (const name of ['triangles', 'facets']) {
-      const words = new Float32Array(loaded[name].bytes);
-      const same = new Float32Array(end[name].bytes).subarray(0, words.length);
-      expect(
-        same.every((word, n) => word === words[n]),
-        name,
-      ).to.equal(true);
-    }
+    const words = new Float32Array(loaded.triangles.bytes);
+    const same = new Float32Array(end.triangles.bytes).subarray(0, words.length);
+    expect(same.every((word, n) => word === words[n])).to.equal(true);
   });
 
   it('conserves mass and momentum', async () => {

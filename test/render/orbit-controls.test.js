@@ -42,4 +42,44 @@ describe('the orbit controls', () => {
     while (eased.controls.moving) await new Promise((resolve) => setTimeout(resolve, 50));
     expect(eased.lens()).to.deep.equal(direct.lens());
   });
+
+  it('frames the scene from farther off with a narrower field of view', () => {
+    const controls = new OrbitControls();
+    const seenWith = (fieldOfView) => {
+      expect(controls.place({ ...DEFAULT_VIEWING, orbit: [0, 90, 'auto'], fieldOfView })).to.equal(
+        true,
+      );
+      return lensFor(
+        { box: { low: [0, -1, 0], high: [0, 1, 0] } },
+        1,
+        controls.viewpoint([0, 0, 0]),
+      );
+    };
+    const [wide, narrow] = [seenWith(60), seenWith(10)];
+    expect(narrow.eye[2] / wide.eye[2]).to.be.closeTo(6.6, 0.01);
+    expect(project(narrow, [0, 1, 0])[1]).to.be.closeTo(project(wide, [0, 1, 0])[1], 1e-5);
+  });
+
+  it('goes round by itself, and waits for three seconds after the user', () => {
+    const controls = new OrbitControls();
+    let time = 0;
+    const degreesAfter = (seconds) => {
+      for (const end = time + 1000 * seconds; time < end;) {
+        time += 100;
+        controls.viewpoint([0, 0, 0]);
+      }
+      const { eye } = lensFor(STAGE, 1, controls.viewpoint([0, 0, 0]));
+      return (Math.atan2(eye[0], eye[2]) * 180) / Math.PI;
+    };
+    performance.now = () => time;
+    try {
+      controls.place({ ...DEFAULT_VIEWING, orbit: [0, 90, 'auto'], rotates: true });
+      expect(degreesAfter(8)).to.be.closeTo(-45, 1e-3);
+      controls.interact();
+      expect(degreesAfter(3)).to.be.closeTo(-45, 1e-3);
+      expect(degreesAfter(8)).to.be.closeTo(-90, 1e-3);
+    } finally {
+      delete performance.now;
+    }
+  });
 });

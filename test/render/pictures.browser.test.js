@@ -58,10 +58,10 @@ describe('materials', () => {
     expect(await shown({ transform: turned })).to.equal('blue red yellow green');
 
     const { bytes } = (await mapOf(blocks([['#00f', 'transparent']]))).picture;
-    const print = await loadPicture(device, bytes, 'rgba8unorm-srgb', 'default');
+    const pictures = { texture: await loadPicture(device, bytes, 'rgba8unorm-srgb', 'default') };
     const { shoot } = await setUp([{ mesh: await mapped({}, RED) }]);
-    expect(quarters(await shoot({ print }))).to.deep.equal(['blue', 'grey', 'blue', 'grey']);
-    expect(quarters(await shoot({ print, color: GREEN }))[1]).to.equal('green');
+    expect(quarters(await shoot({ pictures }))).to.deep.equal(['blue', 'grey', 'blue', 'grey']);
+    expect(quarters(await shoot({ pictures, color: GREEN }))[1]).to.equal('green');
   });
 
   it('average a fine pattern as light, with no moiré', async () => {

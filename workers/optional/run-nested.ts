@@ -1,21 +1,26 @@
 /**
  * Runs a task in a worker of its own. That can be ended at any moment, takes its memory with it, and
- * holds up no simulation. The page loads the scripts, since only it knows where the package is.
+ * holds up no simulation.
  */
 import { wrap, type Remote } from 'comlink';
 import type { Listeners } from '../../src/formats/optional/context.ts';
-import type { RunTask, ScriptName, TaskMessage } from '../../src/formats/optional/task.ts';
+import type {
+  PageServices,
+  RunTask,
+  ScriptName,
+  TaskMessage,
+} from '../../src/formats/optional/task.ts';
 import { ClothError, messageOf } from '../../src/scene/errors.ts';
 import { describeWorkerError, startWorker } from '../../src/scene/script.ts';
 
-let loadScript: Remote<(name: ScriptName) => Promise<string>>;
+let page: Remote<PageServices>;
 
 // The page's first message, which is not for Comlink.
 addEventListener(
   'message',
   (event) => {
     event.stopImmediatePropagation();
-    loadScript = wrap(event.ports[0]);
+    page = wrap(event.ports[0]);
   },
   { once: true },
 );
@@ -23,7 +28,7 @@ addEventListener(
 async function run(scripts: ScriptName[], task: object, listeners: Listeners): Promise<unknown> {
   const { signal, warn, progress } = listeners;
   const sources = scripts.map((name) =>
-    loadScript(name).catch((cause: unknown) => {
+    page.loadScript(name).catch((cause: unknown) => {
       const message = `Could not load cloth-sim-${name}.js, which belongs beside cloth-sim.js`;
       throw new ClothError('fetch', `${message}: ${messageOf(cause)}`);
     }),
@@ -57,3 +62,5 @@ async function run(scripts: ScriptName[], task: object, listeners: Listeners): P
 
 export const runTask: RunTask = (script, name, input, listeners) =>
   run([script], { name, input }, listeners) as Promise<never>;
+
+export const rasterize: PageServices['rasterize'] = (svg) => page.rasterize(svg);

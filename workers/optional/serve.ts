@@ -1,16 +1,25 @@
 /** The inside of a task's worker. */
 import type { DecoderModule } from 'draco3dgltf';
 import { fromBase64 } from '../../src/formats/base64.ts';
-import type { Decoders } from '../../src/formats/gltf/accessors.ts';
 import type { Meshopt } from '../../src/formats/gltf/views.ts';
-import type { Context } from '../../src/formats/optional/context.ts';
+import type { Basis } from '../../src/formats/ktx2.ts';
+import type { Context, Decoders } from '../../src/formats/optional/context.ts';
 import { startDecoder } from '../../src/formats/optional/decoders.ts';
 import type { TaskMessage, Tasks } from '../../src/formats/optional/task.ts';
 import { describeError } from '../../src/scene/errors.ts';
 
+interface Emscripten<Module> {
+  create(options: { wasmBinary: Uint8Array }): Promise<Module>;
+  wasm: string;
+}
+
+const starterOf = <Module>(script?: Emscripten<Module>) =>
+  script && (() => script.create({ wasmBinary: fromBase64(script.wasm) }));
+
 /** What the decoders' scripts define, if they ran before this one. */
-const { draco, meshopt } = globalThis as {
-  draco?: { create(options: { wasmBinary: Uint8Array }): Promise<DecoderModule>; wasm: string };
+const { basis, draco, meshopt } = globalThis as {
+  basis?: Emscripten<Basis>;
+  draco?: Emscripten<DecoderModule>;
   meshopt?: { MeshoptDecoder: Meshopt };
 };
 
@@ -26,8 +35,8 @@ const context: Context = {
   warn: (warning) => say({ warning }),
   progress: (progress) => say({ progress }),
   decoders: {
-    draco: () =>
-      started('draco', draco && (() => draco.create({ wasmBinary: fromBase64(draco.wasm) }))),
+    basis: () => started('basis', starterOf(basis)),
+    draco: () => started('draco', starterOf(draco)),
     meshopt: () =>
       started(
         'meshopt',

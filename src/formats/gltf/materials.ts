@@ -122,7 +122,7 @@ async function bindingOf(source: Source, pictureOf: PictureOf): Promise<Material
   return { material: checked(material), texCoord, unplaced };
 }
 
-/** A plain image comes first, since every browser decodes it. KTX comes last, for its warning. */
+/** A plain image comes first, since every browser decodes it. KTX2 needs its decoder. */
 function imageOf(texture: GLTF.ITexture): number | undefined {
   const [webp, avif, ktx] = ['EXT_texture_webp', 'EXT_texture_avif', 'KHR_texture_basisu'].map(
     (name) => extensionOf<GLTF.ITexture>(texture, name)?.source,

@@ -8,6 +8,7 @@ import { readMaterials } from './materials.ts';
 import { NodeTree } from './nodes.ts';
 import { plan } from './plan.ts';
 import { unusedIn } from './unused.ts';
+import { materialsOf, withVariants } from './variants.ts';
 import { Views } from './views.ts';
 
 /** A mesh for each choice from a glTF or GLB file, in the file's own units. */
@@ -26,12 +27,13 @@ export async function readGltf(
     const accessorOf = await decodeAccessors(json, plans.flat(), views, decoders);
 
     const withMaterials = plans.filter((_, c) => !choices[c].bare).flat();
-    const wanted = new Set(withMaterials.flatMap(({ primitive }) => primitive.material ?? []));
+    const wanted = new Set(withMaterials.flatMap(({ primitive }) => materialsOf(primitive)));
     const bindings = await readMaterials(json, [...wanted], views, files);
     for (const what of unusedIn(json, withMaterials, bindings)) files.warn(ignored(what));
+    const bindingOf = withVariants(json, bindings);
     return plans.map((parts, c) =>
-      assemble(parts, accessorOf, ({ primitive: { material = -1 } }) =>
-        choices[c].bare ? undefined : bindings.get(material),
+      assemble(parts, accessorOf, ({ primitive }) =>
+        choices[c].bare ? undefined : bindingOf(primitive),
       ),
     );
   } catch (cause) {

@@ -6,9 +6,8 @@ import { hasTriangles, type Part } from './plan.ts';
 
 const GEOMETRY =
   /^(KHR_(draco_mesh_compression|mesh_quantization|node_visibility)|(KHR|EXT)_meshopt_compression|EXT_mesh_gpu_instancing)$/;
-/** A picture of the last kind has a warning of its own, if there is no other beside it. */
 const LOOKS =
-  /^(KHR_materials_(sheen|emissive_strength|pbrSpecularGlossiness)|KHR_texture_(transform|basisu)|EXT_texture_(webp|avif))$/;
+  /^(KHR_materials_(sheen|variants|emissive_strength|pbrSpecularGlossiness)|KHR_texture_(transform|basisu)|EXT_texture_(webp|avif))$/;
 
 /** `dressed` are the parts whose materials are wanted. With none, only what bears on the shape is listed. */
 export function unusedIn(

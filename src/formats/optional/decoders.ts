@@ -1,5 +1,5 @@
 import { ClothError, messageOf } from '../../scene/errors.ts';
-import type { Decoders } from '../gltf/accessors.ts';
+import type { Decoders } from './context.ts';
 
 /** Starts a decoder's WebAssembly, and names the likely cause if it cannot. */
 export async function startDecoder<Decoder>(
@@ -12,7 +12,7 @@ export async function startDecoder<Decoder>(
     throw new ClothError(
       'worker',
       `The file needs the ${name} decoder, whose WebAssembly did not start. A Content Security ` +
-        `Policy must allow "script-src 'wasm-unsafe-eval'". The browser said "${messageOf(cause)}".`,
+        `Policy must allow "script-src '${name === 'basis' ? '' : 'wasm-'}unsafe-eval'". The browser said "${messageOf(cause)}".`,
     );
   }
 }

@@ -1,9 +1,10 @@
 import type { Download } from '../download.ts';
+import type { DrapedPiece } from '../export-look.ts';
+import { exportMeshesOf } from '../export-mesh.ts';
 import { readGltf } from '../gltf/read.ts';
 import { writeGlb } from '../gltf/write.ts';
 import type { Choice } from '../reading.ts';
 import type { Context } from './context.ts';
-import { exportMeshesOf, type Drape } from './export-meshes.ts';
 import { readBeside } from './read-beside.ts';
 
 export function read(
@@ -14,5 +15,5 @@ export function read(
   return readGltf(bytes, choices, { read, warn }, decoders);
 }
 
-export const write = async (drape: Drape, context: Context) =>
-  new Blob([await writeGlb(await exportMeshesOf(drape, context))], { type: 'model/gltf-binary' });
+export const write = async (drape: readonly DrapedPiece[], { warn }: Context) =>
+  new Blob([await writeGlb(await exportMeshesOf(drape, warn))], { type: 'model/gltf-binary' });

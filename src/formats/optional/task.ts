@@ -1,15 +1,17 @@
 /** Work whose code is not in the main script, and is loaded when a file or an export needs it. */
 import type { ErrorDetail, WarningDetail } from '../../scene/errors.ts';
-import type { Decoders } from '../gltf/accessors.ts';
-import type { Context, Listeners } from './context.ts';
+import type { Bytes } from '../reading.ts';
+import type { Context, Decoders, Listeners } from './context.ts';
 import type * as gltf from './gltf.ts';
 import type * as obj from './obj.ts';
+import type * as pictures from './pictures.ts';
 import type * as prepare from './prepare.ts';
 
 /** The tasks in each script. Each takes plain data and a `Context`, and gives plain data. */
 export interface Scripts {
   gltf: typeof gltf;
   obj: typeof obj;
+  pictures: typeof pictures;
   prepare: typeof prepare;
 }
 
@@ -26,6 +28,13 @@ export type RunTask = <Script extends keyof Scripts, Name extends keyof Scripts[
   input: InputOf<Scripts[Script][Name]>,
   listeners: Listeners,
 ) => Promise<OutputOf<Scripts[Script][Name]>>;
+
+/** What the page does for its worker. */
+export interface PageServices {
+  /** The text of a script. Only the page knows where the package is. */
+  loadScript(name: ScriptName): Promise<string>;
+  rasterize(svg: Bytes): Promise<ImageBitmap>;
+}
 
 /** What a task's worker says. With `needs`, it asks to be started again with that script. */
 export type TaskMessage =

@@ -14,6 +14,7 @@ import { findOneSheet } from './one-sheet.ts';
 import { findSeams, type Stitch } from './seams.ts';
 import { sew, type Corner } from './sew.ts';
 import { smoothingOf } from './smoothing.ts';
+import { withoutTrims } from './trims.ts';
 
 /** A mesh without its repeated and empty triangles, and with one vertex at each place. */
 interface Welded extends Surface<Float64Array> {
@@ -119,21 +120,27 @@ function* warnOfCrossings(before: Surface, after: Surface, warn: Warn): Work<voi
 /**
  * Welds, sews and depenetrates a mesh, drops the triangles that cannot be simulated, and turns each
  * sheet's to face one way. Vertices keep their numbers, which pins use. It stays clear of the
- * `obstacles` that it was clear of. With `isOneSheet`, it also drops copies and inner skins.
+ * `obstacles` that it was clear of. With `isOneSheet`, it also drops copies and inner skins. One
+ * that `isCarried` loses its trims, and keeps the whole file as its original.
  */
 export function* cleanUp(
   file: Mesh,
   warn: Warn = () => {},
   obstacles: readonly Surface[] = [],
-  { isOneSheet = false } = {},
+  { isOneSheet = false, isCarried = false } = {},
 ): Work<Mesh> {
   const stage = stages();
   const [sheet, asRead] = isOneSheet
     ? yield* stage(0.4, asOneSheet(file, warn))
     : [file, yield* stage(0.1, weld(file))];
   const stitches = yield* stage(0.05, findSeams(asRead, asRead.mates));
-  const mesh = stitches.length > 0 ? sewn(sheet, asRead, stitches) : sheet;
-  const welded = mesh === sheet ? asRead : yield* stage(0.1, weld(mesh));
+  const isSewn = stitches.length > 0;
+  let mesh = isSewn ? sewn(sheet, asRead, stitches) : sheet;
+  let welded = isSewn ? yield* stage(0.1, weld(mesh)) : asRead;
+  if (isCarried && welded.indices.length > 0) {
+    mesh = thinned(mesh, welded, yield* stage(0.1, withoutTrims(welded, welded.mates)));
+    welded = yield* stage(0.1, weld(mesh));
+  }
   const { indices, firsts, corners, mates } = welded;
   if (indices.length === 0) return file;
   const before = { ...file, indices: asRead.indices.map((i) => asRead.firsts[i]) };
@@ -142,7 +149,7 @@ export function* cleanUp(
     if ((yield* stage(0.2, crossingsBetween(before, obstacle))) === 0) clear.push(obstacle);
   }
   const hasMoved = yield* stage(0.7, depenetrate(welded, clear));
-  if (hasMoved || mesh !== sheet) yield* stage(1, warnOfCrossings(before, welded, warn));
+  if (hasMoved || isSewn) yield* stage(1, warnOfCrossings(before, welded, warn));
 
   const normals = mesh.normals && gather(mesh.normals, corners);
   const order = indices.map((_, c) => c);
@@ -160,6 +167,6 @@ export function* cleanUp(
     colors: attributes.colors,
     palette: file.palette,
     ...(sheet.isSkin && { isSkin: true }),
-    original: { positions: file.positions, indices: file.indices },
+    original: isCarried ? file : { positions: file.positions, indices: file.indices },
   };
 }

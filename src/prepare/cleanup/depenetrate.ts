@@ -6,7 +6,7 @@ import { within, type Work } from '../../geometry/work.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../geometry/disjoint-sets.ts';
 import { FREE_RINGS, GAP, MAX_DISPLACEMENT, MAX_ROUNDS, MAX_TRIANGLES, WORK } from './tuning.ts';
 
 /** The vertices around the contacts, in groups that can be freed one at a time. */

@@ -2,7 +2,7 @@
 import { surfaceArea, usedBox, type Box, type Surface } from '../../geometry/surface.ts';
 import { distance, pointAt } from '../../geometry/vector.ts';
 import { cornersIn, hasTwoFaces, next, triangleOf } from '../../mesh/half-edges.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../geometry/disjoint-sets.ts';
 
 /** It shares the positions of the whole mesh. */
 export interface Part extends Surface {

@@ -13,7 +13,7 @@ import {
 } from '../../geometry/vector.ts';
 import { inTurn, type Work } from '../../geometry/work.ts';
 import { next, previous, triangleOf } from '../../mesh/half-edges.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../geometry/disjoint-sets.ts';
 import {
   GAPING,
   MIN_JOINING_SHARE,

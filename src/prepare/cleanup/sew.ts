@@ -12,7 +12,7 @@ import {
 } from '../../geometry/vector.ts';
 import { CORNER_WEIGHTS } from '../../mesh/attributes.ts';
 import { triangleOf } from '../../mesh/half-edges.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../geometry/disjoint-sets.ts';
 import { stitchesOf, type Border, type Stitch } from './seams.ts';
 
 /** A corner of a new triangle: its vertex, and where it lies in the old triangle. */

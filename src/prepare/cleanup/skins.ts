@@ -18,7 +18,7 @@ import {
 } from '../../geometry/vector.ts';
 import { inTurn, within, type Work } from '../../geometry/work.ts';
 import { findMates, findReversed, hasTwoFaces, triangleOf } from '../../mesh/half-edges.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../geometry/disjoint-sets.ts';
 import type { Part } from './parts.ts';
 import {
   EQUAL_AREAS,

@@ -1,6 +1,6 @@
 import { dot, length, pointAt } from '../../geometry/vector.ts';
 import { next, triangleOf } from '../../mesh/half-edges.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { DisjointSets } from '../../geometry/disjoint-sets.ts';
 import { SMOOTH_COSINE } from './tuning.ts';
 
 /** Numbers the regions between the edges at which a file's `normals` jump. There is one for each corner. */

@@ -93,6 +93,15 @@ export const PARALLEL_COSINE = 0.8;
  */
 export const NARROWER_SHARE = 0.25;
 
+// Trims.
+
+/**
+ * A part is a trim if it has less than this share of the area of the largest, and is nowhere farther from
+ * the rest than this share of the diagonal. Higher glues on collars and belts. Lower lets pockets and buckles fall off.
+ */
+export const MAX_TRIM_AREA = 0.05;
+export const MAX_TRIM_GAP = 0.02;
+
 // Shading.
 
 /**

@@ -94,7 +94,10 @@ function* cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: War
       positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
     }));
   const isOneSheet = piece.edgeLength !== 'source';
-  return { ...piece, mesh: yield* cleanUp(mesh, warn, obstacles, { isOneSheet }) };
+  return {
+    ...piece,
+    mesh: yield* cleanUp(mesh, warn, obstacles, { isOneSheet, isCarried: piece.isCarried }),
+  };
 }
 
 /** A piece keeps clear of the later ones as they are, so each of those can always stay as it is. */

@@ -17,6 +17,8 @@ import { edgeLengthFor } from './resolution.ts';
 import { resultOf, type Result } from './result.ts';
 import { sourceOf, type Source } from './source.ts';
 import {
+  AUTO_MAX_CARRYING_TRIANGLES,
+  AUTO_MAX_SKIN_TRIANGLES,
   BASE_TESTS,
   FREEZE_MARGINS,
   GAP,
@@ -34,6 +36,8 @@ export interface Request extends PieceInput {
   mostVertices?: number;
   /** Whether it is as a file gave it, and has to be cleaned up. */
   isRaw?: boolean;
+  /** Whether the file's own triangles are drawn, so that the simulated ones may be few. */
+  isCarried?: boolean;
   /** The selectors of its pins. */
   selectors?: readonly Selector[];
   /** Whether its UVs place a picture, besides any of its materials'. */
@@ -126,8 +130,13 @@ export function* resample(
   if (edgeLength === 'source') return mesh;
   const source = yield* within(0, 0.04, sourceOf(request));
   const edges = [edgeLength, request.leastEdge ?? []].flat();
+  const most = request.isCarried
+    ? AUTO_MAX_CARRYING_TRIANGLES
+    : mesh.isSkin
+      ? AUTO_MAX_SKIN_TRIANGLES
+      : Infinity;
   const edge = Math.max(
-    ...edges.map((asked) => edgeLengthFor(source, asked, mesh.isSkin, request.mostVertices) ?? 0),
+    ...edges.map((asked) => edgeLengthFor(source, asked, most, request.mostVertices) ?? 0),
   );
   if (edge === 0) return mesh;
   yield 0.05;

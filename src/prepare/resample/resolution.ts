@@ -5,7 +5,6 @@ import { next, previous } from '../../mesh/half-edges.ts';
 import { checkVertices } from '../../mesh/sheet.ts';
 import type { Source } from './source.ts';
 import {
-  AUTO_MAX_SKIN_TRIANGLES,
   AUTO_MAX_TRIANGLES,
   AUTO_MIN_TRIANGLES,
   EVEN_MESH_COSINE,
@@ -46,13 +45,13 @@ function isEven(source: Source): boolean {
 export function edgeLengthFor(
   source: Source,
   asked: number | 'auto',
-  isSkin = false,
+  mostByAuto = Infinity,
   mostVertices?: number,
 ): number | undefined {
   const area = surfaceArea(source);
   const count = source.indices.length / 3;
   if (asked === 'auto') {
-    const wanted = autoTrianglesFor(isSkin ? Math.min(count, AUTO_MAX_SKIN_TRIANGLES) : count);
+    const wanted = autoTrianglesFor(Math.min(count, mostByAuto));
     return wanted === count && isEven(source) ? undefined : Math.sqrt(area / wanted / EQUILATERAL);
   }
   const rim = source.mates.reduce(

@@ -20,6 +20,8 @@ export const AUTO_MAX_TRIANGLES = 200_000;
  * More take longer to load and to run. Fewer lose its hems and collar.
  */
 export const AUTO_MAX_SKIN_TRIANGLES = 20_000;
+/** The same where the file's own triangles are drawn. More is slower. Fewer lose the folds. */
+export const AUTO_MAX_CARRYING_TRIANGLES = 9_000;
 
 /**
  * `auto` leaves a mesh alone only if no angle has a greater cosine. With a wider angle it resamples

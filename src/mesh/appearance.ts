@@ -1,0 +1,37 @@
+/** How the page's attributes change a file's material, in a picture and in an export alike. */
+import type { Appearance } from '../scene/scene.ts';
+import { defaultColorOf, PLAIN, type Material } from './material.ts';
+
+/** What a piece has besides its material. A picture counts once it has been loaded. */
+export interface Layers {
+  hasTexture: boolean;
+  hasNormalMap: boolean;
+  hasVertexColors: boolean;
+}
+
+/** The factors that the page overrides, and the maps less those that would scale them. `base` stands in for a missing material. */
+export function overridden(
+  own: Material | undefined,
+  piece: number,
+  { color, roughness, sheen }: Appearance,
+  { hasTexture, hasNormalMap, hasVertexColors }: Layers,
+  base = PLAIN,
+): Material {
+  const material = own ?? base;
+  const isPainted = hasTexture || (!own && hasVertexColors);
+  const { metallicRoughness, sheenColor, ...others } = material.maps;
+  const losesMetal = roughness !== undefined && metallicRoughness;
+  return {
+    ...material,
+    color: color ?? (isPainted ? PLAIN.color : (own?.color ?? defaultColorOf(piece))),
+    roughness: roughness ?? material.roughness,
+    // That factor is mostly left at 1 for the map to scale.
+    metallic: losesMetal ? 0 : material.metallic,
+    normalScale: hasNormalMap ? 1 : material.normalScale,
+    maps: {
+      ...others,
+      ...(metallicRoughness && !losesMetal && { metallicRoughness }),
+      ...(sheenColor && sheen === undefined && { sheenColor }),
+    },
+  };
+}
