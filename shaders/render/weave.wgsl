@@ -1,7 +1,7 @@
 // The threads of a fabric, at their true size. A pattern is a sum of waves and of noise, and each of those fades out
 // as a pixel comes to span half its period. So nothing shimmers, and the mean colour is the same from any distance.
 
-import package::geometry::numeric::{PI, hash, noise};
+import package::geometry::numeric::hash;
 
 const PLAIN_WEAVE = 1u;
 const RIPSTOP = 2u;
@@ -37,8 +37,11 @@ fn visibilityOf(frequency: vec2f) -> f32 {
 
 /** A height between −1 and 1, and its slope, for a wave with so many periods in a `pitch`. */
 fn wave(at: vec2f, frequency: vec2f, pitch: f32) -> vec3f {
-  let phase = 2.0 * PI * fract(dot(at, frequency));
-  return visibilityOf(frequency / pitch) * vec3f(cos(phase), -sin(phase) * normalize(frequency));
+  // An eased triangle is within 2% of a cosine, at a fraction of its cost.
+  let phase = 2.0 * fract(dot(at, frequency)) - 1.0;
+  let rise = abs(phase);
+  let height = rise * rise * (6.0 - 4.0 * rise) - 1.0;
+  return visibilityOf(frequency / pitch) * vec3f(height, 4.0 * phase * (1.0 - rise) * normalize(frequency));
 }
 
 /** The same, mirrored from band to band of a `width`. It is faded for either direction. */
@@ -48,17 +51,21 @@ fn chevrons(at: vec2f, frequency: vec2f, width: f32, pitch: f32) -> vec3f {
   return visibilityOf(frequency * vec2f(-1, 1) / pitch) * folded * vec3f(1, sign(across), 1);
 }
 
+/** Odd multipliers that spread the cells of a grid over all integers. */
+const STRIDES = vec2u(1597334677u, 3812015801u);
+
 fn seedOf(cell: vec2f) -> u32 {
-  return hash(bitcast<u32>(i32(cell.x))) + bitcast<u32>(i32(cell.y));
+  return dot(bitcast<vec2u>(vec2i(cell)), STRIDES);
 }
 
-/** Value noise, and its slope. */
+/** Value noise between −1 and 1, and its slope. */
 fn bumps(at: vec2f) -> vec3f {
   let cell = floor(at);
   let f = at - cell;
-  let seeds = vec2u(seedOf(cell), seedOf(cell + vec2f(1, 0)));
-  let low = vec2f(noise(seeds.x), noise(seeds.y));
-  let high = vec2f(noise(seeds.x + 1u), noise(seeds.y + 1u));
+  let seeds = seedOf(cell) + vec4u(0, STRIDES.x, 0, STRIDES.x) + vec4u(0, 0, STRIDES.yy);
+  let corners = vec4f(bitcast<vec4i>((seeds ^ (seeds >> vec4u(15))) * seeds)) / 2147483648.0;
+  let low = corners.xy;
+  let high = corners.zw;
   let eased = f * f * (3.0 - 2.0 * f);
   let sides = mix(low, high, eased.y);
   let rise = vec2f(sides.y - sides.x, mix(high.x - low.x, high.y - low.y, eased.x));
