@@ -174,7 +174,7 @@ export class ClothSim extends SceneElement<typeof SIM> {
     return this.#whenLoaded((api) => api.step(count));
   }
 
-  /** The drawn surface in world space. */
+  /** The simulated surface in world space. */
   snapshot(): Promise<Snapshot> {
     return this.#whenLoaded((api) => api.snapshot());
   }

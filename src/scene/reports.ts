@@ -83,7 +83,7 @@ export interface Statistics {
 }
 
 /**
- * The drawn surface in world space. It is welded, and has no unused vertices. The loaded vertices
+ * The simulated surface in world space. It is welded, and has no unused vertices. The loaded vertices
  * keep their numbers, and those of splits follow them.
  */
 export interface Snapshot {
