@@ -19,7 +19,8 @@ import package::contact::state::{ColliderPlane, IS_CROWDED, IS_PAIRED, Repulsion
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, startsOf, storedColliderGuards};
 import package::contact::state::{storedGuards, storedPairs};
 import package::contact::tuning::{CROWDED, CROWDED_THIN, LAID_ON, LEAST_COLLIDER_THICKNESS, REACH_OVER_REPULSION};
-import package::contact::tuning::{EASING, LAYERED, LEAST_THICKNESS, REPULSION_OVER_BOUND, REPULSION_OVER_REST, THICKNESS_OVER_REST};
+import package::contact::tuning::{EASING, LAYERED, LEAST_THICKNESS, REPULSION_OVER_BOUND, REPULSION_OVER_REST};
+import package::contact::tuning::{THICKNESS_OVER_MOVE, THICKNESS_OVER_REST};
 
 fn restingBound(a: u32, b: u32) -> f32 {
   return localBound(boundsWithin(vertices[a].longestEdge), boundsWithin(vertices[b].longestEdge));
@@ -75,9 +76,10 @@ fn constrainGuard(n: u32, hoped: mat4x3f) {
   var plane = separatingPlane(p, split);
   if !thin || vertices[c.x].piece == vertices[c.w].piece {
     let rest = mat4x3f(vertices[c.x].rest, vertices[c.y].rest, vertices[c.z].rest, vertices[c.w].rest);
-    // Layers that were loaded all but touching would fail at every move, so they are eased apart.
+    // Layers that were loaded all but touching would fail whenever they move on one another, so that eases them apart.
     let isLayered = abs(dot(plane.normal, unpackAxis(moves[c.x].normal))) > LAYERED;
-    let eased = f32(isLayered) * min(LEAST_THICKNESS * gaps.x, EASING * plane.separation);
+    let shear = distance(hoped[0] - p[0], hoped[3] - p[3]);
+    let eased = f32(isLayered) * min(min(LEAST_THICKNESS * gaps.x, EASING * plane.separation), THICKNESS_OVER_MOVE * shear);
     gaps.x = min(gaps.x, max(THICKNESS_OVER_REST * separatingPlane(rest, split).separation, eased));
     gaps.y = min(gaps.y, gaps.x / THICKNESS_OVER_REACH);
   }

@@ -43,6 +43,8 @@ const THICKNESS_OVER_REST = 0.5;
 const LEAST_THICKNESS = 0.4;
 /** Until then it asks for this many times its separation. Less takes longer; more counts as squeezed. */
 const EASING = 1.7;
+/** And for no more than this many times the move of one layer on the other. Less needs the last resort; more stirs cloth at rest. */
+const THICKNESS_OVER_MOVE = 8.0;
 /** The least cosine between such a guard's normal and the cloth's. With less, slivers push on their neighbours. */
 const LAYERED = 0.5;
 /** Shares of R, and of a thin guard's thickness, under which a collider stops pressing. Less crushes; more stalls it early. */

@@ -57,24 +57,25 @@ describe('thickness', () => {
     expect(scene.crossings).to.equal(0);
   });
 
-  it('does not push apart the layers that one piece has at rest', async () => {
-    const pocket = joined(
-      sheet(0.1, 0.1, 0.02),
-      sheet(0.06, 0.06, 0.02, { position: [0, 0, 0.001] }),
-    );
-    const simulation = await simulate(pocket, {
-      thickness: 0.004,
-      gravity: [0, 0, 0],
-      floor: 'none',
-    });
-    expect(
-      Math.max(...movesBetween(pocket.positions, (await run(simulation, 5)).positions)),
-    ).to.be.below(1e-6);
+  for (const thickness of [0.004, 'auto'])
+    it(`does not push apart the layers that one piece has at rest, at a thickness of ${thickness}`, async () => {
+      const pocket = joined(
+        sheet(0.1, 0.1, 0.02),
+        sheet(0.06, 0.06, 0.02, { position: [0, 0, 0.001] }),
+      );
+      const simulation = await simulate(pocket, {
+        thickness,
+        gravity: [0, 0, 0],
+        floor: 'none',
+      });
+      expect(
+        Math.max(...movesBetween(pocket.positions, (await run(simulation, 5)).positions)),
+      ).to.be.below(1e-6);
 
-    simulation.configure({ ...simulation.settings, gravity: [0, -9.81, 0] });
-    const fallen = -meanOf((await run(simulation, 5)).positions, 1);
-    expect(fallen, 'it is at rest, not frozen').to.be.closeTo(15 * 9.81e-4, 1e-3);
-  });
+      simulation.configure({ ...simulation.settings, gravity: [0, -9.81, 0] });
+      const fallen = -meanOf((await run(simulation, 5)).positions, 1);
+      expect(fallen, 'it is at rest, not frozen').to.be.closeTo(15 * 9.81e-4, 1e-3);
+    });
 
   it('is kept within what the mesh can do, with a warning', async () => {
     const warnings = [];
