@@ -77,6 +77,7 @@ export class CurrentScene {
       if (this.loop === loop) this.host.report(type, detail);
     };
     let loop: FrameLoop | undefined;
+    // The signal ends only the preparing. The handover itself aborts that of a restored scene.
     const cancel = () => loop?.cancel();
     signal.addEventListener('abort', cancel);
     try {
@@ -84,6 +85,7 @@ export class CurrentScene {
       await loop.prepareDrawing((warning) => report('warning', warning));
       // The first scene does not wait for this, so that it can be drawn sooner.
       if (this.loop) await scene.simulation.prepare();
+      signal.removeEventListener('abort', cancel);
       signal.throwIfAborted();
       report = (type, detail) => {
         // A user who drags the cloth against something is no fault of the page's.
@@ -94,10 +96,9 @@ export class CurrentScene {
       this.clear();
       return (this.loop = loop);
     } catch (cause) {
+      cancel();
       scene.simulation.destroy();
       throw cause;
-    } finally {
-      signal.removeEventListener('abort', cancel);
     }
   }
 }
