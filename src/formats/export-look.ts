@@ -1,7 +1,7 @@
 /** Puts what the page says of a piece's look into the materials of an export. */
 import { ImageUtils } from '@gltf-transform/core';
 import { pointAt, type Vector } from '../geometry/vector.ts';
-import { overridden } from '../mesh/appearance.ts';
+import { overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
 import { coveringOf, scalesOf } from '../mesh/layout.ts';
 import { PLAIN, type Material, type Picture, type TextureMap } from '../mesh/material.ts';
 import type { Mesh } from '../mesh/mesh.ts';
@@ -15,8 +15,6 @@ export interface DrapedPiece {
   /** Those of the `look` that could be had, as PNG or JPEG. */
   pictures: Partial<Record<'texture' | 'normalMap' | 'print', Picture>>;
 }
-
-const SHEEN_ROUGHNESS = 0.5;
 
 /** The print over a plain colour. */
 async function printedOn(color: Vector, print: Picture): Promise<Picture> {

@@ -2,6 +2,9 @@
 import type { Appearance } from '../scene/scene.ts';
 import { defaultColorOf, PLAIN, type Material } from './material.ts';
 
+/** That of a sheen which the file does not describe. */
+export const SHEEN_ROUGHNESS = 0.5;
+
 /** What a piece has besides its material. A picture counts once it has been loaded. */
 export interface Layers {
   hasTexture: boolean;

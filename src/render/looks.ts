@@ -1,7 +1,7 @@
 /** From a file's material and the page's attributes to what `shaders/render/look.wgsl` draws with. */
 import type { LookLayout } from '../generated/shaders.ts';
 import type { StructValues } from '../gpu/struct.ts';
-import { overridden } from '../mesh/appearance.ts';
+import { overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
 import {
   PLAIN,
   type MapName,
@@ -29,7 +29,7 @@ export const MAPS = Object.entries({
 } satisfies Record<SlotName, PictureFormat>) as [SlotName, PictureFormat][];
 
 /** Cloth whose file says nothing of sheen has this much. */
-const NAP = { nap: 0.35, sheenRoughness: 0.5 };
+const NAP = { nap: 0.35, sheenRoughness: SHEEN_ROUGHNESS };
 /** A blended material is solid where its alpha is this or more, as many are all over. */
 const NEARLY_SOLID = 0.98;
 const COLLIDER: Material = { ...PLAIN, color: [0.55, 0.54, 0.52], roughness: 0.55 };
