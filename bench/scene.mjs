@@ -27,7 +27,7 @@ function describe({ CleanMesh }, { pieces, colliders = [], remesh = true, ...set
       ...{ ...piece, ...fabric, stretchLimit: limitOf(fabric?.stretchLimit) },
       ...(mesh
         ? { src: new CleanMesh(mesh), edgeLength: 'source' }
-        : { shape: 'sheet', edgeLength: edge }),
+        : { shape: piece.src ? undefined : 'sheet', edgeLength: edge }),
       pins: pins
         .filter(({ at }) => at.length > 0)
         .map((pin) => ({ ...pin, at: pin.at.map(selectorText).join() })),
@@ -40,8 +40,8 @@ function describe({ CleanMesh }, { pieces, colliders = [], remesh = true, ...set
 }
 
 /**
- * A piece has a `mesh`, or the `size` and `edge` of a sheet, and may have a transform, a `fabric`
- * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, or a `kind` and a `size`.
+ * A piece has a `mesh`, or an `edge` with a `src` or the `size` of a sheet, and may have a transform, a `fabric`
+ * that overrides cotton, a `thickness` and `pins`. A collider has a `mesh`, a `src`, or a `kind` and a `size`.
  * All else is a setting. The description may be changed between steps, and a value that the engine
  * would ignore throws. The options are those of `Simulation.open`, and `engine`, which may be the
  * module of another commit. The cloth sleeps only if it is given `maySleep`.

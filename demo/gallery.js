@@ -6,6 +6,8 @@ import { formAddress, pleatedDress, standAddress } from './atelier.js';
 import { glb } from './glb.js';
 import { ensign, gingham, porcelain, weave } from './prints.js';
 import { lathe, patch, sample } from './shapes.js';
+import { walker } from './walker.js';
+import { skirt, tShirt } from './wardrobe.js';
 
 const edgeOf = (millimetres, coarseness) =>
   coarseness ? `${Math.round(millimetres * coarseness)}mm` : 'fit';
@@ -47,6 +49,22 @@ export async function dress(coarseness) {
       <cloth-collider src="${files['mannequin.obj']}" color="#d6c6ac" friction="1"
         rotation="${thereAndBack((share) => `0 ${Math.round(80 * share)} 0`)}" duration="3.3" loop></cloth-collider>
       <cloth-collider src="${files['stand.obj']}" color="#3b2a20"></cloth-collider>
+    </cloth-sim>`,
+  };
+}
+
+export function character(coarseness) {
+  const files = { 'figure.glb': addressOf(walker()), 'skirt.obj': skirt(), 'shirt.obj': tShirt() };
+  // A sleeve needs several edges around it.
+  const edge = edgeOf(20, coarseness && Math.min(coarseness, 1.6));
+  return {
+    files,
+    markup: `<cloth-sim edge-length="${edge}" floor="0" detail="smooth" camera-orbit="35deg 82deg 80%">
+      <cloth-collider id="figure" src="${files['figure.glb']}" animation="Walk"></cloth-collider>
+      <cloth-piece src="${files['skirt.obj']}" fabric="wool" color="#8c2f39">
+        <cloth-pin at="top" follow="figure"></cloth-pin>
+      </cloth-piece>
+      <cloth-piece src="${files['shirt.obj']}" color="#e9e2d0"></cloth-piece>
     </cloth-sim>`,
   };
 }

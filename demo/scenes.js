@@ -1,6 +1,6 @@
 /** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. A trial may also have `move`, which sets attributes for a given time. */
 import { dressObj } from './dress.js';
-import { curtain, dress, fabrics, flag, tablecloth, unveiling } from './gallery.js';
+import { character, curtain, dress, fabrics, flag, tablecloth, unveiling } from './gallery.js';
 import { asMarkup } from './descriptions.js';
 import { STRESS } from './stress.js';
 
@@ -23,6 +23,11 @@ export const GALLERY = {
     title: 'Pleated dress',
     about: 'An emerald dress with a pleated skirt, on a mannequin that turns. Nothing is pinned.',
     make: dress,
+  },
+  character: {
+    title: 'Walk',
+    about: 'A figure that walks in a cream T-shirt and a red skirt. Only the waistband is pinned.',
+    make: character,
   },
   flag: {
     title: 'Flag',

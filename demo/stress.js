@@ -3,6 +3,8 @@
  * one's description at that time. The tests pass sizes that are quick in software.
  */
 import { lathe, ribbon } from './shapes.js';
+import { STRIDE, walker } from './walker.js';
+import { cape, skirt } from './wardrobe.js';
 
 const NONE = [0, 0, 0];
 const within = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -124,4 +126,23 @@ export function stack({ layers = 12, size = 0.28, edge = 0.02, seconds = 1.5 } =
   };
 }
 
-export const STRESS = { twist, wring, sphere, funnel, knot, stack };
+/** A figure walks in a skirt and a cape. After two thirds of the time it is put across the room, facing the other way. */
+export function walk({ edge = 0.02, cell = 0.018, seconds = 3 * STRIDE } = {}) {
+  const src = URL.createObjectURL(walker(cell));
+  const pieces = [
+    { src: skirt(), pins: [{ at: 'top', follow: 'figure' }] },
+    { src: cape(), pins: [{ at: 'top', follow: 'figure', joint: 'chest' }] },
+  ];
+  const across = { position: [3, 0, 1], rotation: [0, 180, 0] };
+  return {
+    describe: (time) => ({
+      ...{ floor: 0, edgeLength: edge, pieces },
+      colliders: [
+        { id: 'figure', src, animation: 'Walk', ...(time > (2 / 3) * seconds && across) },
+      ],
+    }),
+    ...{ seconds, across },
+  };
+}
+
+export const STRESS = { twist, wring, sphere, funnel, knot, stack, walk };

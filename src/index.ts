@@ -10,6 +10,7 @@ export type {
   LoadDetail,
   ProgressDetail,
   Snapshot,
+  SnapshotOptions,
   Statistics,
 } from './scene/reports.ts';
 

@@ -10,6 +10,7 @@ import { Recovery } from '../src/render/recovery.ts';
 import { Textures } from '../src/render/textures.ts';
 import { ClothError, describeError, type Warn } from '../src/scene/errors.ts';
 import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.ts';
+import type { SnapshotOptions } from '../src/scene/reports.ts';
 import { DEFAULT_SETTINGS, same, type Scene, type Settings } from '../src/scene/scene.ts';
 import { DEFAULT_VIEWING, type Gesture, type Pair, type Viewing } from '../src/scene/viewing.ts';
 import { CurrentScene } from './current-scene.ts';
@@ -149,7 +150,8 @@ export class Host implements WorkerApi {
     return resultOf(stepping.finally(() => this.#stepping.delete(call)));
   }
 
-  snapshot = () => resultOf(this.#command(({ simulation }) => simulation.snapshot()));
+  snapshot = (options: SnapshotOptions) =>
+    resultOf(this.#command(({ simulation }) => simulation.snapshot(options)));
 
   countIntersections = () =>
     resultOf(this.#command(({ simulation }) => simulation.countIntersections()));

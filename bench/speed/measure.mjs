@@ -7,7 +7,7 @@ import { startLegacyScene } from './legacy.mjs';
 import { PILED_AT } from './scenes.mjs';
 
 /** Every other stage counts as self-collision. */
-const OTHER_STAGES = ['dynamics', 'supports', 'fences', 'remeshing'];
+const OTHER_STAGES = ['dynamics', 'supports', 'fences', 'skinning', 'dents', 'remeshing'];
 /**
  * Calm cloth gets the most, unless they would use more than half of the time allowed. It always gets
  * those after which the engine takes it for calm.

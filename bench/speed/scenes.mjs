@@ -3,6 +3,8 @@
  * vertices along each side of a mesh.
  */
 import { FABRICS } from '../../build/engine.js';
+import { walker } from '../../demo/walker.js';
+import { skirt, tShirt } from '../../demo/wardrobe.js';
 import { G, LEVEL, side } from '../scene.mjs';
 import { dress, EDGE, grid, torso } from './meshes.mjs';
 
@@ -114,6 +116,26 @@ const layers = (thickness, about) => ({
   }),
 });
 
+const WALK_EDGE = { full: 0.018, longest: 0.04 };
+
+const walk = {
+  about: 'A figure walks in a T-shirt and a skirt',
+  kind: 'character',
+  vertices: 5400,
+  wall: { own: 10 },
+  leadIn: 0.5,
+  describe({ scale }) {
+    const edge = Math.min(WALK_EDGE.full / scale, WALK_EDGE.longest);
+    return {
+      pieces: [
+        { src: skirt(), edge, pins: [{ at: [side('top')], follow: 'figure' }] },
+        { src: tShirt(), edge },
+      ],
+      colliders: [{ id: 'figure', src: URL.createObjectURL(walker(edge)), animation: 'Walk' }],
+    };
+  },
+};
+
 const sheetOf = (size) => ({ size: [size * EDGE, size * EDGE], edge: EDGE });
 
 const drapeOf = (size) => ({
@@ -145,6 +167,7 @@ export const SUITE = {
   garment,
   'layers-thin': layers(0.002, '2 mm thick'),
   'layers-auto': layers('auto', 'at automatic thickness'),
+  walk,
   resting,
   'strip-100': strip(100, { own: 8, peer: 2 }),
   'strip-280': strip(280, { own: 8, peer: 2 }),

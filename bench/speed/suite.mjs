@@ -73,7 +73,9 @@ export async function* runSuite(device, options = {}) {
     const steps = options.steps ?? usual;
     const result = { kind: scene.kind, asked: steps, peers: {} };
     const wallOf = (who, otherwise) => cap ?? (short ? scene.wall[who] : otherwise);
-    const plan = { scale, size, steps, runs, against, wall: wallOf('own', Infinity) };
+    // An engine from before characters would let them stand still.
+    const other = scene.kind !== 'character' || against?.engine.posedSurface ? against : undefined;
+    const plan = { scale, size, steps, runs, against: other, wall: wallOf('own', Infinity) };
     if (hasTime(paceOf(report.scenes) * scene.vertices * scale ** 2)) {
       plan.onStep = (step, run) => onStep?.({ name, step, steps, run, runs });
       const failed = (error) => ({ error: error.message });

@@ -148,4 +148,29 @@ export const GOALS = {
       },
     };
   },
+
+  walk({ across }, start) {
+    const area = surfaceArea(start);
+    const hem = pointsOf(start.positions).findIndex(([x, y, z]) => y < 0.61 && z > 0.2 && x > 0.1);
+    const [areas, swings] = [[], []];
+    return {
+      see(state) {
+        areas.push(surfaceArea(state) / area);
+        if (state.positions[3 * hem] < 1 && state.time > 0.5)
+          swings.push(state.positions[3 * hem + 2]);
+      },
+      verdict(end) {
+        const [before, after] = [start, end].map((state) => piecesOf(state).map(centreOf));
+        const wanted = before.map(([x, y, z]) => [
+          across.position[0] - x,
+          y,
+          across.position[2] - z,
+        ]);
+        const [off, swing] = [most(movesOf(wanted, after)), most(swings) - least(swings)];
+        const change = most(areas.map((share) => Math.abs(share - 1)));
+        const text = `the hem swings by ${mm(swing)}, the area changes by ${(100 * change).toFixed(1)}% at most, and the garments end within ${mm(off)} of their places across the room`;
+        return [text, swing > 0.1 && change < 0.05 && off < 0.15];
+      },
+    };
+  },
 };

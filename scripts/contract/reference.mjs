@@ -79,7 +79,9 @@ const SECTIONS = {
   members: members(SIM),
   events: events(SIM),
   styling: styling(SIM),
-  types: [...SIM.events.map(({ type }) => type), 'Snapshot'].map(record).join('\n\n'),
+  types: [...SIM.events.map(({ type }) => type), 'SnapshotOptions', 'Snapshot']
+    .map(record)
+    .join('\n\n'),
 };
 
 const before = await readFile(FILE, 'utf8');

@@ -23,6 +23,7 @@ fn receive(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&control.counters.lag, 0u);
     atomicStore(&control.counters.stoppedPins, 0u);
     atomicStore(&control.counters.stoppedColliders, 0u);
+    atomicStore(&control.counters.pinched, 0u);
     atomicStore(&control.counters.overLong, 0u);
   }
   if !isVertex(i) {

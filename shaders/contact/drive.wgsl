@@ -22,6 +22,8 @@ struct Drive {
 }
 
 @group(0) @binding(24) var<storage, read_write> drives: array<Drive, COLLIDERS>;
+/** The same, for kernels that can bind no more storage buffers. */
+@group(0) @binding(28) var<uniform> driven: array<Drive, COLLIDERS>;
 
 /** No point of collider `c` is farther than this from where it is in the other pose. */
 fn travelBetween(c: u32, a: Pose, b: Pose) -> f32 {

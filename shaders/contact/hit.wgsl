@@ -7,7 +7,7 @@ import package::state::collider_contacts::{ColliderContact, normalStiffness};
 import package::state::colliders::{colliders, poses};
 import package::state::tuning::LIFTING_SPEED;
 import package::safety::collider_guards::standoff;
-import package::contact::drive::drives;
+import package::contact::drive::driven;
 import package::contact::tuning::{CREEP, CREEP_OVER_SLIP, LEAST_COLLIDER_THICKNESS, SAME_PLANE};
 
 /** A plane on a collider, in the collider's frame. */
@@ -29,32 +29,56 @@ fn hitAlong(c: u32, point: vec3f, normal: vec3f, distance: f32) -> Hit {
   return Hit(normal, fromSurface, dot(normal, point) - fromSurface, c);
 }
 
-/** The collider contact of the point at `weights`, which is to rest at `share` of the standoff. */
-fn contactOn(hit: Hit, corners: vec3u, weights: vec3f, share: f32, old: ColliderContact) -> ColliderContact {
+/** A plane on a collider, in the world, where it will be at the end of the time step. */
+struct Touch {
+  normal: vec3f,
+  /** As in a `Hit`. */
+  distance: f32,
+  /** How far the surface moves there, and how far the cloth is in front of the plane if it stays. */
+  carry: vec3f,
+  height: f32,
+  collider: u32,
+  isSkin: bool,
+}
+
+fn noTouch() -> Touch {
+  return Touch(vec3f(), HUGE, vec3f(), 0.0, 0u, false);
+}
+
+/** For a hit on a rigid collider, by the point at `weights`. */
+fn touchOf(hit: Hit, corners: vec3u, weights: vec3f) -> Touch {
   if hit.distance == HUGE {
-    return ColliderContact();
+    return noTouch();
   }
   let c = hit.collider;
   let pose = poses[c];
-  let intended = drives[c].intended;
+  let intended = driven[c].intended;
   let point = mat3x3f(
     motions[corners.x].position, motions[corners.y].position, motions[corners.z].position,
   ) * weights;
-  let normal = rotate(intended.rotation, hit.normal);
-  let forces = select(vec4f(), vec4f(old.frictionForce, old.push), dot(old.normal, normal) > SAME_PLANE);
-
   let foot = toLocal(pose, point) - hit.distance * hit.normal;
   let carry = toWorld(intended, rotate(colliders[c].spin, foot)) - toWorld(pose, foot);
+  let height = dot(hit.normal, toLocal(intended, point)) - hit.offset;
+  return Touch(rotate(intended.rotation, hit.normal), hit.distance, carry, height, c, false);
+}
 
+/** The collider contact of the point at `weights`, which is to rest at `share` of the standoff. */
+fn contactOn(touch: Touch, corners: vec3u, weights: vec3f, share: f32, old: ColliderContact) -> ColliderContact {
+  if touch.distance == HUGE {
+    return ColliderContact();
+  }
+  let c = touch.collider;
+  let forces = select(vec4f(), vec4f(old.frictionForce, old.push), dot(old.normal, touch.normal) > SAME_PLANE);
   let gap = standoff(corners.x, c);
-  let slip = distance(world.timestep * motions[corners.x].velocity, carry);
-  let isClear = hit.distance >= LEAST_COLLIDER_THICKNESS * gap;
+  let slip = distance(world.timestep * motions[corners.x].velocity, touch.carry);
+  let isClear = touch.distance >= LEAST_COLLIDER_THICKNESS * gap;
   let creep = min(CREEP * gap, select(HUGE, CREEP_OVER_SLIP * slip, isClear));
   // Its load presses it in by this much. Without that, its place of rest would sink by as much in every step.
   let pressedIn = max(forces.w, 0.0) / normalStiffness(corners, weights, forces.w);
-  let lift = max(creep + pressedIn, min(-0.25 * hit.distance, LIFTING_SPEED * world.timestep));
-  let rest = min(share * gap, hit.distance + lift);
-  let room = dot(hit.normal, toLocal(intended, point)) - hit.offset - rest;
+  // Skin that has let go of cloth shows through it, so that cloth comes out at once.
+  let out = select(-0.25 * touch.distance, LEAST_COLLIDER_THICKNESS * gap - touch.distance, touch.isSkin && touch.distance < 0.0);
+  let lift = max(creep + pressedIn, min(out, LIFTING_SPEED * world.timestep));
+  let rest = min(share * gap, touch.distance + lift);
   let friction = sqrt(fabricOf(corners.x).friction * colliders[c].friction);
-  return ColliderContact(normal, room, carry, friction, weights, 0.0, forces.xyz, forces.w);
+  return ColliderContact(touch.normal, touch.height - rest, touch.carry, friction, weights, 0.0, forces.xyz, forces.w);
 }

@@ -13,7 +13,7 @@ import package::state::thickness::searchedGap;
 import package::contact::account::accountForStep;
 import package::contact::drive::drives;
 import package::contact::islands::{commonMotion, extents, findIslands, found, isMoving};
-import package::contact::state::{control, moves};
+import package::contact::state::{LONG_STEPS, control, moves};
 import package::contact::trust::{confine, longRadius, radiusFor};
 import package::contact::tuning::{ARRIVED, LOOKAHEAD};
 
@@ -22,7 +22,7 @@ import package::contact::tuning::{ARRIVED, LOOKAHEAD};
  * a long step would run into. `argument` is how many collision steps are left in this time step, this one included.
  */
 fn lookahead() -> f32 {
-  return select(1.0, f32(control.stepsTaken) + 2.0, argument == 1u && control.areLong != 0u);
+  return select(1.0, f32(control.stepsTaken) + 2.0, argument == 1u && control.areLong == LONG_STEPS);
 }
 
 /** Between two collision steps of a time step. */
@@ -35,7 +35,7 @@ fn extentOf(i: u32) -> mat4x4f {
   let here = positionOf(i);
   let remaining = moves[i].remaining;
   // However far away its target is, a short step goes no further than the part's common motion and a radius.
-  let share = f32(control.areLong);
+  let share = f32(control.areLong != 0u);
   var longest = 0.0;
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let k = neighbourOf(i, n);

@@ -108,6 +108,7 @@ struct Counters {
   /** 1 if something in the way left a pin, or a collider, behind. */
   stoppedPins: atomic<u32>,
   stoppedColliders: atomic<u32>,
+  pinched: atomic<u32>,
   splits: atomic<u32>,
   merges: atomic<u32>,
   /** The triangles that those have added, and taken away. */
@@ -124,11 +125,15 @@ struct Control {
   /** The contacts that have asked for a place in their list, and those that have one. */
   askedContacts: atomic<u32>,
   contactCount: atomic<u32>,
-  /** From the CPU: 1 if the collision steps of this time step are long ones. */
+  /** From the CPU: 0 if the collision steps are short ones, or one of the two below. */
   areLong: u32,
   /** For each island, the share of the remaining move that this collision step takes. */
   paces: array<f32, ISLANDS>,
 }
+
+/** The long steps of a time step, and the move of a jump, which says nothing of what comes next. */
+const LONG_STEPS = 1u;
+const JUMP_STEP = 2u;
 
 @group(0) @binding(20) var<storage, read_write> control: Control;
 @group(0) @binding(21) var<storage, read_write> moves: array<Move>;

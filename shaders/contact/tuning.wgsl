@@ -126,3 +126,22 @@ const FARTHEST_RIDGE = 2.0;
 const GENTLE_PUSH = 5.0;
 /** After that, it tries this many times what it last achieved. At 1 it never catches up. */
 const SPEED_UP = 3.0;
+
+// Colliders that deform
+
+/** Standoffs beside its path within which cloth looks for skin. Less lets a pull take it in unprepared; more is slower. */
+const SKIN_LOOK = 3.0;
+/** The least cosine between a second plane and its face. With less, cloth catches on the edges of flat skin. */
+const FACING_SKIN = 0.7;
+/** Cosines over which two walls come to count as facing one another. With more, a wedge shoots cloth out; with less, it sinks into creases. */
+const OPPOSED_SKIN = vec2f(0.1, 0.6);
+/** Spacings, or thicknesses, that two walls leave for a second layer. With less, they crush the layers together. */
+const LAYER_ROOM = 1.0;
+/** Standoffs. Skin that would come within the first of the cloth gives way to the second. Near 1, resting cloth dents it. */
+const DENT_CLEARANCE = vec2f(0.1, 0.3);
+/** The most planes that are tried before skin gives way. With fewer, cloth that slides by dents it. */
+const DENT_PLANES = 8u;
+/** The share of a dent that is left a time step later. With less, skin throws the cloth as it springs back. */
+const DENT_MEMORY = 0.7;
+/** Gives within which a piece with no pins counts as worn. With less, a jump leaves an outer layer behind. */
+const WORN_WITHIN = 2.0;

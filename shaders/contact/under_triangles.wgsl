@@ -10,7 +10,7 @@ import package::state::collider_contacts::{ColliderContact, FACE_SLOT, SLOTS_PER
 import package::state::collider_contacts::{colliderContacts, firstSlotOfTriangle};
 import package::state::collider_tree::{advanceWalk, walkNear};
 import package::state::colliders::{colliders, poses};
-import package::contact::hit::{Hit, contactOn, hitAlong, noHit};
+import package::contact::hit::{Hit, Touch, contactOn, hitAlong, noHit, touchOf};
 import package::contact::tuning::{BETWEEN_VERTICES, FARTHEST_RIDGE};
 
 var<private> hits: array<Hit, SLOTS_PER_TRIANGLE>;
@@ -64,15 +64,8 @@ fn offerElement(c: u32, cloth: mat3x3f, element: mat3x3f, buried: bool) {
   }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn findUnderTriangles(@builtin(global_invocation_id) id: vec3u) {
-  if !isTriangle(id.x) {
-    for (var n = 0u; n < SLOTS_PER_TRIANGLE && id.x < world.triangleCount; n++) {
-      colliderContacts[firstSlotOfTriangle(id.x) + n] = ColliderContact();
-    }
-    return;
-  }
-  let corners = triangles[id.x].corners;
+/** Fills `hits` for a triangle, from the rigid colliders. */
+fn findRigidHits(corners: vec3u) {
   let first = SLOTS_PER_VERTEX * corners;
   let clear = vec3f(colliderContacts[first.x].clearance, colliderContacts[first.y].clearance, colliderContacts[first.z].clearance);
   let buried = vertices[corners.x].buried & vertices[corners.y].buried & vertices[corners.z].buried;
@@ -98,8 +91,33 @@ fn findUnderTriangles(@builtin(global_invocation_id) id: vec3u) {
   if buried == 0u && limits[FACE_SLOT] > smallest(limits.xyz) {
     hits[FACE_SLOT] = noHit();
   }
+}
+
+fn hitTouch(slot: u32, corners: vec3u) -> Touch {
+  return touchOf(hits[slot], corners, hitWeights[slot]);
+}
+
+/** Makes the contacts of triangle `t`, at the `hitWeights`. */
+fn storeHits(t: u32, found: array<Touch, SLOTS_PER_TRIANGLE>) {
   for (var n = 0u; n < SLOTS_PER_TRIANGLE; n++) {
-    let slot = firstSlotOfTriangle(id.x) + n;
-    colliderContacts[slot] = contactOn(hits[n], corners, hitWeights[n], BETWEEN_VERTICES, colliderContacts[slot]);
+    let slot = firstSlotOfTriangle(t) + n;
+    colliderContacts[slot] = contactOn(found[n], triangles[t].corners, hitWeights[n], BETWEEN_VERTICES, colliderContacts[slot]);
+  }
+}
+
+fn clearTriangle(t: u32) {
+  for (var n = 0u; n < SLOTS_PER_TRIANGLE && t < world.triangleCount; n++) {
+    colliderContacts[firstSlotOfTriangle(t) + n] = ColliderContact();
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn findUnderTriangles(@builtin(global_invocation_id) id: vec3u) {
+  if isTriangle(id.x) {
+    let c = triangles[id.x].corners;
+    findRigidHits(c);
+    storeHits(id.x, array(hitTouch(0u, c), hitTouch(1u, c), hitTouch(2u, c), hitTouch(FACE_SLOT, c)));
+  } else {
+    clearTriangle(id.x);
   }
 }

@@ -2,15 +2,15 @@
 
 import package::geometry::closest::{awayFromTriangle, faceNormal};
 import package::geometry::numeric::{HUGE, TINY, capped, direction};
-import package::geometry::pose::{rotate, toLocal};
+import package::geometry::pose::toLocal;
 import package::gpu::dispatch::WORKGROUP;
 import package::state::cloth::{isVertex, maxDisplacementOf, motions, positionOf, world};
 import package::state::collider_contacts::{ColliderContact, SLOTS_PER_VERTEX, colliderContacts};
 import package::state::collider_tree::{advanceWalk, walkNear};
 import package::state::colliders::{colliders, isBuried, poses};
 import package::safety::collider_guards::standoff;
-import package::contact::drive::drives;
-import package::contact::hit::{Hit, contactOn, hitAlong, noHit};
+import package::contact::drive::driven;
+import package::contact::hit::{Hit, Touch, contactOn, hitAlong, noHit, touchOf};
 import package::contact::tuning::{FARTHEST_LOOK, HOPS, SAME_PLANE};
 
 /** The nearest surface within `reach`, leaving out what is behind the plane of `beyond`. */
@@ -43,7 +43,7 @@ fn hitOnPath(i: u32, c: u32, clearance: ptr<function, f32>, second: ptr<function
   let h = world.timestep;
   let start = toLocal(poses[c], positionOf(i));
   let coasted = positionOf(i) + h * (motions[i].velocity + h * world.gravity);
-  let path = capped(toLocal(drives[c].intended, coasted) - start, FARTHEST_LOOK * maxDisplacementOf(i));
+  let path = capped(toLocal(driven[c].intended, coasted) - start, FARTHEST_LOOK * maxDisplacementOf(i));
   let near = 2.0 * standoff(i, c);
   let buried = isBuried(i, c);
   var first = noHit();
@@ -82,20 +82,15 @@ fn hitOnPath(i: u32, c: u32, clearance: ptr<function, f32>, second: ptr<function
   return first;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn findUnderVertices(@builtin(global_invocation_id) id: vec3u) {
-  let i = id.x;
-  if !isVertex(i) {
-    for (var n = 0u; n < SLOTS_PER_VERTEX && i < world.vertexCount; n++) {
-      colliderContacts[SLOTS_PER_VERTEX * i + n] = ColliderContact();
-    }
-    return;
-  }
+/** The two nearest planes that vertex `i` will meet on rigid colliders. It also lowers the `clearance`. */
+fn rigidTouches(i: u32, clearance: ptr<function, f32>) -> array<Touch, 2> {
   var nearest = array(noHit(), noHit());
-  var clearance = HUGE;
   for (var c = 0u; c < world.colliderCount; c++) {
     var second = noHit();
-    let first = hitOnPath(i, c, &clearance, &second);
+    if colliders[c].give > 0.0 {
+      continue;
+    }
+    let first = hitOnPath(i, c, clearance, &second);
     for (var n = 0u; n < 2u; n++) {
       var hit = first;
       if n == 1u {
@@ -108,16 +103,37 @@ fn findUnderVertices(@builtin(global_invocation_id) id: vec3u) {
       }
     }
   }
+  return array(touchOf(nearest[0], vec3u(i), vec3f(1, 0, 0)), touchOf(nearest[1], vec3u(i), vec3f(1, 0, 0)));
+}
 
+/** Each takes over the forces of the old contact that is most like it. */
+fn storeTouches(i: u32, found: array<Touch, 2>, clearance: f32) {
   let slot = SLOTS_PER_VERTEX * i;
   var old = array(colliderContacts[slot], colliderContacts[slot + 1u]);
   for (var n = 0u; n < SLOTS_PER_VERTEX; n++) {
-    let normal = rotate(drives[nearest[n].collider].intended.rotation, nearest[n].normal);
+    let normal = found[n].normal;
     let same = u32(dot(old[1].normal, normal) > dot(old[0].normal, normal));
-    colliderContacts[slot + n] = contactOn(nearest[n], vec3u(i), vec3f(1, 0, 0), 1.0, old[same]);
+    colliderContacts[slot + n] = contactOn(found[n], vec3u(i), vec3f(1, 0, 0), 1.0, old[same]);
     if dot(old[same].normal, normal) > SAME_PLANE {
       old[same] = ColliderContact();
     }
   }
   colliderContacts[slot].clearance = clearance;
+}
+
+fn clearVertex(i: u32) {
+  for (var n = 0u; n < SLOTS_PER_VERTEX && i < world.vertexCount; n++) {
+    colliderContacts[SLOTS_PER_VERTEX * i + n] = ColliderContact();
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn findUnderVertices(@builtin(global_invocation_id) id: vec3u) {
+  if isVertex(id.x) {
+    var clearance = HUGE;
+    let found = rigidTouches(id.x, &clearance);
+    storeTouches(id.x, found, clearance);
+  } else {
+    clearVertex(id.x);
+  }
 }

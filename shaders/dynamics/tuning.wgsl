@@ -59,3 +59,6 @@ const PUSH_RATE = 0.5;
 
 /** 1/m. The change of curvature past which cloth that has a `crease` slips. With less it goes limp; with more, coarse cloth keeps no fold. */
 const GRIP = 6.0;
+
+/** The stiffness of a pin at the end of its slack, over the vertex's m/h². With less, a heavy garment pulls it farther. */
+const SLACK_STIFFNESS = 300.0;

@@ -33,6 +33,17 @@ fn awayFromTriangle(point: vec3f, t: mat3x3f) -> vec3f {
   return best;
 }
 
+/** The weights of the corners at the nearest point of the triangle to `point`. */
+fn nearestWeights(point: vec3f, t: mat3x3f) -> vec3f {
+  let shadow = shadowWeights(point, t, faceNormal(t));
+  let sides = mat3x3f(t[1] - t[0], t[2] - t[1], t[0] - t[2]);
+  let along = vec3f(dot(point - t[0], sides[0]), dot(point - t[1], sides[1]), dot(point - t[2], sides[2]));
+  let s = saturate(along / max(vec3f(lengthSquared(sides[0]), lengthSquared(sides[1]), lengthSquared(sides[2])), vec3f(TINY)));
+  let on = mat3x3f(vec3f(1.0 - s.x, s.x, 0), vec3f(0, 1.0 - s.y, s.y), vec3f(s.z, 0, 1.0 - s.z));
+  let d = vec3f(lengthSquared(point - t * on[0]), lengthSquared(point - t * on[1]), lengthSquared(point - t * on[2]));
+  return select(select(select(on[0], on[1], d.y < d.x), on[2], d.z < min(d.x, d.y)), shadow, smallest(shadow) > 0.0);
+}
+
 /** How far along the segment ab its nearest point to the segment cd is, from 0 to 1. */
 fn nearestAlong(a: vec3f, b: vec3f, c: vec3f, d: vec3f) -> f32 {
   let first = b - a;

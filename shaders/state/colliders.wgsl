@@ -24,6 +24,8 @@ struct Collider {
   friction: f32,
   /** How deep inside it the most deeply buried vertex is. */
   burial: f32,
+  /** How far its skin may give way. One that deforms has an empty tree here, and its pose stands still. */
+  give: f32,
 }
 
 @group(0) @binding(18) var<uniform> colliders: array<Collider, COLLIDERS>;

@@ -8,15 +8,15 @@ const PINS = 1024u;
 struct Pin {
   rotation: vec4f,
   centre: vec3f,
-  /** 1 if it has taken them at their `grabbed` places, and not at rest. */
+  /** 1 if it has taken them at their `places`, and not at rest. */
   grabs: u32,
   offset: vec3f,
 }
 
 struct Pins {
   table: array<Pin, PINS>,
-  /** For each vertex slot, once some pin grabs. */
-  grabbed: array<vec4f>,
+  /** For each vertex slot, once some pin grabs, follows or has slack: its place, and how far it may stray from there. */
+  places: array<vec4f>,
 }
 
 @group(0) @binding(16) var<storage, read> pins: Pins;
@@ -26,7 +26,7 @@ fn pinGoal(i: u32) -> vec3f {
   let pin = pins.table[vertices[i].pin - 1u];
   var taken = vertices[i].rest;
   if pin.grabs != 0u {
-    taken = pins.grabbed[i].xyz;
+    taken = pins.places[i].xyz;
   }
   let arm = taken - pin.centre;
   return taken + (rotate(pin.rotation, arm) - arm + pin.offset);

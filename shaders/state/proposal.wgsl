@@ -82,11 +82,21 @@ struct Split {
   slot: u32,
 }
 
+/** Where a vertex of the skin is to end this time step. Safety reads only the candidate. */
+struct SkinMove {
+  /** Where the animation has it. */
+  posed: vec3f,
+  /** The deepest dent that the latest round asks for. */
+  dent: atomic<u32>,
+  candidate: vec3f,
+}
+
 @group(0) @binding(80) var<storage, read_write> candidates: array<Candidate>;
 @group(0) @binding(81) var<storage, read_write> guardPlanes: array<GuardPlane>;
 @group(0) @binding(82) var<storage, read_write> splits: array<Split>;
 /** For each spare vertex slot, 1 if its vertex is to be taken out. */
 @group(0) @binding(83) var<storage, read_write> merges: array<u32>;
+@group(0) @binding(88) var<storage, read_write> skinMoves: array<SkinMove>;
 // A kernel may bind few storage buffers, so these two are read as uniforms. No kernel may use both names of one.
 @group(0) @binding(84) var<uniform> plan: Plan;
 @group(0) @binding(85) var<storage, read_write> newPlan: Plan;

@@ -6,6 +6,7 @@ import type { Recorder } from '../gpu/recorder.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
+import type { SkinContact } from './skin-contact.ts';
 import type { Workspace } from './workspace.ts';
 
 const kernelsOn = (device: GPUDevice) => ({
@@ -37,12 +38,13 @@ export class ColliderContacts {
     this.cloth.memory.device.queue.writeBuffer(this.workspace.buffers().drives, 0, drives.bytes);
   }
 
-  /** Starts a time step: how far each collider is to go, and the solver's contacts with them. */
-  find(recorder: Recorder): void {
+  /** Starts a time step: how far each collider is to go, and the solver's contacts with them and with any `skin`. */
+  find(recorder: Recorder, skin?: SkinContact): void {
     const { intend, findUnderVertices, findUnderTriangles } = this.#kernels;
     const buffers = this.workspace.buffers();
     recorder.stage('supports');
     recorder.run(intend, buffers, gpu.COLLIDERS);
+    if (skin) return skin.find(recorder);
     recorder.run(findUnderVertices, buffers, this.cloth.slots.vertices);
     recorder.run(findUnderTriangles, buffers, this.cloth.slots.triangles);
   }

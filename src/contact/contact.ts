@@ -101,7 +101,7 @@ export class Contact {
    */
   follow(recorder: Recorder, settings: Settings, allowance: Allowance, amend: () => void): void {
     const effort = this.#effortFor(settings, allowance);
-    this.workspace.allowLongSteps(allowance.areLong);
+    this.workspace.chooseSteps(allowance.areLong ? 'long' : 'short');
     for (let left = allowance.steps; left > 0; left--) {
       if (left < allowance.steps) this.#run(recorder, this.#kernels.plan.account);
       this.#propose(recorder, left);
@@ -114,6 +114,17 @@ export class Contact {
     }
     recorder.stage('coupling');
     this.#run(recorder, this.#kernels.coupling.couple);
+  }
+
+  /** One long step that needs no phases, since it moves cloth rigidly. */
+  followRigidly(recorder: Recorder): void {
+    this.workspace.chooseSteps('jump');
+    this.#propose(recorder, 1);
+    this.safety.move(recorder, (examine) => {
+      this.#constrain(recorder);
+      examine('certificate');
+      this.#run(recorder, this.#kernels.review.review);
+    });
   }
 
   /** Tells the solver what will touch in the next time step. */

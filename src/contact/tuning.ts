@@ -82,3 +82,10 @@ export const UNTANGLING = {
   /** Time steps between two moves of the rings, while nothing is pulled. Fewer costs read-backs; more pins tangles down. */
   stepsBetween: 10,
 };
+
+export const SKIN = {
+  /** Rounds in which skin gives way in a time step. With fewer, a dent that makes another pinches the cloth. */
+  dentRounds: 4,
+  /** Radians that one move of a jump turns the cloth. With more, thin layers fail their guards and stay behind. */
+  jumpTurn: 0.1,
+};

@@ -24,12 +24,17 @@ export class Workspace {
   ) {
     const { memory } = cloth;
     const sized = cloth.attach(({ vertices }) => ({ moves: vertices * gpu.MoveLayout.size }));
+    const drives = memory.storage(
+      'drives',
+      gpu.COLLIDERS * gpu.DriveLayout.size,
+      GPUBufferUsage.UNIFORM,
+    );
     const fixed = {
       ...colliders.buffers,
       control: memory.storage('contact control', gpu.ControlLayout.size),
       extents: memory.storage('extents', gpu.PARTS * gpu.ExtentLayout.size),
       found: memory.storage('island extents', gpu.ISLANDS * gpu.ExtentLayout.size),
-      drives: memory.storage('drives', gpu.COLLIDERS * gpu.DriveLayout.size),
+      ...{ drives, driven: drives },
     };
     this.#constraints = {
       repulsions: memory.storage('repulsions', 0),
@@ -54,10 +59,10 @@ export class Workspace {
     this.#constraints = { ...this.#constraints, [name]: buffer };
   }
 
-  /** For the time step that is being recorded. */
-  allowLongSteps(areAllowed: boolean): void {
+  /** The kind of the collision steps that are being recorded. */
+  chooseSteps(kind: 'short' | 'long' | 'jump'): void {
     const { offset } = gpu.ControlLayout.fields.areLong;
-    const flag = Uint32Array.of(Number(areAllowed));
+    const flag = Uint32Array.of({ short: 0, long: gpu.LONG_STEPS, jump: gpu.JUMP_STEP }[kind]);
     this.cloth.memory.device.queue.writeBuffer(this.buffers().control, offset, flag);
   }
 

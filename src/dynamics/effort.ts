@@ -19,6 +19,11 @@ const NEWTON = { span: 0.01, most: 3 };
  */
 const FAST = { travel: 8, share: 0.6 };
 /**
+ * Each of these that a limb goes in a step, in metres, adds a Newton iteration. A kick pulls cloth onto the skin and
+ * crumples it, and with fewer it is pinched and loses area. A walk is just under this.
+ */
+const KICK = 0.04;
+/**
  * A pile's springs are stiffer than its cloth. With fewer sweeps it sags `inPile`, and creeps for a second
  * longer when `settling`, which it does as its travel falls under 1.
  */
@@ -49,12 +54,16 @@ export function sweepsFor(fabric: Fabric, edge: number, timestep: number): numbe
   return Math.sqrt(Math.max(stretch, limit) + bend);
 }
 
-function newtonIterationsFor({ pieces, timestep }: Settings, isBuried: boolean): number {
+function newtonIterationsFor(
+  { pieces, timestep }: Settings,
+  { isBuried, limbs = 0 }: Outlook,
+): number {
   // The collider contacts of buried cloth contradict one another, and each iteration lets go of some.
   if (isBuried) return NEWTON.most;
   // Layers that rest face to face can slide. Only a second iteration sees that a jerk has broken their grip.
   const least = pieces.some(({ thickness }) => thickness !== 'auto') ? 2 : 1;
-  return Math.max(least, Math.min(Math.round(timestep / NEWTON.span), NEWTON.most));
+  const wanted = Math.max(Math.round(timestep / NEWTON.span), 1 + Math.floor(limbs / KICK));
+  return Math.max(least, Math.min(wanted, NEWTON.most));
 }
 
 export function effortFor(
@@ -71,7 +80,7 @@ export function effortFor(
     ),
   );
   const sweeps = Math.min(Math.round(wanted), SWEEPS.most);
-  const newtonIterations = newtonIterationsFor(settings, outlook.isBuried);
+  const newtonIterations = newtonIterationsFor(settings, outlook);
   return newtonIterations === 1 && outlook.travel > FAST.travel
     ? { newtonIterations: 2, sweeps: Math.round(FAST.share * sweeps) }
     : { newtonIterations, sweeps };

@@ -2,7 +2,7 @@ import * as gpu from '../generated/shaders.ts';
 import { kernelsOf, type Compilable, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import type { Features, Needed } from '../gpu/needs.ts';
-import { hasCrease } from '../scene/scene.ts';
+import { hasCrease, hasSlack } from '../scene/scene.ts';
 import type { Slots } from '../state/slots.ts';
 import { effortFor, type Effort } from './effort.ts';
 import type { SolverFactory } from './solver.ts';
@@ -26,15 +26,17 @@ function kernelsOn(device: GPUDevice) {
     iterate: kernelsOf(device, gpu.dynamicsIterateShader, constants),
     update: kernelsOf(device, gpu.dynamicsUpdateShader),
     crease: kernelsOf(device, gpu.dynamicsCreaseShader),
+    slack: kernelsOf(device, gpu.dynamicsSlackShader),
   };
 }
 
-export function solverNeeds(device: GPUDevice, { hasColliders, creases }: Features): Needed {
-  const { colliderContact, crease, ...rest } = kernelsOn(device);
+export function solverNeeds(device: GPUDevice, features: Features): Needed {
+  const { colliderContact, crease, slack, ...rest } = kernelsOn(device);
   const shaders = [
     ...Object.values(rest),
-    hasColliders ? colliderContact : {},
-    creases ? crease : {},
+    features.hasColliders ? colliderContact : {},
+    features.creases ? crease : {},
+    features.hasSlack ? slack : {},
   ];
   return { always: shaders.flatMap<Compilable>(Object.values) };
 }
@@ -72,6 +74,7 @@ export const implicitSolver =
       iterate,
       update,
       crease,
+      slack,
     } = kernelsOn(device);
     const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / patchSizeOn(device));
     const system = gpuCloth.attach((slots) => sizesOf(slots, patchCount(slots)));
@@ -79,7 +82,7 @@ export const implicitSolver =
     return {
       step(recorder, settings, start, outlook) {
         const { buffers } = system;
-        const { vertices, hinges, colliderContacts } = gpuCloth.slots;
+        const { vertices, hinges, colliderContacts, places } = gpuCloth.slots;
         const onPatches = (kernel: Kernel<typeof buffers>, argument = 0) =>
           recorder.runGroups(
             kernel,
@@ -101,6 +104,8 @@ export const implicitSolver =
           recorder.run(contact.measureContacts, buffers, vertices, argument);
           recorder.run(assemble.gatherPulls, buffers, vertices);
           recorder.run(assemble.assembleRows, buffers, vertices, argument);
+          if (places > 0 && hasSlack(settings))
+            recorder.run(slack.addSlack, buffers, vertices, argument);
           if (colliderContacts > 0) {
             recorder.run(colliderContact.addToRows, buffers, vertices, argument);
             recorder.run(colliderContact.addToHinges, buffers, hinges, argument);

@@ -9,6 +9,8 @@ export interface Outlook {
   travel: number;
   /** Whether some cloth has yet to be pushed out of a collider. */
   isBuried: boolean;
+  /** The most metres that a joint of a body has lately gone in a step. */
+  limbs?: number;
 }
 
 /**

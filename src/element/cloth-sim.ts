@@ -3,7 +3,7 @@ import { toFlag } from '../scene/attributes.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { ClothSimProperties } from '../scene/properties.ts';
 import type { EventDetails, Report } from '../scene/protocol.ts';
-import type { LoadDetail, Snapshot, Statistics } from '../scene/reports.ts';
+import type { LoadDetail, Snapshot, Statistics, SnapshotOptions } from '../scene/reports.ts';
 import { keyframesIn } from '../scene/timelines.ts';
 import type { Request } from './connection.ts';
 import { Controls } from './controls.ts';
@@ -175,8 +175,9 @@ export class ClothSim extends SceneElement<typeof SIM> {
   }
 
   /** The simulated surface in world space. */
-  snapshot(): Promise<Snapshot> {
-    return this.#whenLoaded((api) => api.snapshot());
+  snapshot(options?: SnapshotOptions): Promise<Snapshot> {
+    const colliders = Boolean(options?.colliders);
+    return this.#whenLoaded((api) => api.snapshot({ colliders }));
   }
 
   /** The number of crossing edge-triangle pairs, those with colliders included, by an exact test. */

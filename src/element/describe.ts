@@ -26,7 +26,7 @@ export function describe(sim: SceneElement<typeof SIM>): Markup {
     .map((piece) => ({ ...stateOf(piece), pins: pinsOf(piece) }));
   const colliders = parts
     .filter((part) => part instanceof ClothCollider)
-    .map((collider) => stateOf(collider));
+    .map((collider) => ({ ...stateOf(collider), name: collider.id || undefined }));
   // Addresses are resolved here, because the worker has no base address.
   const toUrl = (address: string) =>
     URL.canParse(address, sim.baseURI) ? new URL(address, sim.baseURI).href : address;

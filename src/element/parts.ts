@@ -27,6 +27,11 @@ abstract class Part<T extends Table> extends SceneElement<T> {
     this.#owner = null;
   }
 
+  override attributeChangedCallback(name: string, old: string | null, text: string | null): void {
+    super.attributeChangedCallback(name, old, text);
+    if (name === 'id') this.#tellOwner();
+  }
+
   protected override updated(changed: PropertyValues): void {
     super.updated(changed);
     this.#tellOwner();
@@ -83,10 +88,15 @@ export class ClothPin extends Part<typeof PIN> {
   }
 }
 
-/** A rigid thing that cloth cannot pass through: a solid, or any triangle mesh. */
+/** A thing that cloth cannot pass through: a solid, any triangle mesh, or an [animated character](characters.md). */
 export class ClothCollider extends Part<typeof COLLIDER> {
   static {
     this.declare(COLLIDER, ...FLAGS.COLLIDER);
+  }
+
+  /** Pins follow it by its `id`. */
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, 'id'];
   }
 
   constructor() {

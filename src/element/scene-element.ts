@@ -41,7 +41,7 @@ export abstract class SceneElement<T extends Table> extends ReactiveElement {
         },
         set(this: SceneElement<Table>, value: unknown) {
           const { attributes, complaints } = stateOf(this);
-          const complaint = attributes.set(name, toText(value));
+          const complaint = attributes.set(name, toText(value, table[name]));
           if (complaint) complaints.push(`<${this.localName}> ${complaint}`);
           // The getter may give what it gave before, as when a piece stops inheriting a default.
           this.requestUpdate();

@@ -1,6 +1,12 @@
 /** The engine's public types. Their comments are shipped in `engine.d.ts`. */
 import type { WarningDetail } from '../scene/errors.ts';
-import type { LoadDetail, ProgressDetail, Snapshot, Statistics } from '../scene/reports.ts';
+import type {
+  LoadDetail,
+  ProgressDetail,
+  Snapshot,
+  SnapshotOptions,
+  Statistics,
+} from '../scene/reports.ts';
 import type { Tables } from '../scene/tables.ts';
 
 /** Triangles in memory. They are welded, resampled and given a unit as those of a file are. */
@@ -37,7 +43,7 @@ export interface PieceDescription extends Values<'PIECE'> {
 
 /** The properties of a `<cloth-collider>`. */
 export interface ColliderDescription extends Values<'COLLIDER'> {
-  /** Tells `update` which of several colliders of the same shape this is. */
+  /** What pins `follow` it by. It also tells `update` which of several colliders of the same shape this is. */
   id?: string;
   /** What the collider is made from, in place of a `shape`. */
   src?: MeshSource | null;
@@ -79,7 +85,7 @@ export interface Cloth {
   /** Puts the cloth back where it started, or had settled, at step 0. */
   reset(): Promise<void>;
   /** The surface in world space. */
-  snapshot(): Promise<Snapshot>;
+  snapshot(options?: SnapshotOptions): Promise<Snapshot>;
   /** The number of crossing edge-triangle pairs, those with colliders included, by an exact test. */
   countIntersections(): Promise<number>;
   /** The draped cloth as a file, with its UVs and materials. */

@@ -3,6 +3,7 @@ import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import type { Records } from '../state/rest-shape.ts';
 import type { Tangles } from '../safety/tangles.ts';
+import type { Bodies } from './bodies.ts';
 import type { Saved } from './start.ts';
 import type { World } from './world.ts';
 
@@ -11,6 +12,7 @@ interface Source {
   time: number;
   gpuCloth: GpuCloth;
   colliders: Colliders;
+  stages: { bodies: Bodies };
   world: World;
   tangles: Tangles;
 }
@@ -24,14 +26,15 @@ export async function capture(source: Source, earlier?: { records: Records }) {
   const { playheads } = world.timelines;
   const pieces = current.pieces.map(({ fabric }, p) => ({ fabric, grabs: world.pins.grabsOf(p) }));
   const suspects = [tangles.self, ...tangles.buried].map((rings) => rings.suspects);
-  const [positions, poses, motions, records] = await Promise.all([
+  const [positions, poses, bodies, motions, records] = await Promise.all([
     gpuCloth.readPositions(),
     colliders.readPoses(),
+    source.stages.bodies.save(),
     gpuCloth.readMotions(),
     earlier && gpuCloth.slots.spare === 0 ? earlier.records : gpuCloth.readRecords(),
   ]);
   return {
-    ...{ step, time, windRun, ground, playheads, poses, pieces },
+    ...{ step, time, windRun, ground, playheads, poses, bodies, pieces },
     ...{ cloth: gpuCloth.cloth, records, positions, motions, suspects },
   };
 }

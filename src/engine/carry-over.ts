@@ -15,6 +15,7 @@ export function carryOver(saved: Saved, shown: Scene, next: Scene): Saved {
     ...saved,
     pieces: pieces.map((p) => saved.pieces[p]),
     poses: colliders.map((c) => saved.poses[c]),
+    bodies: colliders.map((c) => saved.bodies[c]),
   };
 }
 

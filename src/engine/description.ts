@@ -93,15 +93,17 @@ class Reader {
     const attributes = new Attributes(table);
     const known = [...Object.keys(table), ...FLAGS[kind], ...OTHER_KEYS[kind]];
     this.complaints.push(...unknownKeys(given, known, path));
-    for (const [name, { expected }] of Object.entries(table)) {
+    for (const [name, { expected, fromObject }] of Object.entries(table)) {
       const label = join(path, name);
       const isSource = name === 'src' || name === 'collider';
       const value = isSource ? this.#addressOf(given[name], label) : given[name];
       if (isMissing(value)) continue;
       // An address takes any text, and so would take that of an array.
-      const complaint = (expected === table.src?.expected ? isScalar(value) : isValue(value))
-        ? attributes.set(name, toText(value), label)
-        : `${label} is ignored. It must be ${expected}, and is of type ${kindOf(value)}.`;
+      const isOfType = expected === table.src?.expected ? isScalar(value) : isValue(value);
+      const complaint =
+        isOfType || fromObject
+          ? attributes.set(name, toText(value, table[name]), label)
+          : `${label} is ignored. It must be ${expected}, and is of type ${kindOf(value)}.`;
       if (complaint) this.complaints.push(complaint);
     }
     const flags: Record<string, boolean> = {};
@@ -118,7 +120,7 @@ class Reader {
     const id = ++this.#lastId;
     if (given.id) this.names.set(id, toText(given.id) ?? '');
     this.#checkUse(kind, attributes, path);
-    return { id, attributes, flags } as unknown as SceneNode<Kind>;
+    return { id, name: this.names.get(id), attributes, flags } as unknown as SceneNode<Kind>;
   }
 
   /** What `read` makes of each object in the list `key` of `parent`. */

@@ -5,7 +5,13 @@ import type { Cloth, ClothOptions, SceneDescription } from './api.ts';
 import { RunningCloth } from './running-cloth.ts';
 
 export type { ErrorDetail, WarningDetail } from '../scene/errors.ts';
-export type { LoadDetail, ProgressDetail, Snapshot, Statistics } from '../scene/reports.ts';
+export type {
+  LoadDetail,
+  ProgressDetail,
+  Snapshot,
+  SnapshotOptions,
+  Statistics,
+} from '../scene/reports.ts';
 export type {
   Cloth,
   ClothOptions,

@@ -29,3 +29,4 @@ export { createCloth } from './index.ts';
 export { loadGeometry } from './load.ts';
 export { CleanMesh } from './memory-sources.ts';
 export { RunningCloth } from './running-cloth.ts';
+export { posedSurface } from '../mesh/rig.ts';

@@ -6,6 +6,7 @@ import { usedBox } from '../geometry/surface.ts';
 import { multiply, subtract, type Vector } from '../geometry/vector.ts';
 import { meshShape, solidShape, type ColliderShape } from '../mesh/collider-shape.ts';
 import type { Mesh } from '../mesh/mesh.ts';
+import type { PieceInput } from '../mesh/piece.ts';
 import { makeSheet } from '../mesh/sheet.ts';
 import { checkBody, guessUnit, inMetres, unitOf } from '../mesh/units.ts';
 import type { Request } from '../prepare/resample/resample.ts';
@@ -16,6 +17,7 @@ import {
   type FileSource,
   type ResolvedScene,
   type Scene,
+  type Settings,
   type Unit,
 } from '../scene/scene.ts';
 import { checkCounts, mostVerticesOn } from '../state/slots.ts';
@@ -30,7 +32,7 @@ export const RESAMPLED = 0.75;
 export interface Geometry {
   scene: Scene;
   /** `guessed` is set for a file whose unit the page did not give. */
-  pieces: { mesh: Mesh; guessed?: Unit }[];
+  pieces: (Omit<PieceInput, 'transform'> & { guessed?: Unit })[];
   shapes: ColliderShape[];
   /** Each collider's file as it was read. It is scaled again if the cloth's guessed unit changes. */
   bodies: ({ mesh: Mesh; units: Unit | 'auto' } | undefined)[];
@@ -55,6 +57,7 @@ export const keepsCloth = (scene: Scene, earlier?: Scene): boolean =>
 /** What the stages of one load share. */
 interface Loading {
   scene: Scene;
+  settings: Settings;
   earlier?: Geometry;
   kept: ReturnType<typeof matchScenes>;
   signal: AbortSignal;
@@ -70,17 +73,25 @@ async function readSources(
   report: Report,
   read: typeof readMeshes,
 ): Promise<MeshOf> {
-  const { scene, kept } = loading;
+  const { scene, settings, kept, isDrawn } = loading;
+  const bodies = scene.colliders.flatMap(({ source }) =>
+    source.kind === 'file' ? source.url : [],
+  );
+  const paintsOf = (p: number) =>
+    settings.pieces[p].pins.flatMap(({ at }) =>
+      at.flatMap((s) => (s.kind === 'paint' ? s.name : [])),
+    );
   const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
-    scene[list].flatMap(({ source }, n) =>
-      kept[list][n] < 0 && source.kind === 'file'
-        ? { ...source, bare: list === 'colliders' && !loading.isDrawn, source }
-        : [],
-    ),
+    scene[list].flatMap(({ source }, n) => {
+      if (kept[list][n] >= 0 || source.kind !== 'file') return [];
+      const own = list === 'pieces' ? { painted: paintsOf(n) } : { bare: !isDrawn };
+      return { ...source, ...own, rigged: bodies.includes(source.url), source };
+    }),
   );
   const meshes = await read(wanted, loading, (share, stage) =>
     report('progress', { fraction: READ * share, stage }),
   );
+  meshes.forEach(({ rig }, w) => rig && (rig.url = wanted[w].url));
   return (source) => meshes[wanted.findIndex((each) => each.source === source)];
 }
 
@@ -108,8 +119,11 @@ function makePieces(
       return { mesh: makeSheet(source.size, unfitted(source.edgeLength), mostVertices) };
     const { units, up } = source;
     const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
+    const { rig, paints, ...mesh } = inMetres(meshOf(source), unit, up);
+    const { positions, indices } = mesh;
     return {
-      mesh: inMetres(meshOf(source), unit, up),
+      mesh,
+      file: (rig ?? paints) && { positions, indices, rig, paints },
       guessed: units === 'auto' ? unit : undefined,
     };
   });
@@ -170,7 +184,7 @@ export async function loadGeometry(
   checkCounts(settings);
   const kept = matchScenes(scene, earlier?.scene);
   const warn: Warn = (warning) => report('warning', warning);
-  const loading = { scene, earlier, kept, signal, warn, isDrawn };
+  const loading = { scene, settings, earlier, kept, signal, warn, isDrawn };
   const [meshOf, gpu] = await Promise.all([readSources(loading, report, read), device]);
   const mostVertices = gpu && mostVerticesOn(gpu, scene.colliders.length > 0);
   const pieces = makePieces(loading, meshOf, mostVertices);

@@ -124,6 +124,7 @@ export class LoadedScene {
   announce(report: Report): LoadDetail {
     const { tangles, gpuCloth } = this.simulation;
     const { positions, indices, pieces } = gpuCloth.cloth;
+    const clips = this.geometry.shapes.flatMap(({ rig }) => rig?.skeleton.clips ?? []);
     const detail = {
       vertices: positions.length / 3,
       triangles: indices.length / 3,
@@ -133,6 +134,7 @@ export class LoadedScene {
       ),
       intersections: tangles.crossings + tangles.colliderCrossings,
       variants: variantsIn(gpuCloth.cloth, this.geometry.shapes),
+      animations: [...new Set(clips.map(({ name }) => name))],
     };
     if (tangles.any) report('warning', { code: 'intersections', message: tangles.description });
     report('progress', { fraction: 1, stage: 'done' });

@@ -3,7 +3,7 @@ import { checkStepCount, exportFormatOf } from '../scene/arguments.ts';
 import { ClothError, describeError, type WarningDetail, type Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
 import { Queue } from '../scene/queue.ts';
-import type { LoadDetail, ProgressDetail } from '../scene/reports.ts';
+import type { LoadDetail, ProgressDetail, SnapshotOptions } from '../scene/reports.ts';
 import { same } from '../scene/scene.ts';
 import type { Cloth, ClothOptions, SceneDescription } from './api.ts';
 import { readDescription, unknownKeys, type Described } from './description.ts';
@@ -115,8 +115,9 @@ export class RunningCloth implements Cloth {
     return this.#call(() => async () => void (await this.#scene.reset(this.#ending.signal)));
   }
 
-  snapshot() {
-    return this.#call(() => () => this.#scene.simulation.snapshot());
+  snapshot(options?: SnapshotOptions) {
+    const colliders = Boolean(options?.colliders);
+    return this.#call(() => () => this.#scene.simulation.snapshot({ colliders }));
   }
 
   countIntersections() {

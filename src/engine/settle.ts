@@ -26,7 +26,7 @@ export async function settle(
   } finally {
     timelines.areHeld = false;
   }
-  const { pieces, poses, windRun, ground } = await simulation.save();
+  const { pieces, poses, bodies, windRun, ground } = await simulation.save();
   const drape = pieces.map((saved) => saved && { from: saved.from, piece: saved.piece });
-  return { ...NOTHING_SAVED, pieces: drape, poses, windRun, ground, isDraped: true };
+  return { ...NOTHING_SAVED, pieces: drape, poses, bodies, windRun, ground, isDraped: true };
 }

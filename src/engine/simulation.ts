@@ -1,7 +1,7 @@
 import { Budget } from '../contact/budget.ts';
 import { StallWatch } from '../contact/stall.ts';
 import type { Counters } from '../contact/workspace.ts';
-import { countIntersections } from '../geometry/intersections.ts';
+import { countCrossingsBetween, countIntersections } from '../geometry/intersections.ts';
 import type { Box } from '../geometry/surface.ts';
 import { checked } from '../gpu/device.ts';
 import { Memory } from '../gpu/memory.ts';
@@ -13,7 +13,7 @@ import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { checkReach } from '../safety/reach.ts';
 import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
-import type { SettledDetail, Snapshot, Statistics } from '../scene/reports.ts';
+import type { SettledDetail, Snapshot, SnapshotOptions, Statistics } from '../scene/reports.ts';
 import { same, type Settings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
 import { Timelines } from '../scene/timelines.ts';
@@ -64,7 +64,6 @@ export class Simulation {
   #stalls!: StallWatch;
   /** How the next step starts, if it is the first since a reset. */
   #start?: 'new' | 'resumed';
-  #grabbing?: Promise<void>;
   #latest?: Counters;
   #preparing?: Promise<void>;
 
@@ -86,7 +85,7 @@ export class Simulation {
       const simulation = await checked(device, () => {
         const gpuCloth = new GpuCloth(memory, cloth, shapes.length > 0);
         const timelines = new Timelines();
-        const colliders = new Colliders(gpuCloth, shapes, forest, timelines);
+        const colliders = new Colliders(gpuCloth, shapes, forest, timelines, warn);
         const stages = createStages(gpuCloth, colliders, options);
         const made = new Simulation(
           gpuCloth,
@@ -119,9 +118,7 @@ export class Simulation {
     private readonly onSettled: SimulationOptions['onSettled'],
   ) {
     this.#sleep = new Sleep(gpuCloth.cloth.medianEdge, () => gpuCloth.readPositions());
-    this.world = new World(gpuCloth, colliders.shapes.length, timelines, warn, () =>
-      this.#sleep.wake(),
-    );
+    this.world = new World(gpuCloth, colliders, timelines, warn, () => this.#sleep.wake());
     this.#order = new VertexOrder(gpuCloth);
   }
 
@@ -156,7 +153,6 @@ export class Simulation {
       this.stages.contact.lists.expect(Infinity);
     }
     this.world.configure(settings, this.step > 0);
-    this.colliders.configure(settings.colliders);
   }
 
   /** Goes back to the start, or to what was `saved`. No `advance` may be under way. */
@@ -169,7 +165,7 @@ export class Simulation {
 
   #restart(start: Start): void {
     const { gpuCloth, colliders, world } = this;
-    const { safety, colliderContacts, untangler, remesher } = this.stages;
+    const { safety, bodies, colliderContacts, untangler, remesher } = this.stages;
     const { saved, state, records } = start;
     this.#start = saved.step > 0 || saved.isDraped ? 'resumed' : 'new';
     this.step = saved.step;
@@ -182,7 +178,11 @@ export class Simulation {
     world.restart(saved, this.obstacles);
     gpuCloth.restart(records, state.positions, start.velocities);
     safety.load(start);
-    colliders.restart(state.poses);
+    colliders.restart(
+      state.poses,
+      saved.bodies.map((body) => body?.stance),
+    );
+    bodies.restart(saved.bodies);
     colliderContacts?.restart(state.poses);
     untangler.restart(state, this.#isHeld);
     this.#order.restart(start.order);
@@ -192,15 +192,15 @@ export class Simulation {
 
   /** One time step: the solver proposes a target, and the safe state follows as far as is safe. */
   #submitStep(timestep: number, stepsLeft: number) {
-    const { colliderContacts, solver, untangler, contact } = this.stages;
-    const { settings, allowance, outlook } = this.#readyStep(timestep, stepsLeft);
+    const { bodies, colliderContacts, solver, untangler, contact } = this.stages;
+    const { settings, allowance, outlook, jumped } = this.#readyStep(timestep, stepsLeft);
     const start = this.#start;
     const remesher = settings.remesh ? this.stages.remesher : undefined;
     const recorder = new Recorder(this.gpuCloth.memory.device, this.profiler);
 
     // Dynamics: where the cloth would go, given the contacts that are known.
-    if (start === 'resumed') contact.recallContacts(recorder);
-    colliderContacts?.find(recorder);
+    if (start === 'resumed' || jumped > 0) contact.recallContacts(recorder);
+    colliderContacts?.find(recorder, bodies.skin);
     solver.step(recorder, settings, start, outlook);
 
     // Collision steps: contact proposes short moves towards that target, and safety commits what it proves.
@@ -208,6 +208,7 @@ export class Simulation {
     untangler.nudge(recorder);
     remesher?.nominate(recorder);
     contact.follow(recorder, settings, allowance, () => remesher?.straighten(recorder));
+    bodies.skin?.giveWay(recorder);
 
     // For the next time step: the mesh, the contacts, and how far each collider may try to go.
     remesher?.edit(recorder);
@@ -218,16 +219,16 @@ export class Simulation {
     this.#start = undefined;
     this.step++;
     this.time += timestep;
-    return { allowance, dispatches: recorder.dispatches };
+    return { allowance, dispatches: jumped + recorder.dispatches };
   }
 
   /** Sends the next time step's uniforms, and decides how much work it gets. */
   #readyStep(timestep: number, stepsLeft: number) {
     const { world, profiler } = this;
-    const { contact, untangler } = this.stages;
+    const { bodies, contact, untangler } = this.stages;
+    const driven = world.advance(timestep, 1 / stepsLeft);
+    const jumped = bodies.ready(world.settings);
     const isBuried = this.tangles.buried.some(({ size }) => size > 0);
-    const share = 1 / stepsLeft;
-    const driven = Math.max(world.advance(timestep, share), this.colliders.advance(share));
     const travel = driven / maxDisplacementOf(this.gpuCloth.cloth);
     const settings = { ...world.current, timestep };
     contact.thin = world.thicknesses.thin;
@@ -243,10 +244,12 @@ export class Simulation {
     return {
       settings,
       allowance,
+      jumped,
       outlook: {
         contacts: this.#latest?.contacts ?? 0,
         travel: this.#latest?.travel ?? 0,
         isBuried,
+        limbs: Math.max(0, ...this.colliders.bodies.map(({ limbs }) => limbs)),
       },
     };
   }
@@ -257,9 +260,7 @@ export class Simulation {
    * the sizes of their buffers. Calls may overlap. Those that do not give the same result in every run.
    */
   async advance(steps = 1, timestep = this.settings.timestep): Promise<void> {
-    while (this.world.pins.isAboutToGrab) {
-      await (this.#grabbing ??= this.world.grab().finally(() => (this.#grabbing = undefined)));
-    }
+    while (this.world.pins.isAboutToGrab) await this.world.grab();
     if (this.isAsleep) return this.#sleepThrough(steps, timestep);
     this.#underWay++;
     await this.#advance(steps, timestep).finally(() => this.#underWay--);
@@ -325,18 +326,27 @@ export class Simulation {
     };
   }
 
-  async snapshot(): Promise<Snapshot> {
-    const { step, time } = this;
-    return { ...(await takeSnapshot(this.gpuCloth)), step, time };
+  async snapshot({ colliders }: SnapshotOptions = {}): Promise<Snapshot> {
+    const { step, time, gpuCloth, stages } = this;
+    return {
+      ...(await takeSnapshot(gpuCloth, colliders ? stages.bodies.readSurfaces() : undefined)),
+      step,
+      time,
+    };
   }
 
   /** Crossings of the cloth with itself and with the colliders, by the exact test. */
   async countIntersections(): Promise<number> {
-    const { poses, ...surface } = await this.readSafeState();
-    return this.colliders.shapes.reduce(
-      (sum, shape, c) => sum + countColliderCrossings(surface, shape, poses[c]),
-      countIntersections(surface),
+    const [{ poses, ...surface }, skins] = await Promise.all([
+      this.readSafeState(),
+      this.stages.bodies.readSkins(),
+    ]);
+    const crossings = this.colliders.shapes.map((shape, c) =>
+      skins[c]
+        ? countCrossingsBetween(surface, skins[c])
+        : countColliderCrossings(surface, shape, poses[c]),
     );
+    return crossings.reduce((sum, count) => sum + count, countIntersections(surface));
   }
 
   readSafeState(): Promise<SafeState> {

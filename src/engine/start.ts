@@ -1,15 +1,16 @@
 /** Where a simulation starts: at rest, or from what an earlier one of a like scene had reached. */
-import type { Pose } from '../geometry/pose.ts';
+import { mapPoints, toLocal, type Pose } from '../geometry/pose.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { within, type Work } from '../geometry/work.ts';
 import type { Cloth } from '../mesh/cloth.ts';
-import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { ColliderShape } from '../mesh/collider-shape.ts';
 import { Tangles, type Judged } from '../safety/tangles.ts';
 import type { Fabric } from '../scene/fabrics.ts';
 import type { Playheads } from '../scene/timelines.ts';
 import { orderOf } from '../state/order.ts';
 import type { Grabs } from '../state/pins.ts';
 import { indicesOf, packRecords, type Records } from '../state/rest-shape.ts';
+import type { SavedBody } from './bodies.ts';
 
 /** All the cloth of the earlier simulation, by its slots. */
 export interface SavedCloth {
@@ -43,6 +44,7 @@ export interface Saved {
   isDraped?: boolean;
   pieces: readonly (SavedPiece | undefined)[];
   poses: readonly (Pose | undefined)[];
+  bodies: readonly (SavedBody | undefined)[];
 }
 
 export const NOTHING_SAVED: Saved = {
@@ -53,6 +55,7 @@ export const NOTHING_SAVED: Saved = {
   playheads: new Map(),
   pieces: [],
   poses: [],
+  bodies: [],
 };
 
 export interface Start extends Judged {
@@ -144,6 +147,13 @@ export function* startFrom(
     collider: (c: number) => !saved.poses[c],
   };
   const order = yield* within(0.25, 0.3, orderOf(records.vertices));
-  const judged = yield* within(0.3, 1, Tangles.judge(cloth, shapes, state, suspects));
+  const posed = shapes.map((shape, c) => {
+    const skin = saved.bodies[c]?.skin;
+    const local = skin && mapPoints(skin, (point) => toLocal(state.poses[c], point));
+    return local
+      ? new ColliderShape({ ...shape.surface, positions: Float32Array.from(local) })
+      : shape;
+  });
+  const judged = yield* within(0.3, 1, Tangles.judge(cloth, posed, state, suspects));
   return { ...judged, saved, records, velocities, order };
 }

@@ -31,7 +31,7 @@ const NO_TOTALS = {
 
 /** Adds up batches of steps between two reports. Steps that are still under way belong to a later one. */
 export class StatisticsCollector {
-  #latest = { contacts: 0, guards: 0, maxStretch: 1, lag: 0 };
+  #latest = { pinched: 0, contacts: 0, guards: 0, maxStretch: 1, lag: 0 };
   #totals = { ...NO_TOTALS, minStepFraction: 1 };
   #seconds = 0;
   #busyMs = 0;
@@ -46,12 +46,12 @@ export class StatisticsCollector {
 
   add(batch: Batch): void {
     const { dispatches, solverSweeps, submitted, finished, counters } = batch;
-    const { contacts, guards, maxStretch, lag } = counters;
+    const { pinched, contacts, guards, maxStretch, lag } = counters;
     const totals = this.#totals;
     // A batch may have waited behind the one before it, which is not its own time.
     const began = Math.max(submitted, this.#finished);
     if (totals.steps === 0) this.#began = began;
-    this.#latest = { contacts, guards, maxStretch, lag };
+    this.#latest = { pinched, contacts, guards, maxStretch, lag };
     this.#count(batch);
     this.#busyMs += finished - began;
     this.#finished = finished;

@@ -11,6 +11,7 @@ import { gapFloorOf } from '../safety/gap-floor.ts';
 import type { Warn } from '../scene/errors.ts';
 import { same, type Settings } from '../scene/scene.ts';
 import type { Timelines } from '../scene/timelines.ts';
+import type { Colliders } from '../state/colliders.ts';
 import type { Drag } from '../state/drag.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import { Pins } from '../state/pins.ts';
@@ -22,7 +23,7 @@ const FLOOR_CLEARANCE = 0.01;
 export const boxOfCollider = ({ surface }: ColliderShape, pose: Pose): Box =>
   usedBox({ ...surface, positions: mapPoints(surface.positions, (point) => place(pose, point)) });
 
-/** Everything that acts on the cloth but the colliders. Heights are relative to the cloth's origin. */
+/** Everything that acts on the cloth. Heights are relative to the cloth's origin. */
 export class World {
   readonly pins: Pins;
   readonly gapFloor: number;
@@ -36,18 +37,19 @@ export class World {
   #pinned = false;
   #isPinUnderFloor = false;
   #drag?: Drag;
+  #grabbing?: Promise<void>;
   /** Those that the GPU has. */
   #owners: Uint16Array;
 
   constructor(
     private readonly gpuCloth: GpuCloth,
-    private readonly colliderCount: number,
+    private readonly colliders: Colliders,
     readonly timelines: Timelines,
     private readonly warn: Warn,
     /** Called when anything changes that could move cloth at rest. */
     private readonly onChange: () => void,
   ) {
-    this.pins = new Pins(gpuCloth.cloth, timelines, warn);
+    this.pins = new Pins(gpuCloth.cloth, timelines, warn, (name) => colliders.bodyNamed(name));
     this.#owners = this.pins.owners;
     this.gapFloor = gapFloorOf(gpuCloth.cloth);
     this.thicknesses = new Thicknesses(gpuCloth.cloth, this.gapFloor, warn);
@@ -74,16 +76,18 @@ export class World {
     return floor === 'none' || this.#pinned ? undefined : this.ground;
   }
 
-  /** Whether the forces change by themselves: a wind has gusts, a list is played, and a drag may go on at any time. */
+  /** Whether the forces change by themselves: a wind has gusts, a list or a clip is played, and a drag may go on at any time. */
   get isRestless(): boolean {
     const { wind, airDensity } = this.#settings;
-    return this.#drag !== undefined || this.timelines.isMoving || airDensity * length(wind) > 0;
+    const isPlaying = this.timelines.isMoving || this.colliders.isMoving;
+    return this.#drag !== undefined || isPlaying || airDensity * length(wind) > 0;
   }
 
   /** Fabrics and thicknesses fade only in cloth that is `running`. */
   configure(settings: Settings, running: boolean): void {
     if (!same(settings, this.#settings)) this.onChange();
     this.timelines.configure(settings);
+    this.colliders.configure(settings.colliders, settings.pieces);
     this.pins.update(settings.pieces);
     this.#range.check(settings);
     this.thicknesses.aimAt(settings);
@@ -101,13 +105,12 @@ export class World {
   hold(drag: Drag | undefined): void {
     this.onChange();
     this.#drag = drag;
-    this.gpuCloth.setPinOwners(this.pins.ownersWith(drag), this.pins.grabbed);
+    this.gpuCloth.setPinOwners(this.pins.ownersWith(drag), this.pins.placed);
   }
 
   /** Has the pins that are about to grab take the cloth where it is. No step may be submitted meanwhile. */
-  async grab(): Promise<void> {
-    this.pins.grab(await this.gpuCloth.readPositions());
-    this.#followPins();
+  grab(): Promise<void> {
+    return (this.#grabbing ??= this.#grab().finally(() => (this.#grabbing = undefined)));
   }
 
   /** Says how far the page has been scrolled. */
@@ -134,7 +137,7 @@ export class World {
     this.#send(this.#settings.timestep);
   }
 
-  /** Readies a time step of that length, in which the pins go a `share` of their way. Returns how far one goes, at most. */
+  /** Readies a time step of that length, in which pins and colliders go a `share` of their way. Returns how far one goes, at most. */
   advance(timestep: number, share: number): number {
     for (const fade of this.#fades) fade.advance(timestep);
     this.thicknesses.advance(timestep);
@@ -142,15 +145,26 @@ export class World {
     const blown = timestep * length(this.#settings.wind);
     this.windRun = (this.windRun + blown) % (GUST_LENGTH * GUST_PERIOD);
     this.#send(timestep);
-    const travel = Math.max(this.pins.advance(share), this.#drag?.advance(timestep) ?? 0);
-    this.gpuCloth.setPins(this.pins.tableWith(this.#drag));
+    const { colliders, pins } = this;
+    // Pins follow the colliders, so those go first.
+    const travel = Math.max(
+      colliders.advance(share, timestep),
+      pins.advance(share),
+      this.#drag?.advance(timestep) ?? 0,
+    );
+    this.gpuCloth.setPins(pins.tableWith(this.#drag), pins.areLed ? pins.placed : undefined);
     return travel;
+  }
+
+  async #grab(): Promise<void> {
+    this.pins.grab(await this.gpuCloth.readPositions());
+    this.#followPins();
   }
 
   #followPins(): void {
     const { owners } = this.pins;
     if (owners !== this.#owners)
-      this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag), this.pins.grabbed);
+      this.gpuCloth.setPinOwners(this.pins.ownersWith(this.#drag), this.pins.placed);
     this.#owners = owners;
     const floor = this.floor ?? -Infinity;
     const isUnder = this.pins.goesUnder(floor - this.gapFloor);
@@ -177,7 +191,7 @@ export class World {
       floorHeight: this.floor ?? -HUGE,
       gapFloor: this.gapFloor,
       partCount: Math.min(cloth.topology.partCount, PARTS),
-      colliderCount: this.colliderCount,
+      colliderCount: this.colliders.shapes.length,
     });
   }
 }

@@ -5,7 +5,7 @@ import { ClothError } from '../scene/errors.ts';
 import { formatOf } from './identify.ts';
 import { BATCH, fault, ObjFile, type Run } from './obj/scan.ts';
 import { fromSrgb } from './obj/srgb.ts';
-import { noSuchNames, type Choice } from './reading.ts';
+import { materialNamed, noSuchMaterials, noSuchNames, type Choice } from './reading.ts';
 import { decodeText } from './text.ts';
 import { triangulate } from './triangulate.ts';
 
@@ -44,6 +44,16 @@ function runsNamed(runs: Run[], name: string): Run[] {
     ({ object, group }) =>
       isCalled(object, name) || isCalled(group, name) || wordsOf(group).includes(name),
   );
+  const material = materialNamed(name);
+  if (exact.length === 0 && material !== undefined) {
+    const found = runs.filter((run) => isCalled(run.material ?? '', material));
+    if (found.length > 0) return found;
+    throw noSuchMaterials(
+      'OBJ',
+      [material],
+      runs.map((run) => run.material ?? ''),
+    );
+  }
   return exact.length > 0 ? exact : runs.filter(({ object }) => wordsOf(object).includes(name));
 }
 
@@ -67,7 +77,10 @@ function colorsOf({ colors, positions }: ObjFile): Float32Array {
   return linear;
 }
 
-export function* takeMesh(file: ObjFile, { names, bare }: Choice): Generator<number, ObjMesh> {
+export function* takeMesh(
+  file: ObjFile,
+  { names, bare, painted }: Choice,
+): Generator<number, ObjMesh> {
   const runs = runsUnder(file, names);
   const most = runs.reduce((sum, { triangles }) => sum + triangles, 0);
   const [positions, corners, faces] = [
@@ -126,6 +139,12 @@ export function* takeMesh(file: ObjFile, { names, bare }: Choice): Generator<num
     ),
     ...(!bare && numbers.size > 1 && { materials: materials.subarray(0, filled / 3) }),
   };
+  if (painted && mesh.colors) {
+    const colors = colorsOf(file);
+    mesh.paints = {
+      color: Float32Array.from({ length: colors.length / 3 }, (_, i) => colors[3 * i]),
+    };
+  }
   return { mesh, materialNames: [...numbers.keys()].map((name) => name ?? '') };
 }
 

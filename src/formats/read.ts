@@ -70,7 +70,10 @@ export async function readMeshes(
   const meshes: Mesh[] = [];
   for (const [n, url] of urls.entries()) {
     const places = [...wanted.keys()].filter((w) => wanted[w].url === url);
-    const choices = places.map((w) => ({ names: wanted[w].names, bare: wanted[w].bare }));
+    const choices = places.map((w): Choice => {
+      const { names, bare, rigged, painted } = wanted[w];
+      return { names, bare, rigged, painted };
+    });
     const progress = (share: number) => advance(n, FETCHED + (1 - FETCHED) * share, 'parse');
     progress(0);
     try {

@@ -9,6 +9,10 @@ export interface Choice {
   names: readonly string[];
   /** Only positions and triangles are wanted, so no material or picture is fetched. */
   bare?: boolean;
+  /** Its `rig` is wanted, if the file has skins or clips. */
+  rigged?: boolean;
+  /** Its `paints` are wanted. These are the names that pins ask for so far. */
+  painted?: readonly string[];
 }
 
 /** The way to the files that a file names. */
@@ -25,6 +29,15 @@ export function noSuchNames(format: string, missing: string[], known: Iterable<s
   const wanted = missing.map(quote).join(', ');
   return new ClothError('empty', `The ${format} file has no faces under ${wanted}. It has ${has}.`);
 }
+
+export const noSuchMaterials = (format: string, missing: string[], known: string[]) => {
+  const written = (names: string[]) => names.filter(Boolean).map((name) => `material(${name})`);
+  return noSuchNames(format, written(missing), written(known));
+};
+
+/** The name inside `material(…)`, if it is written so. */
+export const materialNamed = (name: string): string | undefined =>
+  /^material\s*\(\s*(["']?)(.*?)\1\s*\)$/is.exec(name)?.[2];
 
 /** Warns that a file has something which is not used. */
 export const ignored = (what: string): WarningDetail => ({

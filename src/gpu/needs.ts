@@ -3,6 +3,9 @@ import type { Compilable } from './kernel.ts';
 /** What of a scene decides which kernels it runs. All of it is known before any file has come. */
 export interface Features {
   hasColliders: boolean;
+  /** Whether a collider is animated or posed. */
+  hasSkin: boolean;
+  hasSlack: boolean;
   hasThickness: boolean;
   remeshes: boolean;
   creases: boolean;

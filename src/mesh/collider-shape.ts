@@ -1,3 +1,4 @@
+import { compose } from '../geometry/matrix.ts';
 import { cornersOf, usedBox, type Box, type Surface } from '../geometry/surface.ts';
 import { TriangleTree } from '../geometry/triangle-tree.ts';
 import { cross, dot, length, pointAt, scaled, subtract, type Vector } from '../geometry/vector.ts';
@@ -6,6 +7,7 @@ import { ClothError } from '../scene/errors.ts';
 import { IDENTITY, type SolidSource } from '../scene/scene.ts';
 import type { Mesh } from './mesh.ts';
 import { SIZES } from './piece.ts';
+import { reframed, type Rig } from './rig.ts';
 import { makeBox, makeRound } from './solids.ts';
 import { transformed } from './transform.ts';
 
@@ -24,12 +26,14 @@ export class ColliderShape {
 
   /**
    * `surface` is what is drawn and judged, facing outwards. With a `core`, cloth meets that smooth
-   * shape instead, which contains the surface. `drawn` is the same surface with a file's materials.
+   * shape instead, which contains the surface. `drawn` is the same surface with a file's materials. With
+   * a `rig` it can deform, and this is its shape at rest.
    */
   constructor(
     readonly surface: Surface<Float32Array>,
     readonly core?: Core,
     readonly drawn?: Mesh,
+    readonly rig?: Rig,
   ) {
     const high =
       core &&
@@ -90,6 +94,7 @@ export function meshShape(mesh: Mesh, scale: Vector): ColliderShape {
     { ...surface, indices: outwards },
     undefined,
     hasLook ? drawn : undefined,
+    mesh.rig && reframed(mesh.rig, compose(undefined, undefined, scale)),
   );
 }
 

@@ -21,6 +21,8 @@ export interface PieceInput {
   /** In metres, in the piece's own coordinates. */
   mesh: Mesh;
   transform: Transform;
+  /** The same as its file has it, if that has paints, or a rig that it shares with a collider. */
+  file?: Mesh;
 }
 
 export interface CleanPiece extends Surface<Float32Array>, SurfaceAttributes {
@@ -30,8 +32,7 @@ export interface CleanPiece extends Surface<Float32Array>, SurfaceAttributes {
   /** The input, and the piece's vertex for each of its vertices. */
   source: Pick<Mesh, 'positions' | 'indices' | 'original'> & {
     renumbered: Int32Array;
-    transform: Transform;
-  };
+  } & Omit<PieceInput, 'mesh'>;
 }
 
 /** Where the piece is in the world. Throws if it is too large to simulate. */
@@ -79,6 +80,7 @@ export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece>
       original: mesh.original,
       renumbered,
       transform,
+      file: input.file,
     },
   };
 }

@@ -1,8 +1,11 @@
 import { boxAround, type Box, type Surface } from '../geometry/surface.ts';
 import { distance, pointAt, type Vector } from '../geometry/vector.ts';
 import type { Warn } from '../scene/errors.ts';
-import type { Selector, Side } from '../scene/scene.ts';
+import type { Pin, Selector, Side } from '../scene/scene.ts';
 import { edgesWithin, medianEdgeLength, type Cloth, type ClothPiece } from './cloth.ts';
+import { paintAt } from './paint.ts';
+
+type ByPlace = Exclude<Selector, { kind: 'paint' }>;
 
 /** A side takes the vertices within this many edge lengths of the extreme. */
 const SIDE_DEPTH = 0.25;
@@ -53,7 +56,7 @@ function nearestVertices(
   });
 }
 
-function select(cloth: Cloth, piece: ClothPiece, selector: Selector): number[] {
+function select(cloth: Cloth, piece: ClothPiece, selector: ByPlace): number[] {
   const { original, renumbered } = piece.source;
   const own = ownPositions(piece.source, piece.vertices.end - piece.vertices.start);
   if (selector.kind === 'corner') return [cornerVertex(own, selector.sides)];
@@ -83,21 +86,38 @@ function select(cloth: Cloth, piece: ClothPiece, selector: Selector): number[] {
   return [...new Set(nearestVertices(own, original, once))];
 }
 
-/** The cloth's vertices that any of the selectors picks from one piece. */
+/** The vertices that a paint marks, with their slacks. With no `slack` to share out, it marks those above a half. */
+function selectPainted({ source, vertices }: ClothPiece, name: string, slack: number, warn: Warn) {
+  const values = paintAt(source.file, name, ownPositions(source, vertices.end - vertices.start));
+  if (!values) {
+    const known = Object.keys(source.file?.paints ?? {}).join(', ') || 'none';
+    const message = `A pin asks for the paint "${name}". Its piece's file has ${known}.`;
+    return void warn({ code: 'attribute', message });
+  }
+  const picked = [...values.keys()].filter((i) => (slack > 0 ? values[i] > 0 : values[i] >= 0.5));
+  return { picked, slacks: picked.map((i) => slack * (1 - values[i])) };
+}
+
+/** The cloth's vertices that any of the selectors picks from one piece, and the share of `slack` that each gets. */
 export function selectVertices(
   cloth: Cloth,
   piece: number,
-  selectors: readonly Selector[],
+  { at, slack = 0 }: Pick<Pin, 'at' | 'slack'>,
   warn: Warn,
-): number[] {
-  const { start } = cloth.pieces[piece].vertices;
-  return selectors.flatMap((selector) => {
-    const picked = select(cloth, cloth.pieces[piece], selector);
+): { vertices: number[]; slacks: number[] } {
+  const own = cloth.pieces[piece];
+  const all = at.flatMap((selector) => {
+    const { picked, slacks } =
+      (selector.kind === 'paint'
+        ? selectPainted(own, selector.name, slack, warn)
+        : { picked: select(cloth, own, selector), slacks: undefined }) ?? {};
+    if (!picked) return [];
     const found = picked.filter((i) => i >= 0);
     if (found.length === 0 || found.length < picked.length) {
       const fault = found.length ? 'names vertices that no triangle has' : 'matches no vertex';
       warn({ code: 'attribute', message: `The pin selector "${selector.text}" ${fault}.` });
     }
-    return found.map((i) => start + i);
+    return found.map((i, n) => [own.vertices.start + i, slacks?.[n] ?? slack]);
   });
+  return { vertices: all.map(([i]) => i), slacks: all.map(([, share]) => share) };
 }

@@ -1,9 +1,11 @@
-import { mapPoints } from '../geometry/pose.ts';
+import { compose } from '../geometry/matrix.ts';
+import { mapPoints, quaternionOf } from '../geometry/pose.ts';
 import { usedBox, type Box, type Surface } from '../geometry/surface.ts';
 import { scaled, subtract, type Vector } from '../geometry/vector.ts';
 import type { Warn } from '../scene/errors.ts';
 import { METRES_PER_UNIT, type Unit } from '../scene/scene.ts';
 import type { Mesh } from './mesh.ts';
+import { reframed } from './rig.ts';
 
 /** Cloth longer than this many metres is taken to be in some other unit. */
 const LONGEST_PLAUSIBLE = 8;
@@ -58,9 +60,12 @@ export function inMetres(mesh: Mesh, unit: Unit, up: 'y' | 'z' = 'y'): Mesh {
   // (x, y, z) becomes (x, z, −y) for normals too.
   const turn = (_: number, n: number, all: Float32Array) =>
     [all[n], all[n + 1], -all[n - 1]][n % 3];
+  const upright = quaternionOf([up === 'z' ? -90 : 0, 0, 0]);
+  const frame = compose(undefined, upright, scaled([1, 1, 1], METRES_PER_UNIT[unit]));
   return {
     ...mesh,
     positions,
+    ...(mesh.rig && { rig: reframed(mesh.rig, frame) }),
     ...(up === 'z' && mesh.normals && { normals: mesh.normals.map(turn) }),
   };
 }

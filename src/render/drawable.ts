@@ -1,5 +1,6 @@
 import { CornerLayout, EVERY_BATCH, FacetLayout } from '../generated/shaders.ts';
 import { joined } from '../gpu/joined.ts';
+import type { Recorder } from '../gpu/recorder.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { PLAIN, type Palette } from '../mesh/material.ts';
 import type { Mesh } from '../mesh/mesh.ts';
@@ -9,7 +10,6 @@ import { messageOf, type Warn } from '../scene/errors.ts';
 import { Queue } from '../scene/queue.ts';
 import type { Settings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
-import type { Carrier } from '../state/carrier.ts';
 import { packCorners } from '../state/corners.ts';
 import type { Slots } from '../state/slots.ts';
 import { batchesOf, type Batch } from './batch.ts';
@@ -17,6 +17,7 @@ import type { ClothView } from './cloth-view.ts';
 import { FilePictures } from './file-pictures.ts';
 import { colliderLook, type Pictures } from './looks.ts';
 import { PieceDrawing } from './piece-drawing.ts';
+import { SkinDrawing } from './skin-drawing.ts';
 
 /** What is drawn, and what casts the shadows of the key light and of the sky. */
 export type DrawLists = Record<'shown' | 'keyCasters' | 'skyCasters', Batch[]>;
@@ -36,6 +37,7 @@ export class Drawable {
   readonly #whole: Batch;
   /** Each collider's, with its vertex colours and without. */
   readonly #colliders: Record<'own' | 'plain', Batch[]>[] = [];
+  readonly #skins: SkinDrawing[] = [];
   readonly #pictures: FilePictures;
   readonly #preparations = new Queue();
   #asked?: { key: string; done: Promise<void> };
@@ -71,8 +73,10 @@ export class Drawable {
     return this.#view.gpuCloth.slots;
   }
 
-  get carriers(): Carrier[] {
-    return this.#pieces.flatMap(({ carrier }) => carrier ?? []);
+  /** Moves the corners of the detail that the cloth carries, and of the colliders that deform. */
+  carry(recorder: Recorder): void {
+    for (const { carrier } of this.#pieces) carrier?.run(recorder);
+    for (const skin of this.#skins) skin.run(recorder);
   }
 
   /** Makes and decodes what the settings ask for, unless that has been done. What fails is a warning, so it never rejects. */
@@ -158,18 +162,16 @@ export class Drawable {
     if (failures.length > 0) throw failures[0];
   }
 
-  async #addCollider({ surface, drawn }: ColliderShape): Promise<void> {
+  async #addCollider({ surface, drawn, rig }: ColliderShape): Promise<void> {
     const { memory } = this.#view.gpuCloth;
     const batches = async (mesh: Mesh) => {
       const normals = await inSlices(cornerNormals(mesh, SHARP.solid), this.signal);
-      const { corners, indices } = await inSlices(packCorners({ ...mesh, normals }), this.signal);
+      const packed = await inSlices(packCorners({ ...mesh, normals }), this.signal);
       this.signal.throwIfAborted();
-      return batchesOf(
-        memory,
-        mesh,
-        (c) => indices[c],
-        memory.vertices('collider corners', corners.bytes),
-      );
+      const skin = rig && new SkinDrawing(this.#view, this.#colliders.length, packed);
+      if (skin) this.#skins.push(skin);
+      const corners = skin?.corners ?? memory.vertices('collider corners', packed.corners.bytes);
+      return batchesOf(memory, mesh, (c) => packed.indices[c], corners);
     };
     const own = await batches(
       drawn ?? { ...surface, positions: Float64Array.from(surface.positions) },

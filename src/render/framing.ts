@@ -138,9 +138,16 @@ export function boundsFor(view: ClothView, draped?: Float32Array): SceneBounds {
     return hold.keyframes ? sweptBy(hold.keyframes, held, middleOf(held), [0, 0, 0]) : [];
   });
   const hanging = holds.filter(({ grabs }) => !grabs);
+  const isWorn = view.colliders.bodies.some(({ way }) => way.length > 0);
   const points = [cloth.low, cloth.high, ...bodies.map(nearCloth), ...led];
+  // A character is the subject, whole, and takes its cloth wherever its clip goes.
+  view.colliders.bodies.forEach(({ way }, c) => {
+    const ends = [cloth.low, cloth.high, obstacles[c].low, obstacles[c].high];
+    points.push(...way.flatMap((by) => ends.map((end) => addScaled(end, by, 1))));
+  });
   if (hanging.length > 0) points.push(...reachedFrom(view, hanging, draped !== undefined));
-  else if (floor !== undefined && !draped) points.push(...landedOn(floor, gpuCloth.cloth));
+  else if (floor !== undefined && !draped && !isWorn)
+    points.push(...landedOn(floor, gpuCloth.cloth));
   const box = boxAround(points.flatMap(([x, y, z]) => [x, Math.max(y, floor ?? y), z]));
   // Cloth lies exactly on the floor, so the floor is drawn a little lower, clear of it in depth.
   return { box, floor: floor === undefined ? floor : floor - 1e-3 * distance(box.low, box.high) };

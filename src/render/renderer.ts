@@ -100,12 +100,12 @@ export class Renderer {
   }
 
   #placeCorners({ drawable, settings: { view } }: RenderScene): void {
-    const { buffers, slots, carriers } = drawable;
+    const { buffers, slots } = drawable;
     const { tintVertices, placeCorners } = this.kernels;
     const recorder = new Recorder(this.device);
     if (view !== 'shaded') recorder.run(tintVertices, buffers, slots.vertices, VIEWS[view]);
     recorder.run(placeCorners, buffers, slots.triangles, VIEWS[view]);
-    for (const carrier of carriers) carrier.run(recorder);
+    drawable.carry(recorder);
     recorder.submit();
   }
 

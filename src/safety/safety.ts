@@ -6,6 +6,8 @@ import type { Recorder } from '../gpu/recorder.ts';
 import { padVectors, StructArray } from '../gpu/struct.ts';
 import type { Colliders } from '../state/colliders.ts';
 import type { GpuCloth, SafeStateWriter } from '../state/gpu-cloth.ts';
+import { packSkin } from '../state/skin.ts';
+import { SafeSkin } from './safe-skin.ts';
 import { lowestNodes, ProofStorage, type Lists } from './storage.ts';
 import type { Judged, SafeState, Tangles } from './tangles.ts';
 
@@ -27,6 +29,8 @@ export type Examine = (stage: string) => void;
 export class Safety {
   /** Where the cloth is exempt from the promise, because it came in crossing something. */
   tangles!: Tangles;
+  /** Once some collider has deformed. */
+  skin?: SafeSkin;
   readonly #kernels;
   readonly #storage: ProofStorage;
   readonly #writer: SafeStateWriter;
@@ -35,11 +39,15 @@ export class Safety {
   #isCertified = false;
   #moves = 0;
 
-  static needs(device: GPUDevice, { hasColliders, remeshes }: Features): Needed {
+  static needs(device: GPUDevice, { hasColliders, hasSkin, remeshes }: Features): Needed {
     const { search, guards, colliders, certificate, commit } = kernelsOn(device);
     const always = [search, guards, certificate, hasColliders ? colliders : {}];
     return {
-      always: [...always.flatMap<Compilable>(Object.values), commit.commit],
+      always: [
+        ...always.flatMap<Compilable>(Object.values),
+        commit.commit,
+        ...(hasSkin ? SafeSkin.needs(device) : []),
+      ],
       rarely: remeshes ? [commit.admitMerges, commit.admitSplits] : [],
     };
   }
@@ -79,6 +87,16 @@ export class Safety {
     memory.device.queue.writeBuffer(newPoses, 0, packed.bytes);
     this.#exemptTangles();
     this.#isCertified = false;
+    this.skin?.clear();
+  }
+
+  /** From now on collider `c` deforms, from these `positions`. Cloth that was buried in it is pinched instead. */
+  loadSkin(c: number, positions: ArrayLike<number>): SafeSkin {
+    this.skin ??= new SafeSkin(this.cloth, packSkin(this.colliders.shapes), this.#buffers);
+    this.skin.load(c, positions);
+    this.tangles.release(c);
+    this.#exemptTangles();
+    return this.skin;
   }
 
   /** One collision step. `improve` may change the candidates, and have them examined as often as it likes. */

@@ -136,6 +136,12 @@ export class Tangles {
     });
   }
 
+  /** Ends the rings of a collider that has started to deform. */
+  release(c: number): void {
+    this.buried[c] = new Rings(this.cloth.topology, []);
+    this.depths[c] = 0;
+  }
+
   /** The triangles that have a corner in the cloth's own rings. */
   nearRings({ indices }: Surface): Uint32Array {
     const flags = this.self.suspects;

@@ -11,6 +11,8 @@ export interface Attribute<T> {
   fallback: string;
   /** Whether the property gives a number, and not the text. */
   numeric: boolean;
+  /** For one whose property also takes an object, and gives one. */
+  fromObject?: (value: object) => string;
 }
 
 export type Table = Record<string, Attribute<unknown>>;
@@ -18,8 +20,9 @@ export type Table = Record<string, Attribute<unknown>>;
 type ValueOf<A> = A extends Attribute<infer T> ? NonNullable<T> : never;
 
 /** What a property setter was given, as attribute text. `null` stands for a missing attribute. */
-export function toText(value: unknown): string | null {
+export function toText(value: unknown, attribute?: Attribute<unknown>): string | null {
   if (value === null || value === undefined) return null;
+  if (attribute?.fromObject && typeof value === 'object') return attribute.fromObject(value);
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   // eslint-disable-next-line @typescript-eslint/no-base-to-string -- a bad value becomes a warning
   return isList ? Array.from(value as ArrayLike<unknown>).join(' ') : String(value);
@@ -62,8 +65,10 @@ export class Attributes<T extends Table> {
 
   /** What the property's getter gives. A number that has no value is `null`. */
   property(name: keyof T): unknown {
-    const { numeric, fallback } = this.table[name];
-    return numeric ? (this.value(name) ?? null) : (this.#given.get(name)?.text ?? fallback);
+    const { numeric, fromObject, fallback } = this.table[name];
+    return numeric || fromObject
+      ? (this.value(name) ?? null)
+      : (this.#given.get(name)?.text ?? fallback);
   }
 
   /** The value that the page has set, if any. */

@@ -12,7 +12,7 @@ interface FileProperties {
   /** URL of an OBJ, glTF or GLB [file](files.md). `blob:` and `data:` work. */
   get src(): string;
   set src(value: Input<URL>);
-  /** Names of the objects, groups or nodes to take from the file, separated by commas. With none, all are taken. */
+  /** Names of the objects, groups or nodes to take from the file, or `material(name)`, separated by commas. With none, all are taken. */
   get mesh(): string;
   set mesh(value: Input);
   /** Which axis is up in the file. */
@@ -146,6 +146,17 @@ export interface ColliderProperties extends FileProperties, TimingProperties {
   /** A CSS colour, in place of the file's materials. */
   get color(): string;
   set color(value: Input);
+  /** The name or number of a [clip](characters.md#playing-a-clip) in the file. It loops in simulated time, and a change blends. */
+  get animation(): string;
+  set animation(value: Input<number>);
+  /** The clip's rate. `0` holds it, and under that it plays backwards. */
+  get animationSpeed(): number;
+  set animationSpeed(value: Input<number>);
+  /** [Joints by name](characters.md#posing-from-script), with a `rotation` and a `translation` as in glTF. The attribute takes JSON. */
+  get pose(): Record<string, { rotation?: number[]; translation?: number[] }> | null;
+  set pose(
+    value: Input<Record<string, { rotation?: Iterable<number>; translation?: Iterable<number> }>>,
+  );
 }
 
 export interface PinProperties extends TimingProperties {
@@ -158,6 +169,15 @@ export interface PinProperties extends TimingProperties {
   /** Moves the vertices in world axes, after `rotation`. It may be a [list](motion.md). */
   get offset(): string;
   set offset(value: Input<Numbers>);
+  /** The `id` of a collider. Each vertex [goes with its nearest skin](characters.md#pins-that-follow). */
+  get follow(): string;
+  set follow(value: Input);
+  /** The name of a joint of that collider, which all the vertices then go with. */
+  get joint(): string;
+  set joint(value: Input);
+  /** How far the vertices may stray from their places. With `paint(…)`, a value of 1 gets none of it. */
+  get slack(): string;
+  set slack(value: Input<number>);
 }
 
 export interface ClothSimProperties extends PieceProperties {

@@ -7,6 +7,7 @@ import type {
   SettledDetail,
   Snapshot,
   Statistics,
+  SnapshotOptions,
 } from './reports.ts';
 import type { Scene, Settings } from './scene.ts';
 import type { Gesture, Pair, Viewing } from './viewing.ts';
@@ -64,7 +65,7 @@ export interface WorkerApi {
   release(): void;
   reset(): Promise<Result<void>>;
   step(count: number): Promise<Result<Statistics>>;
-  snapshot(): Promise<Result<Snapshot>>;
+  snapshot(options: SnapshotOptions): Promise<Result<Snapshot>>;
   countIntersections(): Promise<Result<number>>;
   toBlob(): Promise<Result<Blob>>;
   export(format: 'glb' | 'obj'): Promise<Result<Blob>>;

@@ -18,6 +18,8 @@ export interface LoadDetail {
   intersections: number;
   /** The names that the files offer for `variant-name`. */
   variants: string[];
+  /** The clips that the colliders' files offer for `animation`. One with no name is listed by its number. */
+  animations: string[];
 }
 
 export interface FrameDetail {
@@ -48,6 +50,8 @@ export interface Statistics {
   triangles: number;
   /** Vertices that are [asleep](element.md#sleep), and cost nothing. */
   sleeping: number;
+  /** Vertices at which a character has [let go of the cloth](characters.md#pinched-cloth). */
+  pinched: number;
   /** Vertex pairs being repelled. */
   contacts: number;
   /** Planes that the certificate needed. */
@@ -95,8 +99,15 @@ export interface Snapshot {
   indices: Uint32Array;
   /** Each vertex's piece, in document order. */
   pieces: Uint16Array;
+  /** If they were asked for: the triangles of each collider, as they are drawn. */
+  colliders?: { positions: Float32Array; indices: Uint32Array }[];
   /** Time steps taken. */
   step: number;
   /** Simulated seconds. */
   time: number;
+}
+
+export interface SnapshotOptions {
+  /** Adds `colliders`. */
+  colliders?: boolean;
 }

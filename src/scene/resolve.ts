@@ -19,6 +19,8 @@ import type { FLAGS, Tables } from './tables.ts';
 /** One element, or one object of a description. Its `id` tells it from its like in the next load. */
 export interface SceneNode<Kind extends keyof Tables> {
   id: number;
+  /** The page's own `id`. */
+  name?: string;
   attributes: Attributes<Tables[Kind]>;
   flags: Partial<Record<(typeof FLAGS)[Kind][number], boolean>>;
 }
@@ -109,7 +111,15 @@ function pinOf(node: SceneNode<'PIN'>, scope: Scope): Pin {
   const [at, positions, rotations] = [own.value('at'), own.value('offset'), own.value('rotation')];
   const owner = at.map(({ text }) => text).join();
   const keyframes = keyframesOf(node, { positions, rotations, owner }, scope);
-  return { at, offset: positions[0], rotation: rotations[0], keyframes, grabs: flags.grab };
+  const [follow, joint, slack] = [own.given('follow'), own.given('joint'), own.given('slack')];
+  if (joint && !follow)
+    scope.faults.push('joint is ignored without follow, which names its collider.');
+  if (flags.grab && follow) scope.faults.push('grab is ignored on a pin that follows a collider.');
+  return {
+    ...{ at, offset: positions[0], rotation: rotations[0], keyframes, joint, slack },
+    follow: follow?.replace(/^#/, '') || undefined,
+    grabs: follow ? undefined : flags.grab,
+  };
 }
 
 function pinsOf({ attributes, pins }: PieceNode, scope: Scope): Pin[] {
@@ -182,6 +192,10 @@ function colliderOf(node: ColliderNode, scope: Scope): [Collider, ColliderSettin
         friction: own.value('friction'),
         color: own.given('color'),
         invisible: Boolean(flags.invisible),
+        name: node.name,
+        animation: own.given('animation') || undefined,
+        animationSpeed: own.given('animationSpeed'),
+        pose: own.given('pose'),
       },
     ]
   );
@@ -218,6 +232,13 @@ export function resolveScene(
   ].filter((collider) => collider !== undefined);
   if (!ownPiece && root.pieces.length > 0 && pinsOf(rootPiece, scope).length > 0) {
     scope.faults.push('A pin is ignored. It belongs in or on the piece that it holds.');
+  }
+  const names = colliders.flatMap(([, { name }]) => name ?? []);
+  for (const { follow } of pieces.flatMap(([, { pins }]) => pins)) {
+    if (!follow || names.includes(follow)) continue;
+    const known =
+      names.length > 0 ? `The colliders are ${names.join(', ')}.` : 'No collider has one.';
+    scope.faults.push(`follow="${follow}" is ignored. It must be the id of a collider. ${known}`);
   }
   // As in <model-viewer>, these words stand for the light that is built in.
   const panorama = attributes.given('environmentImage')?.replace(/^(neutral|legacy)$/, '');

@@ -13,6 +13,7 @@ export type Selector = { text: string } & (
   | { kind: 'corner'; sides: readonly [Side, Side] }
   | { kind: 'box'; from: Vector; to: Vector }
   | { kind: 'vertices'; indices: readonly number[] }
+  | { kind: 'paint'; name: string }
 );
 
 export interface FileSource {
@@ -95,7 +96,17 @@ export interface Pin {
   keyframes?: Keyframes;
   /** It takes its vertices where they are when it is added, or when the cloth has settled. */
   grabs?: boolean;
+  /** The `name` of a collider that takes the vertices along: by the nearest skin, or by this `joint`. */
+  follow?: string;
+  joint?: string;
+  /** How far they may stray from their places. */
+  slack?: number;
 }
+
+/** Joints by name, in their parents' frames and the file's units. A rotation is a quaternion, with w last. */
+export type JointPoses = Readonly<
+  Record<string, { rotation?: readonly number[]; translation?: readonly number[] }>
+>;
 
 export type Detail = 'simulated' | 'smooth' | 'file';
 
@@ -127,6 +138,12 @@ export interface ColliderSettings extends Placement {
   friction: number;
   color?: Vector;
   invisible: boolean;
+  /** The page's `id` for it. */
+  name?: string;
+  /** A clip's name or number, and its rate. */
+  animation?: string;
+  animationSpeed?: number;
+  pose?: JointPoses;
   /** With these, `rotation` and `position` are their first values. */
   keyframes?: Keyframes;
 }
@@ -191,6 +208,9 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export const hasCrease = ({ pieces }: Settings): boolean =>
   pieces.some(({ fabric }) => fabric.crease > 0);
+
+export const hasSlack = ({ pieces }: Settings): boolean =>
+  pieces.some(({ pins }) => pins.some(({ slack }) => slack));
 
 /** The most that `collisionSteps`, `softIterations` and `hardIterations` can be. */
 export const MOST_ITERATIONS = 100;

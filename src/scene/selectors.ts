@@ -10,6 +10,9 @@ function parseSelector(text: string): Selector | undefined {
   const corner = /^(top|bottom)-(left|right)$/.exec(text.toLowerCase());
   if (corner) return { text, kind: 'corner', sides: [corner[1] as Side, corner[2] as Side] };
 
+  const paint = /^paint\s*\(\s*(["']?)(.+?)\1\s*\)$/is.exec(text);
+  if (paint) return { text, kind: 'paint', name: paint[2] };
+
   const [, name, inside = ''] = /^(box|vertices)\s*\((.*)\)$/s.exec(text.toLowerCase()) ?? [];
   if (name === 'vertices') {
     const indices = list(between(0, Infinity, integer))(inside);

@@ -10,6 +10,7 @@ import {
   type Unit,
 } from './scene.ts';
 import { toText, type Attribute } from './attributes.ts';
+import { jointPoses, jointPosesToText } from './joint-poses.ts';
 import { orbit, target } from './orbit.ts';
 import { doubtAboutSelectors, selectors } from './selectors.ts';
 import * as parse from './values.ts';
@@ -45,6 +46,7 @@ const MOST_SETTLING = 60;
 const positiveLength = parse.where(parse.length, (value) => value > 0);
 const factor = parse.where(parse.number, (value) => value !== 0);
 const address = wordy((text) => text.trim(), 'an address');
+const name = wordy((text) => text.trim(), 'a name');
 const lengths = attribute([0, 0, 0], parse.vector(parse.length), 'three lengths');
 const angles = attribute([0, 0, 0], parse.vector(parse.angle), 'three angles');
 const SEVERAL = ', or several such between semicolons';
@@ -53,7 +55,7 @@ const listedAngles = attribute([0, 0, 0], parse.values(angles.read), angles.expe
 const share = numeric('', 0, 1, parse.share);
 const selection = wordy(
   selectors,
-  'selectors such as top, top-left, box(…) or vertices(…)',
+  'selectors such as top, top-left, box(…), vertices(…) or paint(…)',
   doubtAboutSelectors,
 );
 const defaults = DEFAULT_SETTINGS;
@@ -129,9 +131,26 @@ const COLLIDER = {
   shape: oneOf('', 'sphere', 'box', 'capsule'),
   friction: numeric(COLLIDER_FRICTION, 0, MOST_FRICTION),
   size: attribute([1, 1, 1], parse.extents(positiveLength), 'one, two or three lengths above zero'),
+  animation: name,
+  animationSpeed: numeric(1, -100, 100),
+  pose: {
+    ...wordy(
+      jointPoses,
+      'joints such as { "Hips": { "rotation": [0, 0, 0, 1], "translation": [0, 1, 0] } }',
+    ),
+    fromObject: jointPosesToText,
+  },
 };
 
-const PIN = { at: selection, offset: listedLengths, rotation: listedAngles, ...TIMING };
+const PIN = {
+  at: selection,
+  offset: listedLengths,
+  rotation: listedAngles,
+  ...TIMING,
+  follow: name,
+  joint: name,
+  slack: attribute(0, parse.between(0, Infinity, parse.length), 'a length that is not negative'),
+};
 
 const SIM = {
   ...PIECE,

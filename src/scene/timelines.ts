@@ -28,6 +28,7 @@ export class Timelines {
   /** While the cloth settles, all stay at their first values. */
   areHeld = false;
   #lists: Keyframes[] = [];
+  readonly #keys = new WeakMap<Keyframes, string>();
 
   get isMoving(): boolean {
     return (
@@ -46,7 +47,7 @@ export class Timelines {
       const [from, most] = [this.#playheadOf(list), this.areHeld ? 0 : seconds / list.duration];
       return Math.min(Math.max(this.#endOf(list), from - most), from + most);
     };
-    this.playheads = new Map(this.#lists.map((list) => [JSON.stringify(list), moved(list)]));
+    this.playheads = new Map(this.#lists.map((list) => [this.#keyOf(list), moved(list)]));
   }
 
   placementOf(list: Keyframes): Placement {
@@ -54,8 +55,13 @@ export class Timelines {
     return placementAt(list, playhead > 1 ? playhead % 1 : playhead);
   }
 
+  #keyOf(list: Keyframes): string {
+    if (!this.#keys.has(list)) this.#keys.set(list, JSON.stringify(list));
+    return this.#keys.get(list)!;
+  }
+
   #playheadOf(list: Keyframes): number {
-    return this.playheads.get(JSON.stringify(list)) ?? 0;
+    return this.playheads.get(this.#keyOf(list)) ?? 0;
   }
 
   #endOf({ followsScroll, loops }: Keyframes): number {

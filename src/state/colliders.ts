@@ -10,8 +10,10 @@ import { pointAt, subtract } from '../geometry/vector.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import { StructArray } from '../gpu/struct.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
-import type { ColliderSettings } from '../scene/scene.ts';
+import type { Warn } from '../scene/errors.ts';
+import type { ColliderSettings, PieceSettings } from '../scene/scene.ts';
 import { Timelines } from '../scene/timelines.ts';
+import { Body, type Stance } from './body.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
 import type { Forest } from './forest.ts';
 
@@ -24,6 +26,7 @@ export class Colliders {
   readonly buffers: Readonly<Record<'colliders' | 'forest', GPUBuffer>>;
   /** For each, how deep inside it the most deeply buried vertex is. */
   burials: readonly number[] = [];
+  readonly bodies: readonly Body[];
   readonly #trees: number[][];
   #settings: readonly ColliderSettings[] = [];
   /** Where they were to be after the last time step. */
@@ -34,9 +37,11 @@ export class Colliders {
     readonly shapes: readonly ColliderShape[],
     { forest, trees }: Forest,
     private readonly timelines = new Timelines(),
+    warn: Warn = () => {},
   ) {
     const { memory } = cloth;
     this.#trees = trees;
+    this.bodies = shapes.map((shape) => new Body(shape, warn));
     this.buffers = {
       colliders: memory.uniform('colliders', COLLIDERS * ColliderLayout.size),
       forest: memory.storage('collider triangles', forest),
@@ -55,21 +60,40 @@ export class Colliders {
     });
   }
 
-  configure(settings: readonly ColliderSettings[]): void {
+  /** Whether some body's animation is under way. */
+  get isMoving(): boolean {
+    return this.bodies.some((body) => body.isMoving(this.timelines.areHeld));
+  }
+
+  /** The one that the page calls `name`. */
+  bodyNamed(name?: string): Body | undefined {
+    return this.bodies.find((_, c) => name !== undefined && this.#settings[c].name === name);
+  }
+
+  /** The pins of `pieces` may follow them. */
+  configure(settings: readonly ColliderSettings[], pieces: readonly PieceSettings[] = []): void {
     this.#settings = settings;
+    const followed = pieces.flatMap(({ pins }) => pins.map(({ follow }) => this.bodyNamed(follow)));
+    this.bodies.forEach((body, c) => body.configure(settings[c], followed.includes(body)));
   }
 
-  /** Takes note that they have been loaded at `poses`. */
-  restart(poses: readonly Pose[]): void {
-    this.#lastGoals = this.goals;
-    this.#send(poses, this.goals);
+  /** Takes note that they have been loaded at `poses`, and as some have been saved. */
+  restart(poses: readonly Pose[], saved: readonly (Stance | undefined)[] = []): void {
+    this.bodies.forEach((body, c) => body.restart(poses[c], saved[c]));
+    this.#lastGoals = this.goals.map((goal, c) => (this.bodies[c].deforms ? poses[c] : goal));
+    this.#send(poses, this.#lastGoals);
   }
 
-  /** Has the next time step take them a `share` of their way, or along their lists. Returns how far one is to go, at most. */
-  advance(share: number): number {
-    const wanted = this.goals.map((goal, c) =>
-      poseBetween(this.#lastGoals[c], goal, this.#settings[c].keyframes ? 1 : share),
-    );
+  /** Has the next time step take them a `share` of their way, or along their lists. Returns how far a rigid one is to go, at most. */
+  advance(share: number, seconds = 0): number {
+    const wanted = this.goals.map((goal, c) => {
+      const body = this.bodies[c];
+      const last = body.deforms ? body.stance.placement : this.#lastGoals[c];
+      const placement = poseBetween(last, goal, this.#settings[c].keyframes ? 1 : share);
+      body.advance(placement, seconds, share, this.timelines.areHeld);
+      // The skin of one that deforms has its placement in it.
+      return body.deforms ? this.#lastGoals[c] : placement;
+    });
     return this.#send(wanted, wanted);
   }
 
@@ -78,6 +102,7 @@ export class Colliders {
     let travel = 0;
     this.shapes.forEach(({ box, size, core, isBall }, c) => {
       const last = this.#lastGoals[c];
+      const { deforms, give } = this.bodies[c];
       travel = Math.max(travel, travelBetween(last, wanted[c], size));
       table.set(c, {
         ...box,
@@ -85,7 +110,8 @@ export class Colliders {
         spin: isBall ? rotationBetween(last.rotation, wanted[c].rotation) : NO_TURN,
         radius: core?.radius ?? 0,
         size,
-        tree: this.#trees[c],
+        tree: deforms ? [0, 0] : this.#trees[c],
+        give: deforms ? give : 0,
         friction: this.#settings[c].friction,
         burial: this.burials[c] ?? 0,
       });

@@ -7,7 +7,6 @@ import { readBuffer, type Memory, type ReadOnlyBuffer } from '../gpu/memory.ts';
 import { Recorder } from '../gpu/recorder.ts';
 import {
   packStruct,
-  padVectors,
   StructArray,
   unpadVectors,
   type Layout,
@@ -15,12 +14,12 @@ import {
 } from '../gpu/struct.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { same } from '../scene/scene.ts';
-import type { Grabbed } from './pins.ts';
+import type { Places } from './pins.ts';
 import { indicesOf, type Records } from './rest-shape.ts';
 import {
   checkRoom,
   countsOf,
-  GRABBED,
+  PLACES,
   mostThreadsOn,
   sidesSize,
   sizesOf,
@@ -229,17 +228,17 @@ export class GpuCloth {
     this.#runOnVertices(this.#adjacency.weighVertices);
   }
 
-  setPins(table: ArrayBuffer): void {
-    this.#write('pins', table);
+  /** `placed` is for pins whose places have changed. */
+  setPins(table: ArrayBuffer | undefined, placed?: Places): void {
+    if (table) this.#write('pins', table);
+    if (placed) this.memory.device.queue.writeBuffer(this.#buffers.pins, PLACES, placed.places);
   }
 
-  /** Says which pin holds each loaded vertex, and where those that grab have taken theirs. */
-  setPinOwners(pin: Uint16Array, grabbed?: Grabbed): void {
-    this.#marks = { ...this.#marks, pin, grabs: grabbed?.flags ?? [] };
-    if (grabbed) {
-      this.#resize({ hasGrabs: true });
-      this.memory.device.queue.writeBuffer(this.#buffers.pins, GRABBED, padVectors(grabbed.places));
-    }
+  /** Says which pin holds each loaded vertex, and where those hold theirs that have places of their own. */
+  setPinOwners(pin: Uint16Array, placed?: Places): void {
+    this.#marks = { ...this.#marks, pin, grabs: placed?.flags ?? [] };
+    if (placed) this.#resize({ hasPlaces: true });
+    this.setPins(undefined, placed);
     this.#rebuildNow();
   }
 

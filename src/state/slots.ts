@@ -17,20 +17,20 @@ export interface Slots {
   stencils: number;
   contacts: number;
   colliderContacts: number;
-  /** The places at which pins have grabbed vertices. */
-  grabbed: number;
+  /** The vertices for which pins can have places of their own. */
+  places: number;
 }
 
 export interface Needs {
   spare: number;
   contacts: number;
   hasColliders: boolean;
-  hasGrabs?: boolean;
+  hasPlaces?: boolean;
 }
 
 const FEWEST_CONTACTS = 256;
-/** Where the grabbed places start in the buffer of the pins. */
-export const GRABBED = gpu.PINS * gpu.PinLayout.size;
+/** Where those places start in the buffer of the pins. */
+export const PLACES = gpu.PINS * gpu.PinLayout.size;
 
 /** How many things a mesh has as it is loaded. */
 type Counts = Pick<Slots, 'vertices' | 'triangles' | 'edges' | 'hinges'>;
@@ -45,7 +45,7 @@ export const countsOf = ({ positions, indices, topology }: Cloth): Counts => ({
 /** A split adds a vertex, and at most two triangles, three edges and three hinges. */
 export function slotsFor(
   loaded: Counts,
-  { spare, contacts, hasColliders, hasGrabs }: Needs,
+  { spare, contacts, hasColliders, hasPlaces }: Needs,
 ): Slots {
   const vertices = loaded.vertices + spare;
   const triangles = loaded.triangles + 2 * spare;
@@ -58,7 +58,7 @@ export function slotsFor(
     stencils: 4 * hinges,
     contacts: Math.max(contacts, Math.ceil(vertices / 8), FEWEST_CONTACTS),
     colliderContacts: hasColliders ? colliderContacts : 0,
-    grabbed: hasGrabs ? loaded.vertices : 1,
+    places: hasPlaces ? loaded.vertices : 1,
   };
 }
 
@@ -78,7 +78,7 @@ export const sizesOf = (slots: Slots) => ({
   chains: slots.vertices * 4,
   motions: slots.vertices * gpu.MotionLayout.size,
   positions: slots.vertices * 16,
-  pins: GRABBED + slots.grabbed * 16,
+  pins: PLACES + slots.places * 16,
   contacts: slots.contacts * gpu.ContactLayout.size,
   touches: slots.vertices * gpu.TouchesLayout.size,
   colliderContacts: slots.colliderContacts * gpu.ColliderContactLayout.size,

@@ -1,10 +1,13 @@
+import type { Surface } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { toWorld } from '../mesh/cloth.ts';
 import type { Snapshot } from '../scene/reports.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
 
+type Taken = Omit<Snapshot, 'step' | 'time'>;
+
 /** The safe state in world space. The loaded vertices keep their numbers, and splits follow them. */
-export async function takeSnapshot(gpuCloth: GpuCloth): Promise<Omit<Snapshot, 'step' | 'time'>> {
+async function readCloth(gpuCloth: GpuCloth): Promise<Taken> {
   const { cloth, slots } = gpuCloth;
   const [surface, vertices] = await Promise.all([
     gpuCloth.readSurface(),
@@ -29,4 +32,17 @@ export async function takeSnapshot(gpuCloth: GpuCloth): Promise<Omit<Snapshot, '
     indices: surface.indices.map((i) => numbers[i]),
     pieces: Uint16Array.from(filled, (i) => vertices.get(i, 'piece')),
   };
+}
+
+/** With the surfaces of the colliders, if those are `reading`. */
+export async function takeSnapshot(
+  gpuCloth: GpuCloth,
+  reading?: Promise<Surface[]>,
+): Promise<Taken> {
+  const [cloth, surfaces] = await Promise.all([readCloth(gpuCloth), reading]);
+  const colliders = surfaces?.map(({ positions, indices }) => ({
+    positions: toWorld(gpuCloth.cloth, Float32Array.from(positions)),
+    indices: indices.slice(),
+  }));
+  return { ...cloth, ...(colliders && { colliders }) };
 }

@@ -114,7 +114,7 @@ describe('pin selectors', () => {
   const cloth = clothOf(own, { rotation: [0, 0, 90], scale: [3, 3, 3] });
   function pick(text) {
     const warnings = [];
-    const pinned = selectVertices(cloth, 0, selectors(text), ({ message }) =>
+    const { vertices: pinned } = selectVertices(cloth, 0, { at: selectors(text) }, ({ message }) =>
       warnings.push(message),
     );
     const points = pinned.sort((a, b) => a - b).map((i) => pointAt(own.positions, i));

@@ -138,7 +138,9 @@ describe('pins on resampled cloth', () => {
   async function pick(text, atLoad = '', mesh = source) {
     const result = await resampled(mesh, 0.17, { pins: atLoad });
     const warnings = [];
-    const held = selectVertices(clothOf(result), 0, selectors(text), (w) => warnings.push(w));
+    const { vertices: held } = selectVertices(clothOf(result), 0, { at: selectors(text) }, (w) =>
+      warnings.push(w),
+    );
     return { points: held.map((i) => pointAt(result.positions, i)), warnings, result };
   }
 

@@ -1,5 +1,16 @@
 /** Deliberate breaks of the proof, as [what is broken, file, text, replacement]. See `scripts/mutate.mjs`. */
-const [margins, storage, bounds, search, guards, colliderGuards, certificate, commit] = [
+const [
+  margins,
+  storage,
+  bounds,
+  search,
+  guards,
+  colliderGuards,
+  certificate,
+  commit,
+  skin,
+  skinTree,
+] = [
   'margins',
   'storage',
   'bounds',
@@ -8,6 +19,8 @@ const [margins, storage, bounds, search, guards, colliderGuards, certificate, co
   'collider_guards',
   'certificate',
   'commit',
+  'skin',
+  'skin_tree',
 ].map((name) => `shaders/safety/${name}.wgsl`);
 
 // prettier-ignore
@@ -68,4 +81,13 @@ export const MUTATIONS = [
   ["a collider's walk ignores the way to the anchors", colliderGuards, 'min(walk.low, lowOf(a.anchored))', 'walk.low'],
   ["a collider's radius is ignored", colliderGuards, ' + colliders[a.collider].radius * max(length(cover.normal), 1.0)', ''],
   ['one buried corner exempts a triangle', colliderGuards, 'isBuried(corners.x, c) && isBuried(corners.y, c) &&', 'isBuried(corners.x, c) || isBuried(corners.y, c) ||'],
+
+  ["a face's plane is checked at the start only", skin, 'min(plane.separation, separationAlong(plane.normal, cloth.end, element.end))', 'plane.separation'],
+  ['advancement goes past its plane', skin, '(here - gap) / (here - last)', 'min(3.0 * (here - gap) / (here - last), 1.0)'],
+  ['advancement ignores the end', skin, ' && last >= gap', ''],
+  ['no roundoff at the skin', skin, 'let gap = 4.0 * roundoff(', 'let gap = 0.0 * roundoff('],
+  ['a vertex stays pinched outside', skin, 'select(0u, collider, isInside(positionOf(i), collider))', 'collider'],
+  ['a split of a pinched triangle', skin, 'atomicStore(&tight[c[k]], 1u);', ''],
+  ["the skin's tree ignores the ends", skinTree, 'mat4x3f(start, start, end, end)', 'mat4x3f(start, start, start, start)'],
+  ["the skin's candidates may be anything", skinTree, 'pointOr(skinMoves[id.x].candidate, pointIn(2u * id.x))', 'skinMoves[id.x].candidate'],
 ];

@@ -10,6 +10,7 @@ const SMALL = {
   funnel: { size: 0.25, edge: 0.045, speed: 0.7, travel: 0.3 },
   knot: { edge: 0.014, speed: 0.3, holding: 0.4 },
   stack: { layers: 10, size: 0.1, edge: 0.035, seconds: 0.7 },
+  walk: { edge: 0.045, cell: 0.03, seconds: 1.8 },
 };
 
 /** Between them they have thin layers, colliders, splits, the hard phase and full lists. */

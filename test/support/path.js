@@ -1,5 +1,6 @@
 /** Continuous collision detection on the CPU, by brute force and in double precision. */
 import { quatd } from 'wgpu-matrix';
+import { trianglesMeet } from '../../src/geometry/intersections.ts';
 import { place } from '../../src/geometry/pose.ts';
 import { pointToTriangle, segmentToSegment } from '../../src/geometry/proximity.ts';
 import { addScaled, distance, pointAt, scaled, subtract } from '../../src/geometry/vector.ts';
@@ -103,6 +104,20 @@ export function touchesColliderOnPath({ surface, core, size }, c, before, after)
   return groups(before.indices, 3).filter((corners) =>
     elements.some((element) => isTouched(corners, element)),
   ).length;
+}
+
+/** Whether two triangles touch while all their corners go straight. Each has its corners `before` and `after`. */
+export function touchOnPaths(first, second) {
+  const [movesA, movesB] = [first, second].map(({ before, after }) =>
+    after.map((point, k) => subtract(point, before[k])),
+  );
+  const speed = Math.max(...movesA.flatMap((a) => movesB.map((b) => distance(a, b))));
+  const at = ({ before }, moves, time) =>
+    before.map((point, k) => addScaled(point, moves[k], time));
+  return (
+    trianglesMeet(first.before, second.before) ||
+    closes(speed, (time) => gapBetween(at(first, movesA, time), at(second, movesB, time)))
+  );
 }
 
 /** Both kinds of touch, between two safe states. */

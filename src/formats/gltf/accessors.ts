@@ -81,17 +81,19 @@ function dracoPrimitives(json: GLTF.IGLTF, parts: readonly Part[]) {
   return wanted;
 }
 
+/** Those of `parts`, and any `others`. */
 export async function decodeAccessors(
   json: GLTF.IGLTF,
   parts: readonly Part[],
   views: Views,
   decoders: Decoders,
+  others: readonly number[] = [],
 ): Promise<AccessorOf> {
   const packed = dracoPrimitives(json, parts);
   const accessors = (json.accessors ?? []).map(() => UNUSED);
   const used = new Set([...packed.values()].map(({ bufferView }) => bufferView));
   let bytes = 0;
-  for (const n of new Set(parts.flatMap(accessorsOf))) {
+  for (const n of new Set([...parts.flatMap(accessorsOf), ...others])) {
     accessors[n] = withOffsets(entry(json.accessors, n, 'accessor'));
     for (const run of runsOf(accessors[n])) {
       check(run, n, views);

@@ -30,12 +30,15 @@ function cornersOf(part: Part, triangles: number, accessorOf: AccessorOf): Uint3
   });
 }
 
+const isPaint = (name: string) => /^(COLOR)?_/.test(name);
+
 const finite = (value: number) => (Number.isFinite(Math.fround(value)) ? value : 0);
 
 export function assemble(
   parts: readonly Part[],
   accessorOf: AccessorOf,
   bindingOf: (part: Part) => MaterialBinding | undefined,
+  isPainted: boolean,
 ): Mesh {
   // Draco may have given other counts than the JSON did.
   const countOf = (n: number) => accessorOf(n).getCount();
@@ -55,12 +58,19 @@ export function assemble(
   const materials = new Uint32Array(total.triangles);
   const numbers = new Map<Material | undefined, number>([[undefined, 0]]);
 
+  const paints: Record<string, Float32Array> = {};
+
   let [vertex, corner] = [0, 0];
   // Primitives often share their vertices, which are then read once.
   const verticesOf = once((part: Part) => {
     const { copies, vertices: count } = sizeOf(part, countOf);
     const start = vertex;
     vertex += copies * count;
+    for (const name of isPainted ? Object.keys(part.attributes).filter(isPaint) : []) {
+      const values = attributeOf(part, name, 1, accessorOf) ?? [];
+      paints[name] ??= new Float32Array(total.vertices);
+      for (let copy = 0; copy < copies; copy++) paints[name].set(values, start + copy * count);
+    }
     return {
       start,
       count,
@@ -101,6 +111,7 @@ export function assemble(
     ...(uvs && { uvs }),
     ...(colors && { colors }),
     ...(normals && { normals }),
+    ...(Object.keys(paints).length > 0 && { paints }),
     ...(numbers.size > 1 && { materials, palette: [...numbers.keys()] }),
   };
 }

@@ -1,31 +1,24 @@
 /** The tree of nodes: where each is, and which are taken. */
 import type { GLTF } from '@gltf-transform/core';
-import { mat4d, quatd } from 'wgpu-matrix';
+import { mat4d } from 'wgpu-matrix';
+import { compose, unit, type Matrix } from '../../geometry/matrix.ts';
 import { noSuchNames } from '../reading.ts';
 import { entry, extensionOf, fault } from './container.ts';
-
-export type Matrix = Float64Array;
-
-export function compose(
-  translation: ArrayLike<number> = [0, 0, 0],
-  rotation: ArrayLike<number> = [0, 0, 0, 1],
-  scale: ArrayLike<number> = [1, 1, 1],
-): Matrix {
-  const turn = mat4d.fromQuat(quatd.normalize(Array.from(rotation)));
-  return mat4d.setTranslation(mat4d.scale(turn, Array.from(scale)), Array.from(translation));
-}
 
 /** All NaN if a value is no number. JSON writes NaN as null, which arithmetic would take for 0. */
 function localMatrixOf({ matrix, translation, rotation, scale }: GLTF.INode): Matrix {
   const values = matrix ?? [translation, rotation, scale].flatMap((each) => each ?? []);
   if (values.some((value) => value === null || isNaN(value))) return new Float64Array(16).fill(NaN);
-  return matrix ? Float64Array.from(matrix) : compose(translation, rotation, scale);
+  return matrix ? Float64Array.from(matrix) : compose(translation, unit(rotation), scale);
 }
 
 export class NodeTree {
   readonly nodes: readonly GLTF.INode[];
   /** A file's matrices are used as they are, since one with shear does not survive decomposing. */
   readonly worlds: Matrix[] = [];
+  readonly parents = new Map<number, number>();
+  /** All nodes, each after its parent. */
+  readonly order: number[];
   readonly #roots: number[];
 
   constructor(private readonly json: GLTF.IGLTF) {
@@ -34,7 +27,7 @@ export class NodeTree {
       ? json.nodes
       : (json.meshes ?? []).map((_, mesh) => ({ mesh }));
     this.nodes = nodes;
-    const parents = new Map<number, number>();
+    const { parents } = this;
     this.nodes.forEach(({ children }, parent) => {
       for (const child of new Set(children)) {
         entry(nodes, child, 'node');
@@ -43,7 +36,8 @@ export class NodeTree {
       }
     });
     this.#roots = [...nodes.keys()].filter((n) => !parents.has(n));
-    for (const n of this.#under(this.#roots, () => true)) {
+    this.order = [...this.#under(this.#roots, () => true)];
+    for (const n of this.order) {
       const local = localMatrixOf(this.nodes[n]);
       const parent = parents.get(n);
       this.worlds[n] = parent === undefined ? local : mat4d.multiply(this.worlds[parent], local);

@@ -1,10 +1,11 @@
 /** What a choice takes from a file, worked out from the JSON alone, before anything is fetched. */
 import type { GLTF } from '@gltf-transform/core';
+import type { Matrix } from '../../geometry/matrix.ts';
 import { ClothError } from '../../scene/errors.ts';
 import { limit, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
-import { quote, type Choice } from '../reading.ts';
+import { materialNamed, noSuchMaterials, quote, type Choice } from '../reading.ts';
 import { entry, extensionOf, fault, whole } from './container.ts';
-import type { Matrix, NodeTree } from './nodes.ts';
+import type { NodeTree } from './nodes.ts';
 
 export const MODES = { triangles: 4, strip: 5, fan: 6 } as const;
 
@@ -15,6 +16,7 @@ export type Attributes = Record<string, number>;
 export interface Part {
   /** For messages. */
   label: string;
+  node: number;
   primitive: GLTF.IMeshPrimitive;
   /** Those that are wanted. */
   attributes: Attributes;
@@ -22,7 +24,7 @@ export interface Part {
   twin?: Part;
   world: Matrix;
   morphs: { weight: number; attributes: Attributes }[];
-  skin?: { joints: Matrix[]; inverseBindMatrices?: number };
+  skin?: { nodes: number[]; joints: Matrix[]; inverseBindMatrices?: number };
   instances?: Attributes;
 }
 
@@ -65,15 +67,19 @@ export const accessorsOf = ({ primitive, attributes, morphs, skin, instances }: 
     skin?.inverseBindMatrices,
   ].filter((accessor) => accessor !== undefined);
 
-function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): Part[] {
+function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, { bare, painted }: Choice): Part[] {
   const node = tree.nodes[n];
   if (node.mesh === undefined) return [];
   const mesh = entry(json.meshes, node.mesh, 'mesh');
   const rig = node.skin === undefined ? undefined : entry(json.skins, node.skin, 'skin');
-  const skin = rig && { ...rig, joints: rig.joints.map((j) => entry(tree.worlds, j, 'node')) };
+  const skin = rig && {
+    ...rig,
+    nodes: rig.joints,
+    joints: rig.joints.map((j) => entry(tree.worlds, j, 'node')),
+  };
   const instancing = extensionOf<{ attributes: Attributes }>(node, 'EXT_mesh_gpu_instancing');
   const wanted = new RegExp(
-    `^(POSITION${bare ? '' : '|NORMAL|COLOR_0|TEXCOORD_.*'}${skin ? '|JOINTS_.*|WEIGHTS_.*' : ''})$`,
+    `^(POSITION${bare ? '' : '|NORMAL|COLOR_0|TEXCOORD_.*'}${skin ? '|JOINTS_.*|WEIGHTS_.*' : ''}${painted ? '|COLOR_.*|_.*' : ''})$`,
   );
   return mesh.primitives.filter(hasTriangles).map((primitive) => {
     const { attributes, targets = [] } = primitive;
@@ -84,6 +90,7 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): P
     }
     return {
       label: `mesh ${mesh.name ? quote(mesh.name) : node.mesh}`,
+      node: n,
       primitive,
       attributes: only(attributes, wanted),
       world: tree.worlds[n],
@@ -97,23 +104,47 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, bare?: boolean): P
   });
 }
 
-export function plan(json: GLTF.IGLTF, tree: NodeTree, { names, bare }: Choice): Part[] {
+/** Those of the nodes that are named, and those that the scene shows with a material that is. */
+function* partsUnder(
+  json: GLTF.IGLTF,
+  tree: NodeTree,
+  choice: Choice,
+  hasFaces: (node: GLTF.INode) => boolean,
+): Generator<Part> {
+  const asMaterial = (name: string) =>
+    tree.nodes.some((node) => node.name === name) ? undefined : materialNamed(name);
+  const materials = choice.names.flatMap((name) => asMaterial(name) ?? []);
+  const names = choice.names.filter((name) => asMaterial(name) === undefined);
+  const known = (json.materials ?? []).map(({ name = '' }) => name);
+  const missing = materials.filter((name) => !known.includes(name));
+  if (missing.length > 0) throw noSuchMaterials('glTF', missing, known);
+  const named = new Set(
+    names.length > 0 || materials.length === 0 ? tree.take(names, hasFaces) : [],
+  );
+  const shown = materials.length > 0 ? tree.take([], hasFaces) : [];
+  for (const n of [...new Set([...named, ...shown])].sort((a, b) => a - b)) {
+    yield* partsOf(json, tree, n, choice).filter(
+      ({ primitive: { material = -1 } }) => named.has(n) || materials.includes(known[material]),
+    );
+  }
+}
+
+export function plan(json: GLTF.IGLTF, tree: NodeTree, choice: Choice): Part[] {
   const hasFaces = ({ mesh }: GLTF.INode) =>
     mesh !== undefined && entry(json.meshes, mesh, 'mesh').primitives.some(hasTriangles);
   const countOf: CountOf = (n) =>
     whole(entry(json.accessors, n, 'accessor').count, `the count of accessor ${n}`);
   const counter = new SizeCounter();
   const firsts = new Map<string, Part>();
-  const parts = tree.take(names, hasFaces).flatMap((n) => {
-    const ofNode = partsOf(json, tree, n, bare);
-    for (const part of ofNode) {
-      const { attributes, morphs, instances, world } = part;
-      const key = JSON.stringify([attributes, morphs, instances, tree.nodes[n].skin, world.join()]);
-      part.twin = firsts.get(key);
-      if (!part.twin) firsts.set(key, part);
-      counter.add(sizeOf(part, countOf));
-    }
-    return ofNode;
+  const parts = Array.from(partsUnder(json, tree, choice, hasFaces), (part) => {
+    const { attributes, morphs, instances, world, node } = part;
+    // Nodes that are in one place at rest may part in an animation.
+    const place = choice.rigged && json.animations?.length ? node : world.join();
+    const key = JSON.stringify([attributes, morphs, instances, tree.nodes[node].skin, place]);
+    part.twin = firsts.get(key);
+    if (!part.twin) firsts.set(key, part);
+    counter.add(sizeOf(part, countOf));
+    return part;
   });
   if (counter.triangles > 0) return parts;
   let reason = json.meshes?.length ? 'only points or lines' : 'no meshes';

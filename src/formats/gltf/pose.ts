@@ -1,9 +1,9 @@
 /** A part's vertices where the file shows them at rest: morphed, and then skinned or placed. */
 import { mat4d } from 'wgpu-matrix';
+import { compose, unit, type Matrix } from '../../geometry/matrix.ts';
 import { addScaled, cross, length, pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
-import { compose, type Matrix } from './nodes.ts';
 import type { Part } from './plan.ts';
 
 /** `size` numbers for each of `count` elements. Normalized integers become fractions. */
@@ -41,13 +41,17 @@ export function attributeOf(part: Part, name: string, size: number, accessorOf: 
 /** The matrix of each vertex of each copy. It is only good until the next call. */
 type MatrixOf = (copy: number, vertex: number) => Matrix;
 
-function skinning(part: Part, skin: NonNullable<Part['skin']>, accessorOf: AccessorOf): MatrixOf {
+type Skin = NonNullable<Part['skin']>;
+
+export function bindsOf(part: Part, skin: Skin, accessorOf: AccessorOf): Matrix[] {
   const { joints, inverseBindMatrices: n } = skin;
   const what = `inverse bind matrices of ${part.label}`;
   const binds = n === undefined ? undefined : valuesOf(accessorOf(n), 16, joints.length, what);
-  const matrices = joints.map((joint, j) =>
-    binds ? mat4d.multiply(joint, binds.subarray(16 * j, 16 * j + 16)) : joint,
-  );
+  return joints.map((_, j) => binds?.slice(16 * j, 16 * j + 16) ?? mat4d.identity());
+}
+
+/** For a vertex, its joints with their weights, which are made to add up to 1. It may have none. */
+export function influencesOf(part: Part, { joints }: Skin, accessorOf: AccessorOf) {
   const sets: [joints: Float64Array, weights: Float64Array][] = [];
   for (let set = 0; ; set++) {
     const numbers = attributeOf(part, `JOINTS_${set}`, 4, accessorOf);
@@ -55,27 +59,40 @@ function skinning(part: Part, skin: NonNullable<Part['skin']>, accessorOf: Acces
     if (!numbers || !weights) break;
     sets.push([numbers, weights]);
   }
-  const blend = new Float64Array(16);
-  return (_, vertex) => {
-    blend.fill(0);
+  return (vertex: number): [joint: number, weight: number][] => {
+    const found: [number, number][] = [];
     let total = 0;
     for (const [numbers, weights] of sets) {
       for (let at = 4 * vertex; at < 4 * vertex + 4; at++) {
         if (weights[at] === 0) continue;
-        const matrix = matrices[numbers[at]];
-        if (!matrix)
+        if (!joints[numbers[at]])
           throw fault(`refers to joint ${numbers[at]}, but its skin has ${joints.length}`);
-        for (let k = 0; k < 16; k++) blend[k] += weights[at] * matrix[k];
+        found.push([numbers[at], weights[at]]);
         total += weights[at];
       }
     }
-    if (total === 0) return part.world;
-    for (let k = 0; k < 16; k++) blend[k] /= total;
-    return blend;
+    return total === 0 ? [] : found.map(([joint, weight]) => [joint, weight / total]);
   };
 }
 
-function instancing(part: Part, copies: number, accessorOf: AccessorOf): MatrixOf {
+function skinning(part: Part, skin: Skin, accessorOf: AccessorOf): MatrixOf {
+  const matrices = bindsOf(part, skin, accessorOf).map((bind, j) =>
+    mat4d.multiply(skin.joints[j], bind),
+  );
+  const influences = influencesOf(part, skin, accessorOf);
+  const blend = new Float64Array(16);
+  return (_, vertex) => {
+    const own = influences(vertex);
+    blend.fill(0);
+    for (const [joint, weight] of own) {
+      for (let k = 0; k < 16; k++) blend[k] += weight * matrices[joint][k];
+    }
+    return own.length > 0 ? blend : part.world;
+  };
+}
+
+/** For a copy, its matrix in the frame of its node. */
+export function instancesOf(part: Part, copies: number, accessorOf: AccessorOf) {
   const [translation, rotation, scale] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) => {
     const n = part.instances?.[name];
     if (n === undefined) return undefined;
@@ -83,12 +100,16 @@ function instancing(part: Part, copies: number, accessorOf: AccessorOf): MatrixO
     const values = valuesOf(accessorOf(n), size, copies, `instances of ${part.label}`);
     return (copy: number) => values.subarray(size * copy, size * (copy + 1));
   });
+  return (copy: number) => compose(translation?.(copy), unit(rotation?.(copy)), scale?.(copy));
+}
+
+function instancing(part: Part, copies: number, accessorOf: AccessorOf): MatrixOf {
+  const instanceOf = instancesOf(part, copies, accessorOf);
   let [current, matrix] = [-1, part.world];
   return (copy) => {
     if (copy === current) return matrix;
     current = copy;
-    const own = compose(translation?.(copy), rotation?.(copy), scale?.(copy));
-    return (matrix = mat4d.multiply(part.world, own));
+    return (matrix = mat4d.multiply(part.world, instanceOf(copy)));
   };
 }
 

@@ -6,7 +6,9 @@ import { assemble } from './assemble.ts';
 import { fault, openContainer } from './container.ts';
 import { readMaterials } from './materials.ts';
 import { NodeTree } from './nodes.ts';
-import { plan } from './plan.ts';
+import { plan, type Part } from './plan.ts';
+import { accessorsOfTargets, assembleRig } from './rig.ts';
+import { accessorsOfClips, readSkeleton } from './skeleton.ts';
 import { unusedIn } from './unused.ts';
 import { materialsOf, withVariants } from './variants.ts';
 import { Views } from './views.ts';
@@ -29,13 +31,27 @@ export async function readGltf(
     const withMaterials = plans.filter((_, c) => !choices[c].bare).flat();
     const wanted = new Set(withMaterials.flatMap(({ primitive }) => materialsOf(primitive)));
     const bindings = await readMaterials(json, [...wanted], views, files);
-    for (const what of unusedIn(json, withMaterials, bindings)) files.warn(ignored(what));
+    for (const what of unusedIn(json, withMaterials, bindings, choices)) files.warn(ignored(what));
     const bindingOf = withVariants(json, bindings);
-    return plans.map((parts, c) =>
-      assemble(parts, accessorOf, ({ primitive }) =>
-        choices[c].bare ? undefined : bindingOf(primitive),
-      ),
-    );
+    const meshes = plans.map((parts, c) => {
+      const { bare, painted } = choices[c];
+      const materialOf = ({ primitive }: Part) => (bare ? undefined : bindingOf(primitive));
+      return assemble(parts, accessorOf, materialOf, painted !== undefined);
+    });
+
+    const rigged = [...choices.keys()].filter((c) => choices[c].rigged);
+    if (rigged.length === 0 || !(json.skins?.length || json.animations?.length)) return meshes;
+    try {
+      const targets = rigged.flatMap((c) => plans[c].flatMap(accessorsOfTargets));
+      const moving = [...accessorsOfClips(json), ...targets];
+      const keysOf = await decodeAccessors(json, [], views, decoders, moving);
+      const nodes = readSkeleton(json, tree, keysOf);
+      for (const c of rigged) meshes[c].rig = assembleRig(plans[c], nodes, accessorOf, keysOf);
+    } catch (cause) {
+      const message = `The file's animation is not used. ${messageOf(cause)}`;
+      files.warn({ code: 'ignored', message });
+    }
+    return meshes;
   } catch (cause) {
     // JSON of the wrong shape fails wherever it is first used.
     throw cause instanceof ClothError ? cause : fault(`is damaged (${messageOf(cause)})`);

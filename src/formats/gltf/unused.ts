@@ -1,6 +1,7 @@
 /** What a glTF file has that the cloth does without. */
 import type { GLTF } from '@gltf-transform/core';
-import { quote } from '../reading.ts';
+import { paintKey } from '../../mesh/paint.ts';
+import { quote, type Choice } from '../reading.ts';
 import type { MaterialBinding } from './materials.ts';
 import { hasTriangles, type Part } from './plan.ts';
 
@@ -14,7 +15,9 @@ export function unusedIn(
   json: GLTF.IGLTF,
   dressed: readonly Part[],
   bindings: ReadonlyMap<number, MaterialBinding>,
+  choices: readonly Choice[],
 ): string[] {
+  const painted = choices.flatMap((choice) => choice.painted ?? []).map(paintKey);
   const isRead = (name: string) =>
     GEOMETRY.test(name) ||
     LOOKS.test(name) ||
@@ -23,7 +26,10 @@ export function unusedIn(
   const layers = dressed.flatMap(({ primitive: { attributes, material = -1 } }) => {
     const used = [`TEXCOORD_${bindings.get(material)?.texCoord ?? 0}`, 'COLOR_0'];
     return Object.keys(attributes).filter(
-      (name) => /^(TEXCOORD|COLOR)_/.test(name) && !used.includes(name),
+      (name) =>
+        /^(TEXCOORD|COLOR)_/.test(name) &&
+        !used.includes(name) &&
+        !painted.includes(paintKey(name)),
     );
   });
   const primitives = (json.meshes ?? []).flatMap((mesh) => mesh.primitives);
@@ -36,6 +42,6 @@ export function unusedIn(
       unplaced.map((map) => `the ${map} map of ${quote(material.name)} on another set of UVs`),
     ),
     ...(primitives.every(hasTriangles) ? [] : ['a set of lines or points']),
-    ...(json.animations?.length ? ['animation'] : []),
+    ...(json.animations?.length && !choices.some(({ rigged }) => rigged) ? ['animation'] : []),
   ];
 }
