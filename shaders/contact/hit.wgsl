@@ -8,7 +8,7 @@ import package::state::colliders::{colliders, poses};
 import package::state::tuning::LIFTING_SPEED;
 import package::safety::collider_guards::standoff;
 import package::contact::drive::driven;
-import package::contact::tuning::{CREEP, CREEP_OVER_SLIP, LEAST_COLLIDER_THICKNESS, SAME_PLANE};
+import package::contact::tuning::{CREEP, CREEP_OVER_SLIP, LEAST_COLLIDER_THICKNESS, PARTED, SAME_PLANE};
 
 /** A plane on a collider, in the collider's frame. */
 struct Hit {
@@ -80,5 +80,8 @@ fn contactOn(touch: Touch, corners: vec3u, weights: vec3f, share: f32, old: Coll
   let lift = max(creep + pressedIn, min(out, LIFTING_SPEED * world.timestep));
   let rest = min(share * gap, touch.distance + lift);
   let friction = sqrt(fabricOf(corners.x).friction * colliders[c].friction);
-  return ColliderContact(touch.normal, touch.height - rest, touch.carry, friction, weights, 0.0, forces.xyz, forces.w);
+  let room = touch.height - rest;
+  // A contact that pushed holds on for the next solve, so a plane that has drawn back would pull the cloth after it.
+  let kept = select(forces, vec4f(), room + world.timestep * dot(touch.normal, motions[corners.x].velocity) > PARTED * gap);
+  return ColliderContact(touch.normal, room, touch.carry, friction, weights, 0.0, kept.xyz, kept.w);
 }

@@ -9,7 +9,7 @@ import package::state::collider_contacts::{FACE_SLOT, SLOTS_PER_TRIANGLE};
 import package::state::contacts::{NO_CONTACT, touches};
 import package::state::skin::{Sweep, advanceOnSkin, boxesOf, hasBit, skin, sweepOf, sweptTo, walkSkin};
 import package::safety::collider_guards::standoff;
-import package::safety::skin::listedWearers;
+import package::safety::skin::{isInside, listedWearers};
 import package::contact::hit::{Touch, noTouch};
 import package::contact::tuning::{FACING_SKIN, LAYER_ROOM, OPPOSED_SKIN, SKIN_LOOK};
 import package::contact::under_triangles::{clearTriangle, findRigidHits, hitTouch, hitWeights, hits, limits};
@@ -137,8 +137,8 @@ fn passesOf(i: u32, clearance: ptr<function, f32>) -> array<Pass, 2> {
   return array(front, back);
 }
 
-/** The nearest way out, for a vertex that is inside a body. */
-fn exitFor(i: u32) -> Touch {
+/** The nearest face that a vertex is behind, of those that are not in the direction `ruledOut`. */
+fn exitFor(i: u32, ruledOut: vec3f) -> Touch {
   let point = positionOf(i);
   let path = coasted(i) - point;
   var best = Pass();
@@ -148,12 +148,31 @@ fn exitFor(i: u32) -> Touch {
     while advanceOnSkin(&walk) {
       let weights = nearestWeights(point, walk.sweep.start);
       let out = walk.sweep.start * weights - point;
-      if dot(out, faceNormal(walk.sweep.start)) > 0.0 && length(out) < min(best.score, reach) {
+      if dot(out, faceNormal(walk.sweep.start)) > 0.0 && dot(out, ruledOut) <= 0.0 && length(out) < min(best.score, reach) {
         best = Pass(length(out), walk.element, weights, direction(out), 0.0, -length(out), 1.0);
       }
     }
   }
   return touchOfPass(best, point);
+}
+
+/**
+ * A vertex inside a body takes the nearest way out. Where two limbs overlap, that only leads from one into the other,
+ * so it goes with the mean motion of both until they part (Baraff, Witkin and Kass 2003).
+ */
+fn touchesInside(i: u32) -> array<Touch, 2> {
+  let exit = exitFor(i, vec3f());
+  let gap = skinStandoff(i);
+  if !isInside(positionOf(i), lookouts[i].inside, 2) {
+    return array(exit, noTouch());
+  }
+  let other = exitFor(i, exit.normal);
+  if dot(other.normal, exit.normal) > -OPPOSED_SKIN.x {
+    return array(exit, noTouch());
+  }
+  let carry = 0.5 * (exit.carry + other.carry);
+  let along = dot(exit.normal, carry);
+  return array(Touch(exit.normal, gap, carry, gap - along, exit.collider, false), Touch(-exit.normal, gap, carry, gap + along, exit.collider, false));
 }
 
 /** By how much two walls leave less than `width` between them, as far as they face one another. */
@@ -180,11 +199,9 @@ fn findUnderVerticesOnSkin(@builtin(global_invocation_id) id: vec3u) {
     second = noTouch();
   }
   if lookouts[i].inside != 0u {
-    let exit = exitFor(i);
-    if dot(first.normal, exit.normal) < -OPPOSED_SKIN.x {
-      second = first;
-    }
-    first = exit;
+    let inside = touchesInside(i);
+    first = inside[0];
+    second = inside[1];
   }
   for (var n = 0u; n < 2u; n++) {
     if rigid[n].distance < first.distance {

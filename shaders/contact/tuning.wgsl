@@ -112,6 +112,8 @@ const CREEP = 0.1;
 const CREEP_OVER_SLIP = 0.05;
 /** The least cosine between its old and new normals at which a collider contact keeps its forces. More loses friction on curves. */
 const SAME_PLANE = 0.7;
+/** Standoffs by which cloth has to coast clear of a plane to lose its forces on it. With less, cloth at rest loses its grip. */
+const PARTED = 1.0;
 /** A vertex looks along its path for this many steps, in this many hops. With fewer, fast cloth meets a collider unprepared. */
 const FARTHEST_LOOK = 32.0;
 const HOPS = 3u;

@@ -47,13 +47,13 @@ fn windingsAlong(point: vec3f, axis: vec3f, collider: u32) -> vec2i {
   return windings;
 }
 
-/** Two axes of three have to agree in both directions, so an open tube has an inside, and a sheet has none. */
-fn isInside(point: vec3f, collider: u32) -> bool {
+/** Whether it is inside so many `times`. Two axes of three have to agree in both directions, so an open tube has an inside, and a sheet has none. */
+fn isInside(point: vec3f, collider: u32, times: i32) -> bool {
   // Off the planes of symmetry, in which rays would run along edges.
   let aside = point + roundoff(point) * vec3f(0.31, 0.53, 0.71);
   var votes = 0u;
   for (var k = 0u; k < 3u && votes < 2u && k < votes + 2u; k++) {
-    votes += u32(all(windingsAlong(aside, vec3f(vec3u(0, 1, 2) == vec3u(k)), collider) > vec2i()));
+    votes += u32(all(windingsAlong(aside, vec3f(vec3u(0, 1, 2) == vec3u(k)), collider) >= vec2i(times)));
   }
   return votes == 2u;
 }
@@ -72,7 +72,7 @@ fn findInside(@builtin(global_invocation_id) id: vec3u) {
   var inside = 0u;
   for (var left = select(0u, suspected, isVertex(i)); left != 0u; left &= left - 1u) {
     let collider = 1u << firstTrailingBit(left);
-    inside |= select(0u, collider, isInside(positionOf(i), collider));
+    inside |= select(0u, collider, isInside(positionOf(i), collider, 1));
   }
   wearers[i].start = positionOf(i);
   wearers[i].inside = inside;

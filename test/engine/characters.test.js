@@ -15,6 +15,7 @@ const [HERE, PRESSED, THROUGH] = [
 const CLIPS = {
   Slide: moving(LOWER, [0, 1, 2], HERE, [0.2, 0, 0], HERE),
   Kick: moving(LOWER, [0, 0.6, 0.62, 9], HERE, HERE, [0, 0.16, 0], [0, 0.16, 0]),
+  Sink: moving(LOWER, [0, 0.6, 0.9, 9], HERE, HERE, [0, -0.4, 0], [0, -0.4, 0]),
   Press: moving(UPPER, [0, 1, 9], HERE, PRESSED, PRESSED),
   Pinch: moving(UPPER, [0, 1, 1.2, 1.6, 9], HERE, THROUGH, THROUGH, HERE, HERE),
   Travel: moving(ROOT, [0, 1], HERE, [0.6, 0, 0]),
@@ -74,6 +75,20 @@ describe('an animated collider', () => {
         expect(await cloth.countIntersections()).to.equal(0);
       }
       expect(await clothAt(1)).to.be.above(height);
+    });
+  }
+
+  for (const [kind, body] of Object.entries({
+    skin: { animation: 'Sink' },
+    rigid: { position: '0 0 0; 0 0 0; 0 0 0; 0 -0.4 0', duration: 0.9, mesh: 'material(Under)' },
+  })) {
+    it(`does not pull cloth after it when it drops away: ${kind}`, async () => {
+      await start(scene(body));
+      await cloth.step(60);
+      const height = await clothAt(1);
+      await cloth.step(8);
+      expect(await slabAt(1)).to.be.below(-0.15);
+      expect(height - (await clothAt(1))).to.be.closeTo((9.81 * 0.08 ** 2) / 2, 0.008);
     });
   }
 

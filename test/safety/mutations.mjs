@@ -86,7 +86,7 @@ export const MUTATIONS = [
   ['advancement goes past its plane', skin, '(here - gap) / (here - last)', 'min(3.0 * (here - gap) / (here - last), 1.0)'],
   ['advancement ignores the end', skin, ' && last >= gap', ''],
   ['no roundoff at the skin', skin, 'let gap = 4.0 * roundoff(', 'let gap = 0.0 * roundoff('],
-  ['a vertex stays pinched outside', skin, 'select(0u, collider, isInside(positionOf(i), collider))', 'collider'],
+  ['a vertex stays pinched outside', skin, 'select(0u, collider, isInside(positionOf(i), collider, 1))', 'collider'],
   ['a split of a pinched triangle', skin, 'atomicStore(&tight[c[k]], 1u);', ''],
   ["the skin's tree ignores the ends", skinTree, 'mat4x3f(start, start, end, end)', 'mat4x3f(start, start, start, start)'],
   ["the skin's candidates may be anything", skinTree, 'pointOr(skinMoves[id.x].candidate, pointIn(2u * id.x))', 'skinMoves[id.x].candidate'],
