@@ -35,6 +35,8 @@ const SCRIPTS = {
   'optional-source/obj': () => bundle('workers/optional/obj.worker.ts'),
   'optional-source/prepare': () =>
     bundle('workers/optional/prepare.worker.ts', { leftOut: 'src/formats/gltf/' }),
+  'optional-source/sewing': () =>
+    bundle('workers/optional/sewing.worker.ts', { leftOut: 'src/formats/gltf/' }),
   'optional-source/meshopt': () => bundle(installed('meshoptimizer/decoder'), { name: 'meshopt' }),
   'optional-source/pictures': () => bundle('workers/optional/pictures.worker.ts'),
   'optional-source/basis': () => decoder('basis'),

@@ -105,7 +105,7 @@ export async function generateShaders(...folders) {
   for (const [file, text] of Object.entries(sources)) {
     checkLayers(file, text);
     checkPortable(file, text);
-    for (const [, name, value] of text.matchAll(/^const (\w+) = ([\d.e-]+)u?;/gm)) {
+    for (const [, name, value] of text.matchAll(/^const (\w+) = (0x[\da-f]+|[\d.e-]+)u?;/gm)) {
       add(name, `${Number(value)} as const`);
     }
     if (!/@(compute|vertex)/.test(text)) continue;

@@ -18,6 +18,7 @@ declare global {
   interface HTMLElementTagNameMap {
     'cloth-sim': Sim;
     'cloth-piece': parts.ClothPiece;
+    'cloth-panel': parts.ClothPanel;
     'cloth-pin': parts.ClothPin;
     'cloth-collider': parts.ClothCollider;
   }
@@ -33,6 +34,7 @@ function define<Class extends CustomElementConstructor>(name: string, element: C
 
 // The children come first, so that a `<cloth-sim>` that is already on the page finds them ready.
 export const ClothPin = define('cloth-pin', parts.ClothPin);
+export const ClothPanel = define('cloth-panel', parts.ClothPanel);
 export const ClothPiece = define('cloth-piece', parts.ClothPiece);
 export const ClothCollider = define('cloth-collider', parts.ClothCollider);
 export const ClothSim = define('cloth-sim', Sim);

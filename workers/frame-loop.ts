@@ -2,6 +2,7 @@ import { Checkpoints } from '../src/engine/checkpoints.ts';
 import { DragControls } from '../src/engine/drag-controls.ts';
 import type { LoadedScene } from '../src/engine/loaded-scene.ts';
 import type { Simulation } from '../src/engine/simulation.ts';
+import type { Saved } from '../src/engine/start.ts';
 import { checked } from '../src/gpu/device.ts';
 import type { CanvasTarget } from '../src/render/canvas-target.ts';
 import { Viewport, type ViewportHost } from '../src/render/viewport.ts';
@@ -30,10 +31,10 @@ export interface LoopHost extends Pick<ViewportHost, 'camera' | 'size'> {
  * at a time, so the loops of a page take turns on their device.
  */
 export class FrameLoop {
-  readonly simulation: Simulation;
-  readonly viewport: Viewport;
-  readonly drag: DragControls;
-  readonly checkpoints: Checkpoints;
+  /** These three are replaced with the simulation, when seams are joined. */
+  viewport!: Viewport;
+  drag!: DragControls;
+  checkpoints!: Checkpoints;
   /** The number of the next frame. */
   frame = 0;
   readonly #playback: Playback;
@@ -44,6 +45,8 @@ export class FrameLoop {
   #viewing = DEFAULT_VIEWING;
   #scheduled = false;
   readonly #ending = new AbortController();
+  /** Aborts when the simulation is replaced. */
+  #replacing?: AbortController;
   #interruptions = 0;
   /** Whether the cloth has been awake since the latest picture. */
   #hasMoved = true;
@@ -55,16 +58,16 @@ export class FrameLoop {
     readonly target: CanvasTarget,
     private readonly host: LoopHost,
   ) {
-    const { simulation } = scene;
-    const isBusy = () => this.#running || this.#waitingCommands + this.#inFlight.size > 0;
-    this.simulation = simulation;
-    this.viewport = new Viewport(scene, target, { ...host, signal: this.#ending.signal });
-    this.drag = new DragControls(simulation);
-    this.checkpoints = new Checkpoints(simulation, isBusy, scene.takeStart());
+    this.#attach(scene.takeStart());
+    scene.onRebuilt = (start) => this.#attach(start);
     this.#playback = new Playback(target.replyDelayMs, (share) => {
-      const shown = { scene: scene.geometry.scene, settings: simulation.settings };
+      const shown = { scene: scene.geometry.scene, settings: this.simulation.settings };
       host.report('warning', slowWarning(share, shown));
     });
+  }
+
+  get simulation(): Simulation {
+    return this.scene.simulation;
   }
 
   configure(settings: Settings, viewing: Viewing): void {
@@ -116,7 +119,9 @@ export class FrameLoop {
   /** To be run as a command. `report` takes the progress, if the cloth has to settle. */
   async reset(report?: Report): Promise<void> {
     this.drag.release();
-    this.checkpoints.restart(await this.scene.reset(this.#ending.signal, report));
+    const start = await this.scene.reset(this.#ending.signal, report);
+    this.checkpoints.restart(start);
+    await this.prepareDrawing();
     this.#restartClock();
     this.viewport.invalidate();
     return this.draw();
@@ -124,16 +129,20 @@ export class FrameLoop {
 
   /** Steps until the step that `goalFrom` gives for the present one. Stops early if the cloth is replaced, or on `interrupt`. */
   step(goalFrom: (step: number) => number): Promise<Statistics> {
-    const { simulation } = this;
     const interruptions = this.#interruptions;
     return this.command(async () => {
-      const played = simulation.takeStatistics(this.#reportedAt);
+      const played = this.simulation.takeStatistics(this.#reportedAt);
       if (played.steps > 0) this.host.report('statistics', played);
-      const goal = this.#stopped ? 0 : goalFrom(simulation.step);
+      const goal = this.#stopped ? 0 : goalFrom(this.simulation.step);
       let drawnAt = performance.now();
-      while (simulation.step < goal && !this.#stopped && this.#interruptions === interruptions) {
-        await this.#advance({ steps: 1, timestep: simulation.settings.timestep });
-        if (simulation.step === goal || performance.now() - drawnAt > REPORT_EVERY_MS) {
+      while (
+        this.simulation.step < goal &&
+        !this.#stopped &&
+        this.#interruptions === interruptions
+      ) {
+        await this.#advance({ steps: 1, timestep: this.simulation.settings.timestep });
+        await this.#joinIfDue();
+        if (this.simulation.step === goal || performance.now() - drawnAt > REPORT_EVERY_MS) {
           await this.draw();
           drawnAt = performance.now();
         }
@@ -171,6 +180,31 @@ export class FrameLoop {
     return this.#viewing.playing && this.#viewing.visible;
   }
 
+  #attach(start?: Saved): void {
+    const { scene, target, host } = this;
+    const isBusy = () => this.#running || this.#waitingCommands + this.#inFlight.size > 0;
+    this.#replacing?.abort();
+    this.#replacing = new AbortController();
+    const signal = AbortSignal.any([this.#ending.signal, this.#replacing.signal]);
+    this.checkpoints?.stop();
+    this.viewport = new Viewport(scene, target, { ...host, signal }, this.viewport);
+    this.drag = new DragControls(scene.simulation);
+    this.checkpoints = new Checkpoints(scene.simulation, isBusy, start);
+    scene.simulation.world.scrollTo(this.#viewing.scroll);
+  }
+
+  /** To be run in a command. */
+  async #joinIfDue(): Promise<void> {
+    if (!this.simulation.isDueToJoin) return;
+    try {
+      await this.scene.joinIfDue(this.#ending.signal);
+      await this.prepareDrawing();
+      this.#playback.restart();
+    } catch (cause) {
+      if (!this.#stopped) throw cause;
+    }
+  }
+
   async #drawIfNew(): Promise<void> {
     if (!this.#hasMoved && !this.viewport.stale) return;
     const { device } = this.target.gpu;
@@ -206,6 +240,11 @@ export class FrameLoop {
     this.host.display.request((time) => {
       this.#scheduled = false;
       if (this.#stopped || this.#waitingCommands > 0) return;
+      if (this.simulation.isDueToJoin) {
+        return void this.command(() => this.#joinIfDue()).catch((cause: unknown) =>
+          this.host.fail(this, cause),
+        );
+      }
       const now = performance.now();
       const {
         settings: { timestep },

@@ -1,6 +1,6 @@
 /** Writes the declaration file of `cloth-sim/engine`. It needs none of the DOM's types. */
 import { exportsOf, withoutLinks } from './declarations.mjs';
-import { COLLIDER, PIECE, PIN, SIM } from './model.mjs';
+import { COLLIDER, PANEL, PIECE, PIN, SIM } from './model.mjs';
 import { KEYWORD, print, reachable, typeOfInput, withComment } from './print.mjs';
 
 const EXPORTED = exportsOf('src/engine/index.ts');
@@ -8,6 +8,7 @@ const EXPORTED = exportsOf('src/engine/index.ts');
 const DESCRIPTIONS = {
   SceneDescription: SIM,
   PieceDescription: PIECE,
+  PanelDescription: PANEL,
   PinDescription: PIN,
   ColliderDescription: COLLIDER,
 };

@@ -93,9 +93,10 @@ function elementOf(tag, name, table, events = []) {
 
 export const SIM = elementOf('cloth-sim', 'ClothSim', tables.SIM, fieldsOf('EventDetails'));
 export const PIECE = elementOf('cloth-piece', 'ClothPiece', tables.PIECE);
+export const PANEL = elementOf('cloth-panel', 'ClothPanel', tables.PANEL);
 export const PIN = elementOf('cloth-pin', 'ClothPin', tables.PIN);
 export const COLLIDER = elementOf('cloth-collider', 'ClothCollider', tables.COLLIDER);
-export const ELEMENTS = [SIM, PIECE, PIN, COLLIDER];
+export const ELEMENTS = [SIM, PIECE, PANEL, PIN, COLLIDER];
 
 /** The attributes of an element, less those that `<cloth-sim>` has because it can be a piece. */
 export const ownAttributes = (element) =>

@@ -5,7 +5,7 @@ import package::geometry::pose::{Pose, movePartly, rotate, toLocal};
 import package::geometry::separation::{separatingPlane, slidingPlane};
 import package::geometry::swept::{shapesOf, sweptPlane};
 import package::gpu::dispatch::{WORKGROUP, threadCount};
-import package::state::cloth::vertices;
+import package::state::cloth::{fabricOf, restLengthsBetween, vertices};
 import package::state::colliders::poses;
 import package::state::proposal::{GuardPlane, guardPlanes, isDue, plan};
 import package::state::thickness::{gapsBetween, isThin, thicknessBetween};
@@ -51,16 +51,24 @@ fn repulsionBetween(a: u32, b: u32, most: f32) -> f32 {
   return select(min(full, most), full, isSet || isLaidOn);
 }
 
+/** The least share of their distance as loaded that two vertices near one another may have at rest. */
+fn shrinkageOf(ends: vec2u) -> f32 {
+  return min(vertices[ends.x].restRatios.x, vertices[ends.y].restRatios.x);
+}
+
 fn constrainPair(n: u32) {
   let ends = endsOfPair(n);
-  var repulsion = REPULSION_OVER_REST * distance(vertices[ends.x].rest, vertices[ends.y].rest);
+  let lengths = restLengthsBetween(ends.x, ends.y);
+  var repulsion = REPULSION_OVER_REST * lengths.x;
+  var longest = fabricOf(ends.x).stretchLimit * lengths.y;
   if !isEdgePair(n) {
-    repulsion = repulsionBetween(ends.x, ends.y, repulsion);
+    longest = 0.0;
+    repulsion = repulsionBetween(ends.x, ends.y, REPULSION_OVER_REST * shrinkageOf(ends) * distance(vertices[ends.x].rest, vertices[ends.y].rest));
     let nearness = select(IS_PAIRED, IS_CROWDED, distance(moves[ends.x].start, moves[ends.y].start) < CROWDED * repulsion);
     atomicMax(&moves[ends.x].nearness, nearness);
     atomicMax(&moves[ends.y].nearness, nearness);
   }
-  repulsions[n] = Repulsion(repulsion, 0.0, array<f32, 3>());
+  repulsions[n] = Repulsion(repulsion, 0.0, array(longest, 0.0, 0.0));
 }
 
 /** Picks the plane of guard `n`, whose corners would like to get to `hoped`. */
@@ -80,7 +88,7 @@ fn constrainGuard(n: u32, hoped: mat4x3f) {
     let isLayered = abs(dot(plane.normal, unpackAxis(moves[c.x].normal))) > LAYERED;
     let shear = distance(hoped[0] - p[0], hoped[3] - p[3]);
     let eased = f32(isLayered) * min(min(LEAST_THICKNESS * gaps.x, EASING * plane.separation), THICKNESS_OVER_MOVE * shear);
-    gaps.x = min(gaps.x, max(THICKNESS_OVER_REST * separatingPlane(rest, split).separation, eased));
+    gaps.x = min(gaps.x, max(THICKNESS_OVER_REST * shrinkageOf(c.xw) * separatingPlane(rest, split).separation, eased));
     gaps.y = min(gaps.y, gaps.x / THICKNESS_OVER_REACH);
   }
   let thickness = max(gaps.x, 2.0 * gapFloor);

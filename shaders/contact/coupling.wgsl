@@ -3,7 +3,7 @@
 import package::geometry::numeric::{TINY, capped, largest};
 import package::gpu::dispatch::WORKGROUP;
 import package::gpu::workgroup::{maximumFor, raiseInGroup};
-import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, neighbourOf, positionOf, vertices, world};
+import package::state::cloth::{isPinned, isVertex, maxDisplacementOf, motions, neighbourOf, positionOf, restLengthsBetween, vertices, world};
 import package::safety::margins::isFinite;
 import package::contact::account::accountForStep;
 import package::contact::state::{control, moves};
@@ -70,8 +70,7 @@ fn coupleVertex(i: u32) {
   var stretch = 0.0;
   for (var n = 0u; n < vertices[i].edgeCount; n++) {
     let k = neighbourOf(i, n);
-    let rest = distance(vertices[i].rest, vertices[k].rest);
-    stretch = max(stretch, distance(positionOf(i), positionOf(k)) / rest);
+    stretch = max(stretch, distance(positionOf(i), positionOf(k)) / restLengthsBetween(i, k).y);
   }
   moves[i].deflection = max(length(correction), DEFLECTION_MEMORY * moves[i].deflection);
   // The bits of floats that are not negative sort like the floats.

@@ -158,7 +158,7 @@ fn propose(@builtin(global_invocation_id) id: vec3u) {
   let own = select(capped(whole, maxDisplacementOf(i)), whole, isLong);
   moves[i].start = positionOf(i);
   moves[i].inverseMass = inverseMassOf(i);
-  moves[i].piece = vertices[i].piece;
+  moves[i].fabric = vertices[i].fabric;
   moves[i].proposal = positionOf(i) + drift + own;
   candidates[i].anchor = select(positionOf(i) + drift, moves[i].proposal, isLong);
   candidates[i].radius = select(radiusFor(i, length(own)), longRadius(i), isLong);

@@ -9,7 +9,7 @@ import package::geometry::nearest::meetingOnWay;
 import package::geometry::numeric::{HUGE, capped, direction, largest, tangential};
 import package::geometry::separation::crossPair;
 import package::gpu::dispatch::{WORKGROUP, argument, threadCount};
-import package::state::cloth::{fabricOf, fabrics, floorFor, isVertex, world};
+import package::state::cloth::{fabricOf, floorFor, isVertex, world};
 import package::state::proposal::{candidates, guardPlanes, isDue};
 import package::safety::storage::{cornersOf, splitOf};
 import package::contact::shortlist::{EVERY_ENTRY, entryOf, markFor, nextMarked, shortlistOf};
@@ -17,7 +17,7 @@ import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, collide
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, storedColliderGuards, storedGuards};
 import package::contact::state::storedPairs;
 import package::contact::trust::confine;
-import package::contact::tuning::{CROWDED, NEARLY_IN_PLAY, PENALTY_WEIGHT, REPULSION_OVER_REST, SHARE_RAMP, URGENT};
+import package::contact::tuning::{CROWDED, NEARLY_IN_PLAY, PENALTY_WEIGHT, SHARE_RAMP, URGENT};
 import package::contact::tuning::URGENT_AT_COLLIDER;
 
 /** Fixed-point units in a radius, and in a share. */
@@ -94,14 +94,14 @@ fn relaxPair(n: u32) {
   var sense = 1.0;
   if isAlongEdge && (push < 0.0 || (push == 0.0 && short < -ramp)) {
     normal = direction(after);
-    short = length(after) - fabrics[moves[ends.x].piece].stretchLimit * repulsion / REPULSION_OVER_REST;
+    short = length(after) - repulsions[n].friction[0];
     sense = -1.0;
   }
   if repulsion == 0.0 || (push == 0.0 && short < -ramp) {
     return;
   }
   let next = sense * relax(ends, abs(push), short, ramp);
-  let last = vec3f(repulsions[n].friction[0], repulsions[n].friction[1], repulsions[n].friction[2]);
+  let last = select(vec3f(repulsions[n].friction[0], repulsions[n].friction[1], repulsions[n].friction[2]), vec3f(), isAlongEdge);
   var friction = vec3f();
   if !isAlongEdge && next > 0.0 {
     let slip = tangential(after - before, normal);
@@ -110,7 +110,7 @@ fn relaxPair(n: u32) {
   if next != 0.0 || push != 0.0 {
     exchange(ends, (next - push) * normal + friction - last);
     repulsions[n].push = next;
-    repulsions[n].friction = array(friction.x, friction.y, friction.z);
+    repulsions[n].friction = array(select(friction.x, repulsions[n].friction[0], isAlongEdge), friction.y, friction.z);
   }
 }
 

@@ -8,11 +8,11 @@ import package::safety::storage::{ColliderGuard, FLAG, listed};
 struct Move {
   /** What is left of this time step's move. */
   remaining: vec3f,
-  /** This and `piece` and `start` are copies, since the phases cannot bind any more buffers. */
+  /** This and `fabric` and `start` are copies, since the phases cannot bind any more buffers. */
   inverseMass: f32,
   /** The sum of what contact has changed in this time step. */
   correction: vec3f,
-  piece: u32,
+  fabric: u32,
   /** The safe position. */
   start: vec3f,
   /** How far contact has lately deflected it in a time step. */
@@ -60,6 +60,7 @@ struct Repulsion {
   distance: f32,
   /** The soft phase's impulses so far, in kg·m. A negative `push` is an edge that pulls. */
   push: f32,
+  /** An edge has none, and has its stretch limit in the first place, as a length. */
   friction: array<f32, 3>,
 }
 
@@ -195,5 +196,5 @@ fn colliderSeparation(n: u32, k: u32) -> f32 {
 }
 
 fn frictionOf(ends: vec2u) -> f32 {
-  return sqrt(fabrics[moves[ends.x].piece].friction * fabrics[moves[ends.y].piece].friction);
+  return sqrt(fabrics[moves[ends.x].fabric].friction * fabrics[moves[ends.y].fabric].friction);
 }

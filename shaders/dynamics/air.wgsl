@@ -1,7 +1,7 @@
 // Wind, and what the air does to cloth that moves through it.
 
 import package::geometry::numeric::{IDENTITY, direction, noise, outer};
-import package::state::cloth::{motions, vertices, world};
+import package::state::cloth::{fabricOf, motions, vertices, world};
 import package::dynamics::state::Load;
 
 /** The normal force coefficient of a flat plate. */
@@ -47,7 +47,7 @@ fn airLoad(i: u32, normal: vec3f) -> Load {
   if any(world.wind != vec3f()) {
     through -= world.timestep * windAt(motions[i].position);
   }
-  let rate = 0.5 * world.airDensity * vertices[i].area * length(through) / (world.timestep * world.timestep);
+  let rate = 0.5 * f32(fabricOf(i).gravityScale == 1.0) * world.airDensity * vertices[i].area * length(through) / (world.timestep * world.timestep);
   let resistance = rate * (SKIN_COEFFICIENT * IDENTITY + (DRAG_COEFFICIENT - SKIN_COEFFICIENT) * outer(normal, normal));
   return Load(-(resistance * through), resistance);
 }

@@ -25,7 +25,7 @@ fn slip(@builtin(global_invocation_id) id: vec3u) {
   let loaded = mat4x3f(newVertices[c.x].rest, newVertices[c.y].rest, newVertices[c.z].rest, newVertices[c.w].rest);
   let restAngle = newHinges[h].restAngle;
   let bent = angleAt(positionsOf(c), restAngle);
-  let slipped = abs(angleAt(loaded, restAngle));
+  let slipped = abs(select(angleAt(loaded, restAngle), restAngle, fabrics[newTriangles[faces.x].fabric].isFlat != 0u));
   let height = (newTriangles[faces.x].area + newTriangles[faces.y].area) / max(distance(loaded[0], loaded[1]), TINY);
   let change = sign(bent) * (crease * (abs(bent) - GRIP * height) - (1.0 - crease) * slipped);
   if change * bent > 0.0 {

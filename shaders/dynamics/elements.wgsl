@@ -116,7 +116,8 @@ fn slopeAt(triangle: Triangle, i: u32) -> vec2f {
 fn addTriangle(sum: ptr<function, Sum>, t: u32, c: vec3u, now: mat2x3f, taut: mat2x3f, partners: vec2u) -> vec2f {
   let triangle = triangles[t];
   let side = Ends(slopeAt(triangle, c.x), slopeAt(triangle, c.y));
-  let toThreads = transpose(mat2x2f(side.end, slopeAt(triangle, c.z)));
+  let toThreads = transpose(mat2x2f(side.end, slopeAt(triangle, c.z))) * (1.0 / fabrics[triangle.fabric].restScale);
+  // A scale changes the area by its square, and the two slopes by its inverse.
   let stiffness = triangle.area * fabrics[triangle.fabric].stretchStiffness;
   let membrane = evaluateMembrane(now * toThreads, taut * toThreads, stiffness, side);
   (*sum).force += membrane.tension * now[0];
@@ -147,7 +148,7 @@ fn assembleHinges(@builtin(global_invocation_id) id: vec3u) {
     sum.coupled.x = dot(hinge.couplings.xy, angles);
 
     let triangle = triangles[hinge.faces.x];
-    let rest = 2.0 * triangle.area * length(slopeAt(triangle, c.z));
+    let rest = 2.0 * triangle.area * length(slopeAt(triangle, c.z)) * fabrics[triangle.fabric].restScale;
     // The edge goes on lengthening as it did in the last time step, which leaves out its turning.
     // One that was shortening may stop, so its spring stays engaged.
     let lengthened = length(taut[0]) - length(2.0 * taut[0] - now[0]);

@@ -14,7 +14,7 @@ fn bodyLoad(i: u32) -> Load {
   let drag = fabricOf(i).damping * world.timestep;
   let lead = world.timestep * motions[i].velocity - d - drag * d;
   return Load(
-    massOf(i) * world.gravity + inertiaOf(i) * lead,
+    fabricOf(i).gravityScale * massOf(i) * world.gravity + inertiaOf(i) * lead,
     inertiaOf(i) * (1.0 + drag) * IDENTITY,
   );
 }

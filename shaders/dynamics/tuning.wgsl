@@ -62,3 +62,14 @@ const GRIP = 6.0;
 
 /** The stiffness of a pin at the end of its slack, over the vertex's m/h². With less, a heavy garment pulls it farther. */
 const SLACK_STIFFNESS = 300.0;
+
+/** m/s, at which a seam's sides move towards one another. Faster crumples the panels. */
+const SEWING_SPEED = 1.0;
+/** Median edges from their middle at which stitched vertices stop. With less they fight repulsion; with more the join moves them far. */
+const STITCH_RADIUS = 0.4;
+/** A stitch's stiffness over the fabric's, and over its vertex's m/h². With less, a tight garment stays open; more strains one that cannot close. */
+const STITCH_STIFFNESS = vec2f(0.15, 30);
+/** The share of its last move that a stitch is expected to make again. With less, closed seams hold up the open ones; with more, a garment drifts off. */
+const STITCH_DRIFT = 0.94;
+/** Median edges from their middle, over which stitched vertices turn from one another to their meeting place. With less, one that is out of reach keeps them apart. */
+const GUIDED_BEYOND = vec2f(1, 3);

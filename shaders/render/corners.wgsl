@@ -2,7 +2,7 @@
 
 import package::geometry::numeric::direction;
 import package::gpu::dispatch::{WORKGROUP, argument};
-import package::state::cloth::{NONE, isTriangle, isVertex, links, positionOf, triangles, vertices, world};
+import package::state::cloth::{NONE, fabrics, isTriangle, isVertex, links, positionOf, triangles, vertices, world};
 import package::state::collider_contacts::{SLOTS_PER_TRIANGLE, SLOTS_PER_VERTEX, colliderContacts, firstSlotOfTriangle};
 import package::state::contacts::touches;
 import package::state::corner::{Corner, packNormal};
@@ -43,7 +43,7 @@ fn strainOf(t: u32) -> f32 {
   let warp = sides * triangles[t].warp.yz;
   let weft = sides * triangles[t].weft.yz;
   let squares = 0.5 * vec2f(dot(warp, warp), dot(weft, weft));
-  return sqrt(squares.x + squares.y + length(vec2f(squares.x - squares.y, dot(warp, weft)))) - 1.0;
+  return sqrt(squares.x + squares.y + length(vec2f(squares.x - squares.y, dot(warp, weft)))) / fabrics[triangles[t].fabric].restScale - 1.0;
 }
 
 /** Blue at 0.1% and under, green at 1%, yellow at 10% and red at 100%. */
@@ -107,14 +107,14 @@ fn walkRound(i: u32, t: u32, start: vec2u) -> vec4f {
   var ends = start;
   for (var walked = 0u; walked < LONGEST_WALK && ends.y != start.x; walked++) {
     let behind = restNormal(i, ends);
-    var best = CREASE_COSINE;
+    var best = select(CREASE_COSINE, -2.0, fabrics[triangles[t].fabric].isFlat != 0u);
     var ahead = NONE;
     for (var n = 0u; n < vertices[i].fanCount; n++) {
       let other = links[vertices[i].fan + n];
       let c = triangles[other].corners;
       if any(c == vec3u(ends.y)) && facets[triangles[other].origin].smoothing == facets[triangles[t].origin].smoothing {
         let wing = c.x + c.y + c.z - i - ends.y;
-        let level = dot(behind, restNormal(i, vec2u(ends.y, wing)));
+        let level = select(dot(behind, restNormal(i, vec2u(ends.y, wing))), -2.0, wing == ends.x);
         ahead = select(ahead, wing, level > best);
         best = max(best, level);
       }

@@ -3,8 +3,9 @@
 // Atomics decide only where a list is stored. Its order comes from the triangles' numbers, so every
 // run adds forces in the same order.
 
+import package::geometry::numeric::HUGE;
 import package::gpu::dispatch::WORKGROUP;
-import package::state::cloth::{Across, Hinge, NONE, fabrics, world};
+import package::state::cloth::{Across, Hinge, NONE, fabrics, restLengthOf, world};
 import package::state::edit::{endsOf, fanEntry, handedOut, isFilled, isRebuilding, ledger, newHinges, newLinks, newStencils};
 import package::state::edit::{newTriangles, newVertices, sideOf};
 import package::state::hinges::{makeHinge, sides, weighHinge};
@@ -53,18 +54,30 @@ fn chainCorners(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-/** Gives a vertex a third of each of its triangles. */
+/** Gives a vertex a third of each of its triangles, and what else follows from their fabrics. */
 fn weighVertex(i: u32) {
   var sum = vec2f();
+  var ratios = vec2f(HUGE, 0);
   for (var n = 0u; n < newVertices[i].fanCount; n++) {
-    let t = fanEntry(i, n);
-    sum += newTriangles[t].area * vec2f(1, fabrics[newTriangles[t].fabric].density);
+    let triangle = newTriangles[fanEntry(i, n)];
+    let fabric = fabrics[triangle.fabric];
+    sum += fabric.restScale * fabric.restScale * triangle.area * vec2f(1, fabric.density);
+    for (var k = 0u; k < 3u; k++) {
+      let ends = endsOf(triangle.corners, k);
+      let loaded = distance(newVertices[ends.x].rest, newVertices[ends.y].rest);
+      let ratio = fabric.restScale * select(1.0, restLengthOf(triangle, k) / loaded, fabric.isFlat != 0u);
+      ratios = select(vec2f(min(ratios.x, ratio), max(ratios.y, ratio)), ratios, triangle.corners[k] == i);
+    }
+    if n == 0u {
+      newVertices[i].fabric = triangle.fabric;
+    }
   }
   newVertices[i].area = sum.x / 3.0;
   newVertices[i].mass = sum.y / 3.0;
+  newVertices[i].restRatios = ratios;
 }
 
-/** A new density needs no rebuild either. */
+/** A new density or scale needs no rebuild either. */
 @compute @workgroup_size(WORKGROUP)
 fn weighVertices(@builtin(global_invocation_id) id: vec3u) {
   if id.x < world.vertexCount {

@@ -4,7 +4,7 @@ import package::state::tuning::{LIFTING_SPEED, MAX_DISPLACEMENT};
 
 /** Connected parts of the cloth are numbered modulo this. */
 const PARTS = 32u;
-/** The most pieces in a scene. */
+/** The most pieces in a scene, with their panels. */
 const PIECES = 256u;
 
 /** Stands for no triangle, hinge or vertex. */
@@ -47,6 +47,10 @@ struct Vertex {
   generation: u32,
   /** The most splits between it and a loaded vertex, through its parents. */
   depth: u32,
+  /** The least and the most of its edges' rest lengths, over their lengths as loaded. */
+  restRatios: vec2f,
+  /** That of its first triangle. */
+  fabric: u32,
 }
 
 /**
@@ -102,7 +106,7 @@ struct Across {
   hinge: u32,
 }
 
-/** What a triangle is made of. Each piece has one. */
+/** What a triangle is made of. Each piece has one, and so has each of its panels. */
 struct Fabric {
   /** N/m along the warp, along the weft, and in shear. */
   stretchStiffness: vec3f,
@@ -121,6 +125,12 @@ struct Fabric {
   thickness: f32,
   /** The share of a fold that stays. */
   crease: f32,
+  /** What the rest lengths in its triangles are multiplied by. */
+  restScale: f32,
+  /** What gravity is multiplied by. It is 1 but for cloth that is being put on, which feels no air. */
+  gravityScale: f32,
+  /** 1 if it was cut flat, so that the shape in which it was loaded is not its rest shape. */
+  isFlat: u32,
 }
 
 struct World {
@@ -178,9 +188,9 @@ fn isTriangle(t: u32) -> bool {
   return t < world.triangleCount && triangles[t].corners.x != triangles[t].corners.y;
 }
 
-/** That of the vertex's piece, for what acts on its surface: friction, damping and thickness. */
+/** For what acts on the surface at a vertex: friction, damping and thickness. */
 fn fabricOf(i: u32) -> Fabric {
-  return fabrics[vertices[i].piece];
+  return fabrics[vertices[i].fabric];
 }
 
 fn frictionBetween(a: u32, b: u32) -> f32 {
@@ -243,7 +253,13 @@ fn maxDisplacementOf(i: u32) -> f32 {
   return MAX_DISPLACEMENT * vertices[i].medianEdge;
 }
 
-/** The rest length of the side across from corner `k`. */
+/** The least and the most that the edge from `a` to `b` can have as its rest length. They differ only in flat cloth and between panels. */
+fn restLengthsBetween(a: u32, b: u32) -> vec2f {
+  let ratios = mat2x2f(vertices[a].restRatios, vertices[b].restRatios);
+  return distance(vertices[a].rest, vertices[b].rest) * vec2f(max(ratios[0].x, ratios[1].x), min(ratios[0].y, ratios[1].y));
+}
+
+/** The rest length of the side across from corner `k`, before its fabric's `restScale`. */
 fn restLengthOf(triangle: Triangle, k: u32) -> f32 {
   return 2.0 * triangle.area * length(vec2f(triangle.warp[k], triangle.weft[k]));
 }

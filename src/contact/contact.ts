@@ -15,6 +15,7 @@ import { Workspace } from './workspace.ts';
 
 const kernelsOn = (device: GPUDevice) => ({
   coupling: kernelsOf(device, gpu.contactCouplingShader),
+  stretch: kernelsOf(device, gpu.contactStretchShader),
   plan: kernelsOf(device, gpu.contactPlanShader),
   constraints: kernelsOf(device, gpu.contactConstraintsShader),
   soft: kernelsOf(device, gpu.contactSoftShader),
@@ -57,15 +58,21 @@ export class Contact {
   readonly #kernels;
   #wereLong = false;
 
-  static needs(device: GPUDevice, { hasThickness }: Features): Needed {
-    const { coupling, plan, constraints, soft, hard, review, forecast } = kernelsOn(device);
+  static needs(device: GPUDevice, { hasThickness, sews }: Features): Needed {
+    const { coupling, plan, constraints, soft, hard, review, forecast, stretch } =
+      kernelsOn(device);
     const { rescue, applyRescue, ...relaxing } = soft;
     const { listThinContacts, ...listing } = forecast;
     const always = [coupling, plan, constraints, relaxing, listing].flatMap<Compilable>(
       Object.values,
     );
     return {
-      always: [...always, review.review, ...(hasThickness ? [listThinContacts] : [])],
+      always: [
+        ...always,
+        review.review,
+        ...(hasThickness ? [listThinContacts] : []),
+        ...(sews ? [stretch.measureStretch] : []),
+      ],
       rarely: [rescue, applyRescue, review.shorten, ...Object.values(hard)],
     };
   }
@@ -114,6 +121,13 @@ export class Contact {
     }
     recorder.stage('coupling');
     this.#run(recorder, this.#kernels.coupling.couple);
+    if (this.cloth.cloth.pieces.some(({ source }) => source.flatRest)) {
+      recorder.run(
+        this.#kernels.stretch.measureStretch,
+        this.workspace.buffers(),
+        this.cloth.slots.triangles,
+      );
+    }
   }
 
   /** One long step that needs no phases, since it moves cloth rigidly. */

@@ -1,5 +1,5 @@
 /** How hard the solver works on a cloth. `docs/dynamics.md` has the measurements behind the figures. */
-import type { Cloth } from '../mesh/cloth.ts';
+import { fabricsIn, type Cloth } from '../mesh/cloth.ts';
 import type { Fabric } from '../scene/fabrics.ts';
 import type { Settings } from '../scene/scene.ts';
 import type { Outlook } from './solver.ts';
@@ -41,11 +41,11 @@ const LIMIT_SHARE = 0.2 * STRETCH_SHARE;
  * inertia. These are the κ that come from each of a fabric's stiffnesses.
  */
 export function conditionsOf(fabric: Fabric, edge: number, timestep: number) {
-  const inertia = (fabric.density * edge ** 2) / timestep ** 2;
+  const inertia = (fabric.density * (fabric.restScale * edge) ** 2) / timestep ** 2;
   return {
     stretch: (STRETCH_SHARE * Math.max(...fabric.stretchStiffness)) / inertia,
     limit: (LIMIT_SHARE * stretchLimitOf(fabric).limitStiffness) / inertia,
-    bend: (BEND_SHARE * fabric.bendStiffness) / edge ** 2 / inertia,
+    bend: (BEND_SHARE * fabric.bendStiffness) / (fabric.restScale * edge) ** 2 / inertia,
   };
 }
 
@@ -75,8 +75,10 @@ export function effortFor(
   const wanted = Math.max(
     SWEEPS.least,
     Math.max(SWEEPS.inPile, SWEEPS.settling * (1 - outlook.travel)) * Math.sqrt(piled),
-    ...settings.pieces.map(({ fabric }, p) =>
-      sweepsFor(fabric, cloth.pieces[p].medianEdge, settings.timestep),
+    ...cloth.pieces.flatMap((piece, p) =>
+      fabricsIn(piece, settings.pieces[p]).map((fabric) =>
+        sweepsFor(fabric, piece.medianEdge, settings.timestep),
+      ),
     ),
   );
   const sweeps = Math.min(Math.round(wanted), SWEEPS.most);

@@ -12,7 +12,7 @@ function between(from: number, to: number, share: number): number {
 }
 
 /**
- * One piece's fabric. A sudden change of stiffness or weight would release what the cloth has
+ * One fabric. A sudden change of stiffness, weight or size would release what the cloth has
  * stored as a jerk, so those fade. Friction and damping store nothing, and apply at once.
  */
 export class FabricFade {
@@ -34,6 +34,7 @@ export class FabricFade {
     return {
       ...to,
       density: between(from.density, to.density, share),
+      restScale: between(from.restScale, to.restScale, share),
       stretchStiffness: pointAt(stiffness, 0),
       stretchLimit: 1 / ((1 - share) / from.stretchLimit + share / to.stretchLimit),
       bendStiffness: between(from.bendStiffness, to.bendStiffness, share),

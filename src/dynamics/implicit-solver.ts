@@ -1,11 +1,14 @@
 import * as gpu from '../generated/shaders.ts';
+import { joined } from '../gpu/joined.ts';
 import { kernelsOf, type Compilable, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import type { Features, Needed } from '../gpu/needs.ts';
+import { isOpen } from '../mesh/seams.ts';
 import { hasCrease, hasSlack } from '../scene/scene.ts';
 import type { Slots } from '../state/slots.ts';
 import { effortFor, type Effort } from './effort.ts';
 import type { SolverFactory } from './solver.ts';
+import { packStitches } from './stitches.ts';
 
 /** A device in compatibility mode may have smaller workgroups. */
 const patchSizeOn = ({ limits }: GPUDevice) =>
@@ -27,16 +30,18 @@ function kernelsOn(device: GPUDevice) {
     update: kernelsOf(device, gpu.dynamicsUpdateShader),
     crease: kernelsOf(device, gpu.dynamicsCreaseShader),
     slack: kernelsOf(device, gpu.dynamicsSlackShader),
+    stitches: kernelsOf(device, gpu.dynamicsStitchesShader),
   };
 }
 
 export function solverNeeds(device: GPUDevice, features: Features): Needed {
-  const { colliderContact, crease, slack, ...rest } = kernelsOn(device);
+  const { colliderContact, crease, slack, stitches, ...rest } = kernelsOn(device);
   const shaders = [
     ...Object.values(rest),
     features.hasColliders ? colliderContact : {},
     features.creases ? crease : {},
     features.hasSlack ? slack : {},
+    features.sews ? stitches : {},
   ];
   return { always: shaders.flatMap<Compilable>(Object.values) };
 }
@@ -75,9 +80,14 @@ export const implicitSolver =
       update,
       crease,
       slack,
+      stitches,
     } = kernelsOn(device);
     const patchCount = ({ vertices }: Slots) => Math.ceil(vertices / patchSizeOn(device));
     const system = gpuCloth.attach((slots) => sizesOf(slots, patchCount(slots)));
+    const own = gpuCloth.cloth.pieces.some(isOpen) && {
+      stitches: gpuCloth.memory.storage('stitches', packStitches(gpuCloth.cloth)),
+    };
+    const stitched = own && joined(() => [system.buffers, own]);
 
     return {
       step(recorder, settings, start, outlook) {
@@ -106,6 +116,7 @@ export const implicitSolver =
           recorder.run(assemble.assembleRows, buffers, vertices, argument);
           if (places > 0 && hasSlack(settings))
             recorder.run(slack.addSlack, buffers, vertices, argument);
+          if (stitched) recorder.run(stitches.addStitches, stitched(), vertices);
           if (colliderContacts > 0) {
             recorder.run(colliderContact.addToRows, buffers, vertices, argument);
             recorder.run(colliderContact.addToHinges, buffers, hinges, argument);

@@ -1,5 +1,5 @@
 /** What becomes of cloth that is too stiff for its edge length and its time step. */
-import type { Cloth } from '../mesh/cloth.ts';
+import { fabricsIn, type Cloth } from '../mesh/cloth.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Fabric } from '../scene/fabrics.ts';
 import { SHORTEST_TIMESTEP, type Settings } from '../scene/scene.ts';
@@ -60,8 +60,11 @@ export class RangeWatch {
   ) {}
 
   check({ pieces, timestep }: Settings): void {
-    this.#warned = pieces.map(({ fabric }, p) => {
-      const message = messageFor(fabric, this.cloth.pieces[p].medianEdge, timestep);
+    this.#warned = this.cloth.pieces.map((piece, p) => {
+      const messages = fabricsIn(piece, pieces[p]).map((each) =>
+        messageFor(each, piece.medianEdge, timestep),
+      );
+      const message = messages.find(Boolean);
       if (message && !this.#warned[p]) this.warn({ code: 'range', message });
       return message !== undefined;
     });

@@ -1,7 +1,7 @@
 /** Reads a `<cloth-sim>` and its children into the plain data of a scene. */
 import { resolveScene } from '../scene/resolve.ts';
 import type { ResolvedScene } from '../scene/scene.ts';
-import { ClothCollider, ClothPiece, ClothPin } from './parts.ts';
+import { ClothCollider, ClothPanel, ClothPiece, ClothPin } from './parts.ts';
 import { stateOf, type SceneElement } from './scene-element.ts';
 import type { SIM } from './tables.ts';
 
@@ -13,24 +13,26 @@ export interface Markup extends ResolvedScene {
 }
 
 export function describe(sim: SceneElement<typeof SIM>): Markup {
-  const parts = [...sim.querySelectorAll('cloth-piece, cloth-pin, cloth-collider')].filter(
-    (part) => part.closest('cloth-sim') === sim,
-  );
-  const pinsOf = (piece: Element) =>
-    parts
-      .filter((part) => part instanceof ClothPin)
-      .filter((pin) => pin.closest('cloth-piece, cloth-sim') === piece)
-      .map((pin) => stateOf(pin));
+  const parts = [
+    ...sim.querySelectorAll('cloth-piece, cloth-panel, cloth-pin, cloth-collider'),
+  ].filter((part) => part.closest('cloth-sim') === sim);
+  const childrenOf = (piece: Element) => {
+    const own = parts.filter((part) => part.closest('cloth-piece, cloth-sim') === piece);
+    return {
+      pins: own.filter((part) => part instanceof ClothPin).map((pin) => stateOf(pin)),
+      panels: own.filter((part) => part instanceof ClothPanel).map((panel) => stateOf(panel)),
+    };
+  };
   const pieces = parts
     .filter((part) => part instanceof ClothPiece)
-    .map((piece) => ({ ...stateOf(piece), pins: pinsOf(piece) }));
+    .map((piece) => ({ ...stateOf(piece), ...childrenOf(piece) }));
   const colliders = parts
     .filter((part) => part instanceof ClothCollider)
     .map((collider) => ({ ...stateOf(collider), name: collider.id || undefined }));
   // Addresses are resolved here, because the worker has no base address.
   const toUrl = (address: string) =>
     URL.canParse(address, sim.baseURI) ? new URL(address, sim.baseURI).href : address;
-  const root = { ...stateOf(sim), pins: pinsOf(sim), pieces, colliders };
+  const root = { ...stateOf(sim), ...childrenOf(sim), pieces, colliders };
   const { scene, settings, faults } = resolveScene(root, toUrl);
   return {
     scene,

@@ -1,10 +1,15 @@
 /** The children of `<cloth-sim>`. They hold attributes, draw nothing, and tell it of each change. */
 import { css, ReactiveElement, type PropertyValues } from 'lit';
 import { toFlag, type Table } from '../scene/attributes.ts';
-import type { ColliderProperties, PieceProperties, PinProperties } from '../scene/properties.ts';
+import type {
+  ColliderProperties,
+  PanelProperties,
+  PieceProperties,
+  PinProperties,
+} from '../scene/properties.ts';
 import { FLAGS } from '../scene/tables.ts';
 import { SceneElement, stateOf } from './scene-element.ts';
-import { COLLIDER, PIECE, PIN } from './tables.ts';
+import { COLLIDER, PANEL, PIECE, PIN } from './tables.ts';
 
 abstract class Part<T extends Table> extends SceneElement<T> {
   static override styles = css`
@@ -45,6 +50,7 @@ abstract class Part<T extends Table> extends SceneElement<T> {
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type --
    The static block of each class defines the properties of its interface. */
 export interface ClothPiece extends PieceProperties {}
+export interface ClothPanel extends PanelProperties {}
 export interface ClothPin extends PinProperties {}
 export interface ClothCollider extends ColliderProperties {}
 
@@ -56,6 +62,26 @@ export class ClothPiece extends Part<typeof PIECE> {
 
   constructor() {
     super(PIECE);
+  }
+}
+
+/** Gives some of the piece that it is in another fabric or look. */
+export class ClothPanel extends Part<typeof PANEL> {
+  static {
+    this.declare(PANEL, ...FLAGS.PANEL);
+  }
+
+  constructor() {
+    super(PANEL);
+  }
+
+  /** It [keeps its shape](patterns.md#buttons-and-buckles), as a button or a buckle does. A change starts a new load. */
+  get rigid(): boolean {
+    return stateOf(this).flags.rigid ?? false;
+  }
+
+  set rigid(value: boolean | string | null | undefined) {
+    stateOf(this).flags.rigid = toFlag(value);
   }
 }
 

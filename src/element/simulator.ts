@@ -11,6 +11,7 @@ const OPTIONAL: Record<ScriptName, () => Promise<{ default: string }>> = {
   obj: () => import('optional-source/obj'),
   pictures: () => import('optional-source/pictures'),
   prepare: () => import('optional-source/prepare'),
+  sewing: () => import('optional-source/sewing'),
   basis: () => import('optional-source/basis'),
   draco: () => import('optional-source/draco'),
   meshopt: () => import('optional-source/meshopt'),

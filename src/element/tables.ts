@@ -1,4 +1,4 @@
 import { tablesWith } from '../scene/tables.ts';
 import { color } from './color.ts';
 
-export const { SIM, PIECE, PIN, COLLIDER } = tablesWith(color);
+export const { SIM, PIECE, PANEL, PIN, COLLIDER } = tablesWith(color);

@@ -19,7 +19,7 @@ export interface MeshData {
   uvs?: ArrayLike<number> | null;
 }
 
-/** An address or, in Node, a path; the bytes of an OBJ, glTF or GLB file; or triangles. */
+/** An address or, in Node, a path; the bytes of an OBJ, glTF or GLB file, or of a sewing pattern; or triangles. */
 export type MeshSource = string | URL | ArrayBuffer | ArrayBufferView | Blob | MeshData;
 
 /** Any value is checked as it is read. The shipped types give each the type of its property's setter. */
@@ -27,6 +27,12 @@ type Values<Kind extends keyof Tables> = { [Name in keyof Tables[Kind]]?: unknow
 
 /** The properties of a `<cloth-pin>`. */
 export interface PinDescription extends Values<'PIN'> {
+  /** A name of your own. */
+  id?: string;
+}
+
+/** The properties of a `<cloth-panel>`. */
+export interface PanelDescription extends Values<'PANEL'> {
   /** A name of your own. */
   id?: string;
 }
@@ -39,6 +45,8 @@ export interface PieceDescription extends Values<'PIECE'> {
   src?: MeshSource | null;
   /** What holds this piece. */
   pins?: readonly PinDescription[];
+  /** The parts of that piece that have another fabric or look. */
+  panels?: readonly PanelDescription[];
 }
 
 /** The properties of a `<cloth-collider>`. */
@@ -59,6 +67,8 @@ export interface SceneDescription extends Values<'SIM'> {
   collider?: MeshSource | null;
   /** What holds the scene's own piece. */
   pins?: readonly PinDescription[];
+  /** The parts of that piece that have another fabric or look. */
+  panels?: readonly PanelDescription[];
   /** They inherit the fabric, `edgeLength`, `thickness`, `units` and `up` of the scene. */
   pieces?: readonly PieceDescription[];
   /** What the cloth cannot pass through. */

@@ -22,9 +22,9 @@ export type Capture = Awaited<ReturnType<typeof capture>>;
 /** The state after all work submitted so far. A mesh that has never been split is as it was in the `earlier` capture. */
 export async function capture(source: Source, earlier?: { records: Records }) {
   const { step, time, gpuCloth, colliders, world, tangles } = source;
-  const { windRun, ground, current } = world;
+  const { windRun, ground } = world;
   const { playheads } = world.timelines;
-  const pieces = current.pieces.map(({ fabric }, p) => ({ fabric, grabs: world.pins.grabsOf(p) }));
+  const pieces = world.fabrics.map((fabrics, p) => ({ fabrics, grabs: world.pins.grabsOf(p) }));
   const suspects = [tangles.self, ...tangles.buried].map((rings) => rings.suspects);
   const [positions, poses, bodies, motions, records] = await Promise.all([
     gpuCloth.readPositions(),

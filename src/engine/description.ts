@@ -27,6 +27,7 @@ const OTHER_KEYS: Record<keyof Tables, string[]> = {
   SIM: [
     'id',
     'pins',
+    'panels',
     'pieces',
     'colliders',
     'paused',
@@ -35,7 +36,8 @@ const OTHER_KEYS: Record<keyof Tables, string[]> = {
     'draggableCloth',
     'stats',
   ],
-  PIECE: ['id', 'pins'],
+  PIECE: ['id', 'pins', 'panels'],
+  PANEL: ['id'],
   PIN: ['id'],
   COLLIDER: ['id'],
 };
@@ -43,6 +45,8 @@ const OTHER_KEYS: Record<keyof Tables, string[]> = {
 /** At the root, these describe only the root's own piece. */
 const NOT_INHERITED = [
   'mesh',
+  'sew',
+  'rest',
   'size',
   'scale',
   'rotation',
@@ -133,8 +137,10 @@ class Reader {
     });
   }
 
-  pinsOf = (piece: Plain, path: string) =>
-    this.children(piece, path, 'pins', (pin, at) => this.node('PIN', pin, at));
+  childrenOf = (piece: Plain, path: string) => ({
+    pins: this.children(piece, path, 'pins', (pin, at) => this.node('PIN', pin, at)),
+    panels: this.children(piece, path, 'panels', (panel, at) => this.node('PANEL', panel, at)),
+  });
 
   #addressOf(source: unknown, path: string): unknown {
     if (isMissing(source) || isScalar(source)) return source;
@@ -157,6 +163,7 @@ class Reader {
   /** Markup may be half written as a page builds it. A description is whole, so what does nothing is a slip. */
   #checkUse(kind: keyof Tables, attributes: Attributes<Table>, path: string): void {
     const given = (name: string) => toText(attributes.given(name));
+    if (kind === 'PANEL') return;
     if (kind === 'PIN') {
       if (!given('at')) this.complaints.push(`${path} is ignored. It needs selectors in "at".`);
       return;
@@ -192,10 +199,10 @@ export function readDescription(
   const reader = new Reader(earlier);
   const root = {
     ...reader.node('SIM', description, ''),
-    pins: reader.pinsOf(description, ''),
+    ...reader.childrenOf(description, ''),
     pieces: reader.children(description, '', 'pieces', (piece, path) => ({
       ...reader.node('PIECE', piece, path),
-      pins: reader.pinsOf(piece, path),
+      ...reader.childrenOf(piece, path),
     })),
     colliders: reader.children(description, '', 'colliders', (collider, path) =>
       reader.node('COLLIDER', collider, path),

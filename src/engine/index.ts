@@ -17,6 +17,7 @@ export type {
   ClothOptions,
   ColliderDescription,
   MeshData,
+  PanelDescription,
   PieceDescription,
   PinDescription,
   SceneDescription,

@@ -20,7 +20,7 @@ export { TriangleTree } from '../geometry/triangle-tree.ts';
 export { requestDevice } from '../gpu/device.ts';
 export { Profiler } from '../gpu/profiler.ts';
 export { prepareCloth } from '../mesh/cloth.ts';
-export { buildTopology } from '../mesh/topology.ts';
+export { buildTopology, labelParts } from '../mesh/topology.ts';
 export { FABRICS } from '../scene/fabrics.ts';
 export { DEFAULT_SETTINGS, IDENTITY, METRES_PER_UNIT } from '../scene/scene.ts';
 export { length as parseLength } from '../scene/values.ts';

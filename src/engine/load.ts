@@ -6,13 +6,16 @@ import { usedBox } from '../geometry/surface.ts';
 import { multiply, subtract, type Vector } from '../geometry/vector.ts';
 import { meshShape, solidShape, type ColliderShape } from '../mesh/collider-shape.ts';
 import type { Mesh } from '../mesh/mesh.ts';
+import { withPanels } from '../mesh/panels.ts';
 import type { PieceInput } from '../mesh/piece.ts';
 import { makeSheet } from '../mesh/sheet.ts';
 import { checkBody, guessUnit, inMetres, unitOf } from '../mesh/units.ts';
 import type { Request } from '../prepare/resample/resample.ts';
-import type { Warn } from '../scene/errors.ts';
+import type { Order } from '../prepare/sew/tailor.ts';
+import { ClothError, type Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
 import {
+  panelsOf,
   same,
   type FileSource,
   type ResolvedScene,
@@ -22,6 +25,7 @@ import {
 } from '../scene/scene.ts';
 import { checkCounts, mostVerticesOn } from '../state/slots.ts';
 import { fitEdges, type Speedometer } from './fit.ts';
+import type { Joined } from './sewing.ts';
 
 /** How far the progress is once the files are read. */
 const READ = 0.3;
@@ -31,8 +35,8 @@ export const RESAMPLED = 0.75;
 /** A scene with its geometry, in metres. */
 export interface Geometry {
   scene: Scene;
-  /** `guessed` is set for a file whose unit the page did not give. */
-  pieces: (Omit<PieceInput, 'transform'> & { guessed?: Unit })[];
+  /** `guessed` is set for a file whose unit the page did not give, and `joined` for a piece that has been sewn. */
+  pieces: (Omit<PieceInput, 'transform'> & { guessed?: Unit; joined?: Joined })[];
   shapes: ColliderShape[];
   /** Each collider's file as it was read. It is scaled again if the cloth's guessed unit changes. */
   bodies: ({ mesh: Mesh; units: Unit | 'auto' } | undefined)[];
@@ -84,7 +88,8 @@ async function readSources(
   const wanted = (['pieces', 'colliders'] as const).flatMap((list) =>
     scene[list].flatMap(({ source }, n) => {
       if (kept[list][n] >= 0 || source.kind !== 'file') return [];
-      const own = list === 'pieces' ? { painted: paintsOf(n) } : { bare: !isDrawn };
+      const own =
+        list === 'pieces' ? { painted: paintsOf(n), lined: source.sewsLines } : { bare: !isDrawn };
       return { ...source, ...own, rigged: bodies.includes(source.url), source };
     }),
   );
@@ -117,12 +122,20 @@ function makePieces(
     if (earlier && kept.pieces[p] >= 0) return earlier.pieces[kept.pieces[p]];
     if (source.kind === 'sheet')
       return { mesh: makeSheet(source.size, unfitted(source.edgeLength), mostVertices) };
-    const { units, up } = source;
+    const { units, up, hasOwnUnits } = source;
+    if (meshOf(source).pattern) {
+      if (hasOwnUnits)
+        warn({
+          code: 'attribute',
+          message: 'units is ignored on a pattern, which states its own.',
+        });
+      return { mesh: meshOf(source) };
+    }
     const unit = units === 'auto' ? guess(keyOf(source, transform.scale)) : units;
     const { rig, paints, ...mesh } = inMetres(meshOf(source), unit, up);
     const { positions, indices } = mesh;
     return {
-      mesh,
+      ...withPanels(mesh, source.panels, warn),
       file: (rig ?? paints) && { positions, indices, rig, paints },
       guessed: units === 'auto' ? unit : undefined,
     };
@@ -153,6 +166,8 @@ function makeColliders(
     if (source.kind !== 'file') return oldShape ?? solidShape(source, scale);
     const old = earlier?.bodies[kept.colliders[c]];
     const mesh = old?.mesh ?? meshOf(source);
+    if (mesh.pattern)
+      throw new ClothError('format', 'A sewing pattern cannot be a collider. Give it to a piece.');
     const ofCloth = guesses.find(({ url }) => url === source.url) ?? guesses.at(0);
     const units = source.units === 'auto' && ofCloth ? ofCloth.unit : source.units;
     bodies[c] = { mesh, units };
@@ -198,19 +213,23 @@ export async function loadGeometry(
   signal.throwIfAborted();
 
   const requests = scene.pieces.map(({ source, transform }, p): Request => {
-    const { pins, texture, normalMap, print, backPrint } = settings.pieces[p];
-    const isNewFile = source.kind === 'file' && kept.pieces[p] < 0;
+    const pictures = panelsOf(settings.pieces[p]).flatMap(
+      ({ texture, normalMap, print, backPrint }) => [texture, normalMap, print, backPrint],
+    );
+    const { mesh, panels } = pieces[p];
+    const isNewFile = source.kind === 'file' && kept.pieces[p] < 0 && !mesh.pattern;
     const edge = fitted[p];
     // A sheet's edge length is that before its scale.
     const scale = Math.sqrt(Math.abs(transform.scale[0] * transform.scale[1]));
     return {
-      mesh: edge && source.kind === 'sheet' ? makeSheet(source.size, edge / scale) : pieces[p].mesh,
+      mesh: edge && source.kind === 'sheet' ? makeSheet(source.size, edge / scale) : mesh,
+      panels,
       transform,
       edgeLength: isNewFile ? unfitted(source.edgeLength ?? 'auto') : 'source',
       leastEdge: edge,
       mostVertices,
-      selectors: pins.flatMap(({ at }) => at),
-      textured: [texture, normalMap, print, backPrint].some(Boolean),
+      selectors: settings.pieces[p].pins.flatMap(({ at }) => at),
+      textured: pictures.some(Boolean) || (isNewFile && source.restsOnUvs),
       isCarried: source.kind === 'file' && source.isCarried,
       isRaw: isNewFile && !source.isClean,
     };
@@ -226,9 +245,18 @@ export async function loadGeometry(
     ? await runTask('prepare', 'resample', { pieces: requests, colliders }, listeners)
     : [];
   const meshes = requests.map((request, p) => (isDue(request) ? made[p] : request.mesh));
+  const orders = scene.pieces.map(({ source, transform }, p): Order => {
+    const [order, file] = [{ mesh: meshes[p], transform }, pieces[p].mesh];
+    const isNew = source.kind === 'file' && kept.pieces[p] < 0;
+    const isOrdered = isNew && (file.pattern ?? source.sewsLines ?? source.restsOnUvs);
+    return isOrdered ? { ...order, source, file, leastEdge: fitted[p] } : order;
+  });
+  const tailored = orders.some(({ file }) => file)
+    ? await runTask('sewing', 'tailor', { pieces: orders, colliders, mostVertices }, listeners)
+    : [];
   return {
     scene,
-    pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p] })),
+    pieces: pieces.map((piece, p) => ({ ...piece, mesh: meshes[p], ...tailored[p] })),
     shapes,
     bodies,
   };

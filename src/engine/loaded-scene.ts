@@ -1,4 +1,5 @@
 /** The one place where geometry and settings become a simulation. */
+import { Relaxation } from '../dynamics/relaxation.ts';
 import { exportDrape } from '../formats/export.ts';
 import { joinPieces } from '../mesh/cloth.ts';
 import { variantsIn } from '../mesh/variants.ts';
@@ -10,8 +11,9 @@ import { inSlices } from '../scene/slices.ts';
 import { readDrape } from '../state/drape.ts';
 import { checkRoomFor } from '../state/slots.ts';
 import { carryOver } from './carry-over.ts';
-import { RESAMPLED, type Geometry } from './load.ts';
-import { settle } from './settle.ts';
+import { matchScenes, RESAMPLED, type Geometry } from './load.ts';
+import { BATCH, settle } from './settle.ts';
+import { joinSeams, type Joined } from './sewing.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
 import type { Saved } from './start.ts';
 
@@ -39,28 +41,43 @@ export interface BuildOptions {
   overrides?: SimulationOptions;
 }
 
+/** How a scene reports, and what its simulations are given besides their state. */
+type Wiring = Pick<BuildOptions, 'report' | 'overrides'>;
+
 const listenersOf = (report: Report): SimulationOptions => ({
   warn: (warning) => report('warning', warning),
   onSettled: (detail) => report('settled', detail),
 });
 
+const inputsOf = ({ scene, pieces }: Geometry) =>
+  scene.pieces.map(({ transform }, p) => ({ ...pieces[p], ...pieces[p].joined, transform }));
+
 /** A scene on a device. The caller calls its simulation's `prepare`, and in the end `destroy`. */
 export class LoadedScene {
+  /** Called when seams have been joined or opened again, which takes another simulation. The one before is destroyed next. */
+  onRebuilt?: (start?: Saved) => void;
+
   static async build(
     device: GPUDevice,
-    geometry: Geometry,
+    loaded: Geometry,
     settings: Settings,
     { signal, report, previous, overrides }: BuildOptions,
   ): Promise<LoadedScene> {
     signal.throwIfAborted();
     report('progress', { fraction: RESAMPLED, stage: 'prepare' });
-    const { scene, pieces, shapes } = geometry;
-    const inputs = scene.pieces.map(({ transform }, p) => ({ ...pieces[p], transform }));
+    const { scene, shapes } = loaded;
+    // What carries on may have been sewn since the load began.
+    const kept = matchScenes(scene, previous?.geometry.scene).pieces;
+    const pieces = loaded.pieces.map((piece, p) => ({
+      ...piece,
+      joined: previous?.geometry.pieces[kept[p]]?.joined,
+    }));
+    const geometry = { ...loaded, pieces };
     const triangles = pieces.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
     checkRoomFor(device, triangles, shapes.length > 0);
     const span = (from: number, to: number) => (share: number) =>
       report('progress', { fraction: from + share * (to - from), stage: 'prepare' });
-    const joining = joinPieces(inputs, previous?.simulation.gpuCloth.cloth.origin);
+    const joining = joinPieces(inputsOf(geometry), previous?.simulation.gpuCloth.cloth.origin);
     const cloth = await inSlices(joining, signal, span(RESAMPLED, JOINED));
     const saved =
       previous && carryOver(await previous.simulation.save(), previous.geometry.scene, scene);
@@ -70,12 +87,13 @@ export class LoadedScene {
     const simulation = await Simulation.open(device, cloth, settings, options);
     report('progress', { fraction: PREPARED, stage: 'compile' });
     const isUnsettled = (previous?.isUnsettled ?? true) && settings.settle !== 0;
-    return new LoadedScene(geometry, simulation, isUnsettled, saved);
+    return new LoadedScene(geometry, simulation, { report, overrides }, isUnsettled, saved);
   }
 
   private constructor(
-    readonly geometry: Geometry,
-    readonly simulation: Simulation,
+    public geometry: Geometry,
+    public simulation: Simulation,
+    private readonly wiring: Wiring,
     /** Whether its load has yet to `reset` it, so that it starts draped. */
     public isUnsettled: boolean,
     private start?: Saved,
@@ -88,20 +106,77 @@ export class LoadedScene {
     return this.drape?.saved.pieces[0]?.from.positions;
   }
 
-  /** Goes back to the start, and returns that unless it is the rest shape. Cloth settles once for each value of `settle`. */
-  async reset(signal?: AbortSignal, report?: Report): Promise<Saved | undefined> {
-    const { simulation } = this;
-    const asked = simulation.settings.settle;
+  /** Goes back to the start, and returns that unless it is the rest shape. Cloth is sewn and settles once for each value of `settle`. */
+  async reset(signal: AbortSignal, report?: Report): Promise<Saved | undefined> {
+    const asked = this.simulation.settings.settle;
     const progress = (share: number) =>
       report?.('progress', { fraction: UNSETTLED + (1 - UNSETTLED) * share, stage: 'settle' });
     if (this.drape?.settle !== asked) this.drape = undefined;
+    if (!this.drape && this.geometry.pieces.some(({ joined }) => joined))
+      await this.#rebuild([], signal);
     if (asked !== 0 && !this.drape) {
-      if (simulation.step > 0 || !this.isUnsettled) await simulation.reset();
-      this.drape = { settle: asked, saved: await settle(simulation, signal, progress) };
+      if (this.simulation.step > 0 || !this.isUnsettled) await this.simulation.reset();
+      while (this.simulation.isSewing) {
+        signal.throwIfAborted();
+        await this.simulation.advance(BATCH);
+        await this.joinIfDue(signal);
+      }
+      this.drape = { settle: asked, saved: await settle(this.simulation, signal, progress) };
     }
-    await simulation.reset(this.drape?.saved);
+    await this.simulation.reset(this.drape?.saved);
     this.isUnsettled = false;
     return this.drape?.saved;
+  }
+
+  /** To be called between time steps, with none under way. */
+  async joinIfDue(signal: AbortSignal): Promise<void> {
+    const { simulation, geometry, wiring } = this;
+    if (!simulation.isDueToJoin) return;
+    const joins = await joinSeams(simulation, signal, (warning) =>
+      wiring.report('warning', warning),
+    );
+    const saved = await simulation.save();
+    const pieces = saved.pieces.map((piece, p) => (joins[p] ? undefined : piece));
+    const joined = geometry.pieces.map((piece, p) => joins[p] ?? piece.joined);
+    await this.#rebuild(joined, signal, { ...saved, pieces });
+    this.simulation.world.relaxation = new Relaxation(joins.map(Boolean));
+  }
+
+  async #rebuild(
+    joined: readonly (Joined | undefined)[],
+    signal: AbortSignal,
+    saved?: Saved,
+  ): Promise<void> {
+    const { simulation: old, wiring } = this;
+    const pieces = this.geometry.pieces.map((piece, p) => ({ ...piece, joined: joined[p] }));
+    const geometry = { ...this.geometry, pieces };
+    const cloth = await inSlices(joinPieces(inputsOf(geometry), old.gpuCloth.cloth.origin), signal);
+    const { shapes } = geometry;
+    const options = {
+      ...wiring.overrides,
+      shapes,
+      saved,
+      signal,
+      ...listenersOf(wiring.report),
+      earlier: old,
+    };
+    const simulation = await Simulation.open(
+      old.gpuCloth.memory.device,
+      cloth,
+      old.settings,
+      options,
+    );
+    try {
+      await simulation.prepare();
+      signal.throwIfAborted();
+      simulation.configure(old.settings);
+    } catch (cause) {
+      simulation.destroy();
+      throw cause;
+    }
+    [this.geometry, this.simulation] = [geometry, simulation];
+    this.onRebuilt?.(saved);
+    old.destroy();
   }
 
   /** What the simulation has started from, unless it was the rest shape. It is large, so it is given only once. */
@@ -117,7 +192,7 @@ export class LoadedScene {
     const { gpuCloth, settings } = this.simulation;
     const options = { shapes: geometry.shapes, saved, ...listenersOf(report) };
     const simulation = await Simulation.open(device, gpuCloth.cloth, settings, options);
-    return new LoadedScene(geometry, simulation, this.isUnsettled, saved, this.drape);
+    return new LoadedScene(geometry, simulation, { report }, this.isUnsettled, saved, this.drape);
   }
 
   /** Sends the last events of the load, and returns its `load` detail. */

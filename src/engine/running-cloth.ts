@@ -101,12 +101,13 @@ export class RunningCloth implements Cloth {
     return this.#call(() => {
       checkStepCount(count);
       return async () => {
-        const { simulation } = this.#scene;
+        const scene = this.#scene;
         for (let n = 0; n < count; n++) {
           this.#checkAlive();
-          await simulation.advance();
+          await scene.simulation.advance();
+          await scene.joinIfDue(this.#ending.signal);
         }
-        return simulation.takeStatistics();
+        return scene.simulation.takeStatistics();
       };
     });
   }

@@ -5,9 +5,9 @@ import { NOTHING_SAVED, type Saved } from './start.ts';
 /** The most seconds of `auto`. */
 const LONGEST = 5;
 /** Steps between two replies. With fewer, a browser whose replies are late waits longer; with more, a landing lags. */
-const BATCH = 4;
+export const BATCH = 4;
 
-/** Steps cloth that is at its start, with its lists and grabs held back. Returns where that leads, as a start. */
+/** Steps cloth that is at its start or has just been sewn, with its lists and grabs held back. Returns where that leads, as a start. */
 export async function settle(
   simulation: Simulation,
   signal?: AbortSignal,
@@ -15,13 +15,14 @@ export async function settle(
 ): Promise<Saved> {
   const { settle: asked, timestep } = simulation.settings;
   const { timelines } = simulation.world;
+  const start = simulation.step;
   const steps = Math.round((asked === 'auto' ? LONGEST : asked) / timestep);
   timelines.areHeld = true;
   try {
-    while (simulation.step < steps && !simulation.isAsleep) {
+    while (simulation.step - start < steps && !simulation.isAsleep) {
       signal?.throwIfAborted();
-      await simulation.advance(Math.min(BATCH, steps - simulation.step));
-      progress?.(simulation.step / steps);
+      await simulation.advance(Math.min(BATCH, start + steps - simulation.step));
+      progress?.((simulation.step - start) / steps);
     }
   } finally {
     timelines.areHeld = false;

@@ -10,6 +10,7 @@ import { Recorder } from '../gpu/recorder.ts';
 import { countColliderCrossings } from '../mesh/penetration.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
+import { isOpen } from '../mesh/seams.ts';
 import { checkReach } from '../safety/reach.ts';
 import type { SafeState, Tangles } from '../safety/tangles.ts';
 import type { Warn } from '../scene/errors.ts';
@@ -25,6 +26,7 @@ import { maxDisplacementOf } from '../state/rest-shape.ts';
 import { checkCounts } from '../state/slots.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
 import { capture, unpack } from './capture.ts';
+import { SeamWatch } from './sewing.ts';
 import { Sleep } from './sleep.ts';
 import { compileFor, createStages, type StageOptions, type Stages } from './stages.ts';
 import { NOTHING_SAVED, startFrom, type Saved, type Start } from './start.ts';
@@ -43,6 +45,8 @@ export interface SimulationOptions extends StageOptions {
   onSettled?: (detail: SettledDetail) => void;
   /** Experiments turn this off, so that rest cannot hide a creep or pass for speed. */
   maySleep?: boolean;
+  /** One of the same scene that it takes over from. It repeats none of its warnings, and with `saved` goes on with its statistics. */
+  earlier?: Simulation;
 }
 
 /** One scene on one device. It needs no DOM. */
@@ -65,6 +69,9 @@ export class Simulation {
   /** How the next step starts, if it is the first since a reset. */
   #start?: 'new' | 'resumed';
   #latest?: Counters;
+  #seams?: SeamWatch;
+  /** The messages of its warnings. */
+  #said = new Set<string>();
   #preparing?: Promise<void>;
 
   /** Loads the cloth, which can then be drawn. It steps once it has been through `prepare`. */
@@ -74,7 +81,13 @@ export class Simulation {
     settings: Settings,
     options: SimulationOptions = {},
   ): Promise<Simulation> {
-    const { shapes = [], warn = () => {}, onSettled, maySleep = true } = options;
+    const { shapes = [], onSettled, maySleep = true, earlier } = options;
+    const said = new Set(earlier ? earlier.#said : []);
+    let repeated = new Set(said);
+    const warn: Warn = (warning) => {
+      said.add(warning.message);
+      if (!repeated.has(warning.message)) options.warn?.(warning);
+    };
     const { saved = NOTHING_SAVED, signal, progress } = options;
     const memory = new Memory(device);
     try {
@@ -101,6 +114,8 @@ export class Simulation {
       });
       checkReach(cloth, shapes, simulation.colliders.goals, warn);
       await simulation.reset(saved, signal, progress);
+      [simulation.#said, repeated] = [said, new Set()];
+      if (earlier && options.saved) simulation.#statistics = earlier.#statistics;
       return simulation;
     } catch (cause) {
       memory.destroy();
@@ -120,6 +135,7 @@ export class Simulation {
     this.#sleep = new Sleep(gpuCloth.cloth.medianEdge, () => gpuCloth.readPositions());
     this.world = new World(gpuCloth, colliders, timelines, warn, () => this.#sleep.wake());
     this.#order = new VertexOrder(gpuCloth);
+    timelines.areHeld = this.isSewing;
   }
 
   /** Where the cloth is exempt from the promise, because it came in crossing something. */
@@ -132,6 +148,16 @@ export class Simulation {
     return this.#sleep.isAsleep;
   }
 
+  /** Whether any piece has open seams. */
+  get isSewing(): boolean {
+    return this.gpuCloth.cloth.pieces.some(isOpen);
+  }
+
+  /** Whether those have closed as far as they will. */
+  get isDueToJoin(): boolean {
+    return this.#seams?.isDue ?? false;
+  }
+
   get settings(): Settings {
     return this.world.settings;
   }
@@ -142,6 +168,7 @@ export class Simulation {
       this.gpuCloth.memory.device,
       this.settings,
       'always',
+      this.isSewing,
     ).then(() => this.stages.contact.sizeLists()));
   }
 
@@ -173,6 +200,9 @@ export class Simulation {
     this.#budget = new Budget();
     this.#statistics = new StatisticsCollector(saved.step, saved.time);
     this.#latest = undefined;
+    this.#seams = this.isSewing
+      ? new SeamWatch(gpuCloth.cloth, () => gpuCloth.readPositions())
+      : undefined;
     this.#stalls = new StallWatch(this.warn);
     this.obstacles = colliders.shapes.map((shape, c) => boxOfCollider(shape, state.poses[c]));
     world.restart(saved, this.obstacles);
@@ -311,8 +341,11 @@ export class Simulation {
     });
     await this.#order.follow(counters.splits);
     await untangler.follow(steps, this.#isHeld);
-    if (!this.maySleep || this.world.isRestless || untangler.isPulling) return this.#sleep.wake();
+    await this.#seams?.learn(seconds);
+    if (!this.maySleep || this.#seams || this.world.isRestless || untangler.isPulling)
+      return this.#sleep.wake();
     await this.#sleep.learn(counters, this.time);
+    if (this.isAsleep) this.world.relaxation = undefined;
   }
 
   /** The statistics of the steps since the last call. See `StatisticsCollector.take` for `since`. */

@@ -46,8 +46,14 @@ export function createStages(
  * Compiles in one wave the kernels that the steps of a scene run `always`, or those that they run `rarely`.
  * It only saves time, as a kernel that has been left out compiles when it is first run.
  */
-export async function compileFor(device: GPUDevice, settings: Settings, when: keyof Needed) {
+export async function compileFor(
+  device: GPUDevice,
+  settings: Settings,
+  when: keyof Needed,
+  sews = false,
+) {
   const features = {
+    sews,
     hasColliders: settings.colliders.length > 0,
     hasSkin: settings.colliders.some(({ animation, pose }) => animation ?? pose),
     hasSlack: hasSlack(settings),

@@ -26,8 +26,8 @@ export interface SavedPiece {
   from: SavedCloth;
   /** Its number there. */
   piece: number;
-  /** What it fades from. */
-  fabric?: Fabric;
+  /** What its panels fade from. */
+  fabrics?: readonly Fabric[];
   grabs?: Grabs;
 }
 
@@ -91,7 +91,9 @@ function carryMesh(saved: SavedPiece, cloth: Cloth, p: number, records: Records,
     const corners = from.records.triangles.vector(old, 'corners').map(slotOf);
     const origin =
       from.records.triangles.get(old, 'origin') + after.triangles.start - before.triangles.start;
-    records.triangles.copy(t, from.records.triangles, old).set(t, { corners, origin, fabric: p });
+    const fabric =
+      from.records.triangles.get(old, 'fabric') + after.firstFabric - before.firstFabric;
+    records.triangles.copy(t, from.records.triangles, old).set(t, { corners, origin, fabric });
   };
   const splits = splitsOf(saved);
   for (let i = before.vertices.start; i < before.vertices.end; i++) {

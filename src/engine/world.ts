@@ -2,6 +2,7 @@
 import { Thicknesses } from '../contact/thickness.ts';
 import { FabricFade } from '../dynamics/fabric-fade.ts';
 import { RangeWatch, solvable } from '../dynamics/range.ts';
+import type { Relaxation } from '../dynamics/relaxation.ts';
 import { GUST_LENGTH, GUST_PERIOD, HUGE, PARTS } from '../generated/shaders.ts';
 import { mapPoints, place, type Pose } from '../geometry/pose.ts';
 import { boxAround, usedBox, type Box } from '../geometry/surface.ts';
@@ -9,12 +10,14 @@ import { distance, length } from '../geometry/vector.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import { gapFloorOf } from '../safety/gap-floor.ts';
 import type { Warn } from '../scene/errors.ts';
-import { same, type Settings } from '../scene/scene.ts';
+import type { Fabric } from '../scene/fabrics.ts';
+import { panelsOf, same, type Settings } from '../scene/scene.ts';
 import type { Timelines } from '../scene/timelines.ts';
 import type { Colliders } from '../state/colliders.ts';
 import type { Drag } from '../state/drag.ts';
 import type { GpuCloth } from '../state/gpu-cloth.ts';
 import { Pins } from '../state/pins.ts';
+import { whileSewing } from './sewing.ts';
 import type { Saved } from './start.ts';
 
 /** An `auto` floor is this far under the scene, over the cloth's size. */
@@ -31,9 +34,14 @@ export class World {
   /** Where an `auto` floor is. It is chosen at the start, and does not follow a collider. */
   ground = 0;
   windRun = 0;
+  /** That of the pieces that have just been sewn. It ends when the cloth falls asleep. */
+  relaxation?: Relaxation;
   readonly #range: RangeWatch;
   #settings!: Settings;
-  #fades: FabricFade[] = [];
+  /** The same, less what has to wait while seams are open. */
+  #acting!: Settings;
+  /** For each panel of each piece. */
+  #fades: FabricFade[][] = [];
   #pinned = false;
   #isPinUnderFloor = false;
   #drag?: Drag;
@@ -61,13 +69,18 @@ export class World {
     return this.#settings;
   }
 
-  /** The same, with the fabrics as far as they have faded. */
+  /** Those of each piece's panels, as far as they have faded. */
+  get fabrics(): Fabric[][] {
+    return this.#fades.map((fades) => fades.map(({ current }) => current));
+  }
+
+  /** The settings that act now. */
   get current(): Settings {
-    const { pieces } = this.#settings;
-    return {
-      ...this.#settings,
-      pieces: pieces.map((piece, p) => ({ ...piece, fabric: this.#fades[p].current })),
-    };
+    const pieces = this.#actingFabrics.map(([fabric, ...panels], p) => ({
+      ...{ ...this.#acting.pieces[p], fabric },
+      panels: panels.map((each) => ({ fabric: each })),
+    }));
+    return { ...this.#acting, pieces };
   }
 
   get floor(): number | undefined {
@@ -78,7 +91,7 @@ export class World {
 
   /** Whether the forces change by themselves: a wind has gusts, a list or a clip is played, and a drag may go on at any time. */
   get isRestless(): boolean {
-    const { wind, airDensity } = this.#settings;
+    const { wind, airDensity } = this.#acting;
     const isPlaying = this.timelines.isMoving || this.colliders.isMoving;
     return this.#drag !== undefined || isPlaying || airDensity * length(wind) > 0;
   }
@@ -87,18 +100,16 @@ export class World {
   configure(settings: Settings, running: boolean): void {
     if (!same(settings, this.#settings)) this.onChange();
     this.timelines.configure(settings);
-    this.colliders.configure(settings.colliders, settings.pieces);
-    this.pins.update(settings.pieces);
+    const acting = (this.#acting = whileSewing(settings, this.gpuCloth.cloth));
+    this.colliders.configure(acting.colliders, acting.pieces);
+    this.pins.update(acting.pieces);
     this.#range.check(settings);
     this.thicknesses.aimAt(settings);
     if (!running) this.thicknesses.advance();
     this.#settings = settings;
     this.#pinned = this.pins.holds.some(({ grabs, vertices }) => !grabs && vertices.length > 0);
     this.#followPins();
-    settings.pieces.forEach(({ fabric }, p) => {
-      if (running) this.#fades[p].aimAt(fabric);
-      else this.#fades[p] = new FabricFade(fabric);
-    });
+    this.#aimFades((p, n, fabric) => (running ? this.#fades[p][n] : new FabricFade(fabric)));
   }
 
   /** Lets the user's drag hold the cloth, or let go. Like a pin that grabs, it leaves an `auto` floor in place. */
@@ -126,11 +137,8 @@ export class World {
     const lowest = Math.min(low[1], ...obstacles.map((box) => box.low[1]));
     this.ground = Math.min(saved.ground, lowest - FLOOR_CLEARANCE * distance(low, high));
     this.windRun = saved.windRun;
-    this.#fades = this.#settings.pieces.map(({ fabric }, p) => {
-      const fade = new FabricFade(saved.pieces[p]?.fabric ?? fabric);
-      fade.aimAt(fabric);
-      return fade;
-    });
+    this.relaxation = undefined;
+    this.#aimFades((p, n, fabric) => new FabricFade(saved.pieces[p]?.fabrics?.[n] ?? fabric));
     this.thicknesses.advance();
     this.pins.restart(saved.pieces.map((piece) => piece?.grabs));
     this.#followPins();
@@ -139,10 +147,11 @@ export class World {
 
   /** Readies a time step of that length, in which pins and colliders go a `share` of their way. Returns how far one goes, at most. */
   advance(timestep: number, share: number): number {
-    for (const fade of this.#fades) fade.advance(timestep);
+    for (const fade of this.#fades.flat()) fade.advance(timestep);
+    this.relaxation?.advance(timestep);
     this.thicknesses.advance(timestep);
     this.timelines.advance(timestep);
-    const blown = timestep * length(this.#settings.wind);
+    const blown = timestep * length(this.#acting.wind);
     this.windRun = (this.windRun + blown) % (GUST_LENGTH * GUST_PERIOD);
     this.#send(timestep);
     const { colliders, pins } = this;
@@ -154,6 +163,23 @@ export class World {
     );
     this.gpuCloth.setPins(pins.tableWith(this.#drag), pins.areLed ? pins.placed : undefined);
     return travel;
+  }
+
+  get #actingFabrics(): Fabric[][] {
+    const { relaxation } = this;
+    return this.fabrics.map((own, p) =>
+      own.map((fabric) => relaxation?.apply(fabric, p) ?? fabric),
+    );
+  }
+
+  #aimFades(fadeOf: (piece: number, panel: number, fabric: Fabric) => FabricFade): void {
+    this.#fades = this.#acting.pieces.map((piece, p) =>
+      panelsOf(piece).map(({ fabric }, n) => {
+        const fade = fadeOf(p, n, fabric);
+        fade.aimAt(fabric);
+        return fade;
+      }),
+    );
   }
 
   async #grab(): Promise<void> {
@@ -178,12 +204,15 @@ export class World {
 
   #send(timestep: number): void {
     const { cloth } = this.gpuCloth;
-    const { gravity, wind, airDensity, coupling, pieces } = this.current;
+    const { gravity, wind, airDensity, coupling } = this.#acting;
     this.gpuCloth.setFabrics(
-      pieces.map(({ fabric }, p) => ({
-        ...solvable(fabric, cloth.pieces[p].medianEdge, timestep),
-        thickness: this.thicknesses.current[p],
-      })),
+      this.#actingFabrics.flatMap((fabrics, p) =>
+        fabrics.map((fabric) => ({
+          ...solvable(fabric, cloth.pieces[p].medianEdge, timestep),
+          thickness: this.thicknesses.current[p],
+          isFlat: Number(cloth.pieces[p].source.flatRest !== undefined),
+        })),
+      ),
     );
     this.gpuCloth.setWorld({
       ...{ gravity, wind, timestep, airDensity, coupling },

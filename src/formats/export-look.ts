@@ -1,19 +1,25 @@
 /** Puts what the page says of a piece's look into the materials of an export. */
 import { ImageUtils } from '@gltf-transform/core';
 import { pointAt, type Vector } from '../geometry/vector.ts';
-import { overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
-import { coveringOf, scalesOf } from '../mesh/layout.ts';
+import { hasOwnPrint, overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
+import type { Drape } from '../mesh/drawn.ts';
+import { scalesOf } from '../mesh/layout.ts';
 import { PLAIN, type Material, type Picture, type TextureMap } from '../mesh/material.ts';
-import type { Mesh } from '../mesh/mesh.ts';
+import { coveringOfPanel, panelAt } from '../mesh/panels.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { Appearance } from '../scene/scene.ts';
 import { toSrgb } from './obj/srgb.ts';
 
-export interface DrapedPiece {
-  mesh: Mesh;
+interface DrapedPanel {
   look: Appearance;
   /** Those of the `look` that could be had, as PNG or JPEG. */
   pictures: Partial<Record<'texture' | 'normalMap' | 'print', Picture>>;
+}
+
+export interface DrapedPiece {
+  mesh: Drape;
+  /** By their numbers. */
+  panels: readonly DrapedPanel[];
 }
 
 /** The print over a plain colour. */
@@ -27,23 +33,28 @@ async function printedOn(color: Vector, print: Picture): Promise<Picture> {
   return { name: 'print', mimeType: 'image/png', bytes };
 }
 
-/** A file has one set of UVs. It is the flat layout for `texture-size`, unless the piece's own maps need theirs. */
-function uvsOf({ mesh, look, pictures }: DrapedPiece) {
-  const isReplaced = (name: string) =>
-    (name === 'color' && pictures.texture) || (name === 'normal' && pictures.normalMap);
-  const keepsOwn = mesh.palette?.some(
-    (material) => !Object.keys(material?.maps ?? {}).every(isReplaced),
-  );
-  if (look.textureSize && !keepsOwn && mesh.flat) return { uvs: mesh.flat, metres: [1, 1] };
+/** A file has one set of UVs. It is the flat layout for `texture-size`, unless other maps need the piece's own. */
+export function uvsOf({ mesh, panels }: DrapedPiece) {
+  const keepsOwn = mesh.palette?.some((material, n) => {
+    const { pictures } = panels[panelAt(mesh, n)];
+    const isReplaced = (name: string) =>
+      (name === 'color' && pictures.texture) || (name === 'normal' && pictures.normalMap);
+    return !Object.keys(material?.maps ?? {}).every(isReplaced);
+  });
+  const pictured = panels.filter(({ pictures }) => Object.values(pictures).some(Boolean));
+  const areSized = pictured.length > 0 && pictured.every(({ look }) => look.textureSize);
+  if (mesh.isLaidOut || (areSized && !keepsOwn && mesh.flat))
+    return { uvs: mesh.flat, metres: [1, 1] };
   return {
     uvs: mesh.uvs,
     metres: (mesh.uvs && scalesOf(mesh, mesh.uvs, () => 0).get(0)) ?? [1, 1],
   };
 }
 
-/** The piece's UVs, and a function that gives each of its materials as it is drawn. */
-export function lookOf(piece: DrapedPiece, number: number, warn: Warn) {
-  const { mesh, look, pictures } = piece;
+/** A function that gives each material of one panel as it is drawn. */
+export function lookOf(piece: DrapedPiece, number: number, panel: number, warn: Warn) {
+  const { mesh, panels } = piece;
+  const { look, pictures } = panels[panel];
   const { texture, normalMap, print } = pictures;
   const { uvs, metres } = uvsOf(piece);
   const leaveOut = (message: string) =>
@@ -66,7 +77,7 @@ export function lookOf(piece: DrapedPiece, number: number, warn: Warn) {
     hasVertexColors: Boolean(mesh.colors),
   };
 
-  async function materialOf(own?: Material): Promise<Material> {
+  return async (own?: Material): Promise<Material> => {
     const material = overridden(own, number, look, layers);
     const { maps, color } = material;
     if (texture) maps.color = mapOf(texture, maps.color);
@@ -86,8 +97,12 @@ export function lookOf(piece: DrapedPiece, number: number, warn: Warn) {
       return material;
     }
     const wrap = ['clamp-to-edge', 'clamp-to-edge'] as const;
-    maps.color = { picture: await printedOn(color, print), wrap, transform: coveringOf(uvs) };
+    const transform = coveringOfPanel(
+      { ...mesh, uvs },
+      mesh,
+      hasOwnPrint(look, panels[0].look) ? panel : 0,
+    );
+    maps.color = { picture: await printedOn(color, print), wrap, transform };
     return { ...material, color: PLAIN.color };
-  }
-  return { uvs, materialOf };
+  };
 }

@@ -5,8 +5,9 @@ import { atOnce } from '../geometry/work.ts';
 import type { Material } from '../mesh/material.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 import { cornerNormals } from '../mesh/normals.ts';
+import { panelAt } from '../mesh/panels.ts';
 import type { Warn } from '../scene/errors.ts';
-import { lookOf, type DrapedPiece } from './export-look.ts';
+import { lookOf, uvsOf, type DrapedPiece } from './export-look.ts';
 
 export interface ExportMesh extends Pick<Mesh, 'positions' | 'indices' | 'uvs' | 'colors'> {
   name: string;
@@ -26,20 +27,26 @@ const normalsOf = (mesh: Mesh) =>
 async function exportMeshOf(piece: DrapedPiece, number: number, warn: Warn): Promise<ExportMesh> {
   const { mesh } = piece;
   const name = `piece-${number + 1}`;
-  const corners = new Map<Material | undefined, number[]>();
+  const byPanel: Map<Material | undefined, number[]>[] = [];
   mesh.indices.forEach((_, corner) => {
-    const own = mesh.palette?.[mesh.materials?.[Math.floor(corner / 3)] ?? 0];
+    const material = mesh.materials?.[Math.floor(corner / 3)] ?? 0;
+    const corners = (byPanel[panelAt(mesh, material)] ??= new Map());
+    const own = mesh.palette?.[material];
     if (!corners.has(own)) corners.set(own, []);
     corners.get(own)?.push(corner);
   });
-  const look = lookOf(piece, number, warn);
   const parts: ExportMesh['parts'] = [];
-  for (const [own, list] of corners) {
-    const material = await look.materialOf(own);
-    parts.push({ material: { ...material, name: material.name || name }, corners: list });
+  for (const [panel, corners] of byPanel.entries()) {
+    const materialOf = corners && lookOf(piece, number, panel, warn);
+    for (const [own, list] of corners ?? []) {
+      const material = await materialOf(own);
+      const called = (material.name || name) + (panel > 0 ? `-panel-${panel}` : '');
+      parts.push({ material: { ...material, name: called }, corners: list });
+    }
   }
   const isMapped = parts.some(({ material }) => Object.keys(material.maps).length > 0);
-  const uvs = look.uvs ?? (isMapped ? new Float32Array(2 * mesh.indices.length) : undefined);
+  const uvs =
+    uvsOf(piece).uvs ?? (isMapped ? new Float32Array(2 * mesh.indices.length) : undefined);
   const { positions, indices, colors } = mesh;
   return {
     name,

@@ -1,9 +1,9 @@
 /** Gathers the pictures of an export, and has its file written. */
+import type { Drape } from '../mesh/drawn.ts';
 import type { MapName, Material, Picture } from '../mesh/material.ts';
-import type { Mesh } from '../mesh/mesh.ts';
 import { variantOf } from '../mesh/variants.ts';
 import { messageOf, type Warn } from '../scene/errors.ts';
-import type { Settings } from '../scene/scene.ts';
+import { panelsOf, type Settings } from '../scene/scene.ts';
 import { download, shorten } from './download.ts';
 import { decodeImage } from './image.ts';
 import { once } from './once.ts';
@@ -25,7 +25,7 @@ async function portable(name: string, bytes: Bytes, signal: AbortSignal): Promis
 
 /** The pieces of `readDrape` as one file, with the look that they have on the screen. A picture that cannot be had is left out, with a warning. */
 export async function exportDrape(
-  drape: Mesh[],
+  drape: Drape[],
   settings: Settings,
   format: 'glb' | 'obj',
   signal = new AbortController().signal,
@@ -54,12 +54,14 @@ export async function exportDrape(
     return material && { ...material, maps, variants: undefined };
   };
   const pieces = drape.map(async (mesh, p) => {
-    const look = settings.pieces[p] ?? {};
     const palette = await Promise.all(Array.from(mesh.palette ?? [], convert));
-    const [texture, normalMap, print] = await Promise.all(
-      [look.texture, look.normalMap, look.print].map((url) => ofPage(url)),
-    );
-    return { mesh: { ...mesh, palette }, look, pictures: { texture, normalMap, print } };
+    const panels = panelsOf(settings.pieces[p] ?? {}).map(async (look) => {
+      const [texture, normalMap, print] = await Promise.all(
+        [look.texture, look.normalMap, look.print].map((url) => ofPage(url)),
+      );
+      return { look, pictures: { texture, normalMap, print } };
+    });
+    return { mesh: { ...mesh, palette }, panels: await Promise.all(panels) };
   });
   const listeners = { signal, warn, progress() {} };
   return runTask(format === 'glb' ? 'gltf' : 'obj', 'write', await Promise.all(pieces), listeners);

@@ -18,6 +18,9 @@ const OTHER_FORMATS: readonly [RegExp, string][] = [
   [/^(PK\x03\x04|\x1f‹)/, 'a ZIP or gzip archive. Unpack it'],
 ];
 
+/** A pattern starts with one of these keys, and glTF has none of them. */
+const PATTERN = /^\s*\{\s*"(pattern|properties|(parameter|constraint)(s|_order))"/;
+
 const headOf = (bytes: Uint8Array) => decodeText(bytes.subarray(0, 4096));
 
 /** What a file is, if it is plainly not the text that was expected. */
@@ -29,7 +32,8 @@ export function otherFormatOf(bytes: Uint8Array): string | undefined {
 }
 
 /** What a file's first bytes show it to be. Throws `format` for one that is plainly no mesh. */
-export function formatOf(bytes: Uint8Array): 'gltf' | 'obj' {
+export function formatOf(bytes: Uint8Array): 'gltf' | 'obj' | 'pattern' {
+  if (PATTERN.test(headOf(bytes))) return 'pattern';
   if (/^(glTF|\s*\{\s*")/.test(headOf(bytes))) return 'gltf';
   const otherFormat = otherFormatOf(bytes);
   if (!otherFormat) return 'obj';

@@ -1,6 +1,6 @@
 /** Wavefront OBJ. The work yields the share that is done, so that its caller can pause it. */
 import { atOnce } from '../geometry/work.ts';
-import type { Mesh } from '../mesh/mesh.ts';
+import type { Group, Mesh } from '../mesh/mesh.ts';
 import { ClothError } from '../scene/errors.ts';
 import { formatOf } from './identify.ts';
 import { BATCH, fault, ObjFile, type Run } from './obj/scan.ts';
@@ -37,6 +37,12 @@ export function* scanObj(bytes: Uint8Array): Generator<number, ObjFile> {
 const wordsOf = (name: string) => name.replace(/#.*/, '').trim().split(/\s+/);
 const isCalled = (written: string, name: string) =>
   written === name || wordsOf(written).join(' ') === name;
+
+const namesOf = ({ object, group, material = '' }: Run) => [
+  ...[object, group, material].map((name) => wordsOf(name).join(' ')),
+  ...wordsOf(group),
+  `material(${material})`,
+];
 
 /** A name may have spaces in it, and `g` may also list several. A word of an object's is a last resort. */
 function runsNamed(runs: Run[], name: string): Run[] {
@@ -79,7 +85,7 @@ function colorsOf({ colors, positions }: ObjFile): Float32Array {
 
 export function* takeMesh(
   file: ObjFile,
-  { names, bare, painted }: Choice,
+  { names, bare, painted, lined }: Choice,
 ): Generator<number, ObjMesh> {
   const runs = runsUnder(file, names);
   const most = runs.reduce((sum, { triangles }) => sum + triangles, 0);
@@ -101,7 +107,9 @@ export function* takeMesh(
     .map((layer) => ({ ...layer, taken: new Float32Array(3 * layer.size * most) }));
 
   let filled = 0;
+  const groups: Group[] = [];
   for (const run of runs) {
+    const before = filled;
     const material = numbers.get(run.material) ?? numbers.size;
     numbers.set(run.material, material);
     for (let f = run.start; f < run.end; f++) {
@@ -130,8 +138,11 @@ export function* takeMesh(
         indices[filled++] = polygon[place];
       }
     }
+    groups.push({ names: namesOf(run), triangles: (filled - before) / 3 });
   }
   const mesh: Mesh = {
+    groups,
+    ...(lined && { lines: Uint32Array.from(file.lines.values) }),
     positions,
     indices: indices.subarray(0, filled),
     ...Object.fromEntries(

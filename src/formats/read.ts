@@ -24,6 +24,7 @@ async function readObj({ url, bytes }: Download, choices: Choice[], listeners: L
   for (const choice of choices) taken.push(await inSlices(takeMesh(file, choice), signal));
   const withMaterials = taken.filter((_, c) => !choices[c].bare);
   const names = [...new Set(withMaterials.flatMap(({ materialNames }) => materialNames.slice(1)))];
+  if (file.lines.length > 0 && !choices.some(({ lined }) => lined)) warn(ignored('a set of lines'));
   for (const what of file.others) warn(ignored(what));
   const [named] = names.filter(isMaterialName);
   if (file.libraries.size === 0 && named)
@@ -43,10 +44,11 @@ async function readObj({ url, bytes }: Download, choices: Choice[], listeners: L
   return taken.map(({ mesh }) => mesh);
 }
 
-const decode = (file: Download, choices: Choice[], listeners: Listeners): Promise<Mesh[]> =>
-  formatOf(file.bytes) === 'gltf'
-    ? runTask('gltf', 'read', { ...file, choices }, listeners)
-    : readObj(file, choices, listeners);
+function decode(file: Download, choices: Choice[], listeners: Listeners): Promise<Mesh[]> {
+  const format = formatOf(file.bytes);
+  if (format === 'obj') return readObj(file, choices, listeners);
+  return runTask(format === 'gltf' ? format : 'sewing', 'read', { ...file, choices }, listeners);
+}
 
 /** A mesh for each that is wanted. A file is fetched and decoded once, however many it gives. */
 export async function readMeshes(
@@ -71,8 +73,8 @@ export async function readMeshes(
   for (const [n, url] of urls.entries()) {
     const places = [...wanted.keys()].filter((w) => wanted[w].url === url);
     const choices = places.map((w): Choice => {
-      const { names, bare, rigged, painted } = wanted[w];
-      return { names, bare, rigged, painted };
+      const { names, bare, rigged, painted, lined } = wanted[w];
+      return { names, bare, rigged, painted, lined };
     });
     const progress = (share: number) => advance(n, FETCHED + (1 - FETCHED) * share, 'parse');
     progress(0);

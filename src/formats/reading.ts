@@ -13,6 +13,8 @@ export interface Choice {
   rigged?: boolean;
   /** Its `paints` are wanted. These are the names that pins ask for so far. */
   painted?: readonly string[];
+  /** Its `lines` are wanted. */
+  lined?: boolean;
 }
 
 /** The way to the files that a file names. */

@@ -5,6 +5,7 @@ export interface Features {
   hasColliders: boolean;
   /** Whether a collider is animated or posed. */
   hasSkin: boolean;
+  sews: boolean;
   hasSlack: boolean;
   hasThickness: boolean;
   remeshes: boolean;

@@ -38,3 +38,7 @@ export function overridden(
     },
   };
 }
+
+/** A panel's own print covers the panel. One that it has from its piece covers the piece. */
+export const hasOwnPrint = (panel: Appearance, piece: Appearance): boolean =>
+  panel.print !== piece.print || panel.backPrint !== piece.backPrint;

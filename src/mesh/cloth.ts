@@ -1,7 +1,10 @@
 import { joinSurfaces, type Surface } from '../geometry/surface.ts';
 import { distance, pointAt, type Vector } from '../geometry/vector.ts';
 import { atOnce, within, type Work } from '../geometry/work.ts';
+import type { Fabric } from '../scene/fabrics.ts';
+import { panelsOf, type PieceSettings } from '../scene/scene.ts';
 import type { SurfaceAttributes } from './attributes.ts';
+import { panelAt } from './panels.ts';
 import { cleanPiece, originFor, type CleanPiece, type PieceInput } from './piece.ts';
 import { findTopology, type Topology } from './topology.ts';
 
@@ -16,6 +19,9 @@ export interface ClothPiece extends Pick<CleanPiece, 'axes' | 'source' | 'palett
   attributes: SurfaceAttributes;
   vertices: Range;
   triangles: Range;
+  /** Where the fabrics of its panels start among those of the cloth, and the panels that have any triangles. */
+  firstFabric: number;
+  usedPanels: number[];
   medianEdge: number;
 }
 
@@ -36,6 +42,10 @@ export function medianEdgeLength(positions: ArrayLike<number>, edges: ArrayLike<
   );
   return lengths.sort()[lengths.length >> 1];
 }
+
+/** Those that the piece is made of. */
+export const fabricsIn = ({ usedPanels }: ClothPiece, settings: PieceSettings): Fabric[] =>
+  usedPanels.map((panel) => panelsOf(settings)[panel].fabric);
 
 /** No edge joins two pieces, so both ends of an edge pass the filter or neither does. */
 export const edgesWithin = ({ edges }: Topology, { start, end }: Range): Uint32Array =>
@@ -64,13 +74,17 @@ export function* joinPieces(inputs: readonly PieceInput[], keptOrigin?: Vector):
   const positions = Float32Array.from(joined);
   const topology = yield* within(0.5, 1, findTopology(indices, vertexCount));
   yield 1;
+  let fabricCount = 0;
   const pieceOf = new Uint16Array(vertexCount);
   const pieces = cleaned.map(({ axes, source, palette, uvs, colors, materials, smoothing }, p) => {
     const { vertices } = ranges[p];
     pieceOf.fill(p, vertices.start, vertices.end);
     const medianEdge = medianEdgeLength(positions, edgesWithin(topology, vertices));
     const attributes = { uvs, colors, materials, smoothing };
-    return { ...ranges[p], axes, source, palette, attributes, medianEdge };
+    const firstFabric = fabricCount;
+    fabricCount += 1 + (source.panels?.count ?? 0);
+    const usedPanels = [...new Set(materials)].map((material) => panelAt(source, material));
+    return { ...ranges[p], firstFabric, usedPanels, axes, source, palette, attributes, medianEdge };
   });
   return {
     positions,

@@ -1,5 +1,6 @@
 import type { SurfaceAttributes } from './attributes.ts';
 import type { Mesh } from './mesh.ts';
+import type { PieceInput } from './piece.ts';
 
 /** Where each vertex of a mesh rides on the simulated one. */
 export interface Binding {
@@ -18,6 +19,9 @@ export const emptyBinding = (vertices: number): Binding => ({
 
 /** A piece's simulated triangles as they were loaded, with all that drawing needs of them. */
 export type LaidOutMesh = Mesh & SurfaceAttributes & { flat: Float32Array };
+
+/** A piece as it is drawn now. */
+export type Drape = Mesh & Pick<PieceInput, 'panels' | 'isLaidOut'>;
 
 /** What is drawn in their place, at rest. */
 export interface CarriedMesh extends Mesh {

@@ -53,7 +53,7 @@ export function trueShareOf(surface: Surface, flat: ArrayLike<number>): number {
   return good / all;
 }
 
-function islandsOf({ positions, indices }: Surface, uvs: Float32Array): DisjointSets {
+export function islandsOf({ positions, indices }: Surface, uvs: Float32Array): DisjointSets {
   const islands = new DisjointSets(indices.length / 3);
   const gap = (a: number, b: number) =>
     Math.abs(uvs[2 * a] - uvs[2 * b]) + Math.abs(uvs[2 * a + 1] - uvs[2 * b + 1]);
@@ -130,7 +130,7 @@ export function projectedUvs(surface: Surface, axes: Axes): Float32Array {
   return uvs.map((value, n) => (value - start[n % 2]) / (size[n % 2] || 1));
 }
 
-function rangeOf(uvs: Float32Array) {
+export function rangeOf(uvs: Float32Array) {
   const [start, end] = [
     [Infinity, Infinity],
     [-Infinity, -Infinity],
@@ -142,10 +142,11 @@ function rangeOf(uvs: Float32Array) {
   return { start, size: end.map((value, k) => value - start[k]) };
 }
 
-/** The transform of a map that covers the UVs once. Those within the unit square are an atlas, and need none. */
-export function coveringOf(uvs: Float32Array) {
+/** The transform of a map that covers the UVs once. Those within the unit square need none if they `mayBeAtlas`. */
+export function coveringOf(uvs: Float32Array, mayBeAtlas = true) {
   const { start, size } = rangeOf(uvs);
-  if (start.every((value, k) => value > -0.01 && value + size[k] < 1.01)) return undefined;
+  if (mayBeAtlas && start.every((value, k) => value > -0.01 && value + size[k] < 1.01))
+    return undefined;
   const scale = [1 / (size[0] || 1), 1 / (size[1] || 1)] as const;
   const offset = [-start[0] * scale[0], (start[1] + size[1] - 1) * scale[1]] as const;
   return { offset, rotation: 0, scale };

@@ -10,6 +10,7 @@ import { pickAttributes, type SurfaceAttributes } from './attributes.ts';
 import { cornersIn } from './half-edges.ts';
 import type { Palette } from './material.ts';
 import type { Mesh } from './mesh.ts';
+import type { Guide, Seam } from './seams.ts';
 import { transformedPoints } from './transform.ts';
 
 /** Squares of areas must stay well inside the range of f32. */
@@ -23,15 +24,27 @@ export interface PieceInput {
   transform: Transform;
   /** The same as its file has it, if that has paints, or a rig that it shares with a collider. */
   file?: Mesh;
+  /** If it has any: the panel `of` each material number, and the numbers that are on `rigid` ones. */
+  panels?: { count: number; of: readonly number[]; rigid: readonly number[] };
+  /** If it is flat at rest: each corner of each triangle there, in metres across the grain and along it. */
+  flatRest?: Float32Array;
+  /** Whether its UVs are in metres of cloth. */
+  isLaidOut?: boolean;
+  /** Those that are still open. */
+  seams?: readonly Seam[];
+  guides?: readonly Guide[];
+  /** Once any have been joined: how many times, and where the cloth then had the mesh's vertices. Those at one place are one. */
+  sewn?: { joins: number; positions: Float32Array };
 }
 
 export interface CleanPiece extends Surface<Float32Array>, SurfaceAttributes {
   palette: Palette;
   /** The piece's own Y and X axes. Without UVs, threads run along the first that a triangle allows. */
   axes: readonly [Vector, Vector];
-  /** The input, and the piece's vertex for each of its vertices. */
+  /** The input, the piece's vertex for each of its vertices, and its triangle for each of the piece's. */
   source: Pick<Mesh, 'positions' | 'indices' | 'original'> & {
     renumbered: Int32Array;
+    kept: number[];
   } & Omit<PieceInput, 'mesh'>;
 }
 
@@ -55,9 +68,11 @@ export function originFor(inputs: readonly PieceInput[]): Vector {
 }
 
 export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece> {
-  const { mesh, transform } = input;
+  const { mesh, ...others } = input;
+  const { transform, sewn } = input;
   const { positions, indices, renumbered, kept } = yield* clean({
-    positions: Float32Array.from(transformedPoints(mesh.positions, transform, origin)),
+    positions:
+      sewn?.positions ?? Float32Array.from(transformedPoints(mesh.positions, transform, origin)),
     indices: mesh.indices,
   });
   if (indices.length === 0) throw new ClothError('empty', 'No triangle of the mesh has any area.');
@@ -79,8 +94,8 @@ export function* cleanPiece(input: PieceInput, origin: Vector): Work<CleanPiece>
       indices: mesh.indices,
       original: mesh.original,
       renumbered,
-      transform,
-      file: input.file,
+      kept,
+      ...others,
     },
   };
 }

@@ -34,7 +34,7 @@ function vertexNormals({ indices }: LaidOutMesh, normals: Float32Array): Vector[
   return found;
 }
 
-export function* subdivide(mesh: LaidOutMesh): Work<CarriedMesh> {
+export function* subdivide(mesh: LaidOutMesh, sharp = SHARP.cloth): Work<CarriedMesh> {
   const count = mesh.indices.length / 3;
   const parts = Math.min(Math.max(Math.floor(Math.sqrt(MOST_TRIANGLES / count)), 2), 4);
   const grid = gridOf(parts);
@@ -42,7 +42,7 @@ export function* subdivide(mesh: LaidOutMesh): Work<CarriedMesh> {
     triangle: Math.floor(corner / grid.length),
     weights: addScaled(NONE, grid[corner % grid.length], 1 / parts),
   });
-  const coarse = yield* within(0, 0.1, cornerNormals(mesh, SHARP.cloth));
+  const coarse = yield* within(0, 0.1, cornerNormals(mesh, sharp));
   const shared = vertexNormals(mesh, coarse);
 
   const numbers = new Map<string, number>();

@@ -8,7 +8,7 @@ import { cornerNormals, SHARP } from '../mesh/normals.ts';
 import { checkVariant, variantOf, variantsIn } from '../mesh/variants.ts';
 import { messageOf, type Warn } from '../scene/errors.ts';
 import { Queue } from '../scene/queue.ts';
-import type { Settings } from '../scene/scene.ts';
+import { isSized, type Settings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
 import { packCorners } from '../state/corners.ts';
 import type { Slots } from '../state/slots.ts';
@@ -81,10 +81,7 @@ export class Drawable {
 
   /** Makes and decodes what the settings ask for, unless that has been done. What fails is a warning, so it never rejects. */
   prepare(settings: Settings, warn: Warn): Promise<void> {
-    const wishes = settings.pieces.map(({ detail, textureSize }) => [
-      detail,
-      textureSize !== undefined,
-    ]);
+    const wishes = settings.pieces.map((piece) => [piece.detail, isSized(piece)]);
     const key = JSON.stringify([settings.variant, wishes]);
     if (key !== this.#asked?.key) {
       const done = this.#preparations

@@ -138,7 +138,8 @@ export function boundsFor(view: ClothView, draped?: Float32Array): SceneBounds {
     return hold.keyframes ? sweptBy(hold.keyframes, held, middleOf(held), [0, 0, 0]) : [];
   });
   const hanging = holds.filter(({ grabs }) => !grabs);
-  const isWorn = view.colliders.bodies.some(({ way }) => way.length > 0);
+  const isSewn = gpuCloth.cloth.pieces.some(({ source }) => source.seams);
+  const isWorn = view.colliders.bodies.some(({ way }) => isSewn || way.length > 0);
   const points = [cloth.low, cloth.high, ...bodies.map(nearCloth), ...led];
   // A character is the subject, whole, and takes its cloth wherever its clip goes.
   view.colliders.bodies.forEach(({ way }, c) => {

@@ -2,10 +2,11 @@ import { EVERY_BATCH, FacetLayout, PIECES } from '../generated/shaders.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { inTurn } from '../geometry/work.ts';
 import { StructArray } from '../gpu/struct.ts';
+import { hasOwnPrint } from '../mesh/appearance.ts';
 import type { CarriedMesh, LaidOutMesh } from '../mesh/drawn.ts';
-import { coveringOf } from '../mesh/layout.ts';
+import { coveringOfPanel, panelAt } from '../mesh/panels.ts';
 import { variantOf } from '../mesh/variants.ts';
-import type { Appearance, Settings } from '../scene/scene.ts';
+import { panelsOf, type PieceSettings, type Settings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
 import { Carrier } from '../state/carrier.ts';
 import { colorAt } from '../state/corners.ts';
@@ -20,7 +21,8 @@ export class PieceDrawing {
   readonly #simulated: Batch[];
   #carried: Batch[] = [];
   #laidOut?: LaidOutMesh;
-  #covering: Dressed['covering'];
+  /** For each panel. */
+  #coverings: Dressed['covering'][] = [];
 
   constructor(
     private readonly gpuCloth: DrawnCloth,
@@ -38,7 +40,7 @@ export class PieceDrawing {
   }
 
   /** Makes the layout and the detail that the `appearance` asks for. Calls may not overlap. */
-  async prepare(appearance: Appearance, signal: AbortSignal): Promise<void> {
+  async prepare(appearance: Partial<PieceSettings>, signal: AbortSignal): Promise<void> {
     const { simulated, carried } = await drawnPieceOf(
       this.gpuCloth.cloth,
       this.piece,
@@ -52,15 +54,14 @@ export class PieceDrawing {
   /** Its batches with their looks. Only the shaded view has any that are carried. */
   dress({ pieces, view }: Settings, variant: string | undefined, pictures: Pictures) {
     const { piece } = this;
-    const { palette, attributes } = this.gpuCloth.cloth.pieces[piece];
-    const dressed = {
-      piece,
-      appearance: pieces[piece],
-      hasVertexColors: Boolean(attributes.colors),
-      covering: this.#covering,
+    const { palette, attributes, source } = this.gpuCloth.cloth.pieces[piece];
+    const lookOf = ({ material }: Batch) => {
+      const panel = panelAt(source, material);
+      const appearance = panelsOf(pieces[piece])[panel];
+      const covering = this.#coverings[hasOwnPrint(appearance, pieces[piece]) ? panel : 0];
+      const dressed = { piece, appearance, covering, hasVertexColors: Boolean(attributes.colors) };
+      return clothLook(variantOf(palette[material], variant), dressed, view, pictures);
     };
-    const lookOf = ({ material }: Batch) =>
-      clothLook(variantOf(palette[material], variant), dressed, view, pictures);
     const simulated = this.#simulated.map((each) =>
       each.wear(lookOf(each), { batch: piece + PIECES * each.material }),
     );
@@ -86,7 +87,10 @@ export class PieceDrawing {
     signal.throwIfAborted();
     memory.device.queue.writeBuffer(this.facets, start * FacetLayout.size, facets.bytes);
     this.#laidOut = mesh;
-    this.#covering = coveringOf(mesh.uvs);
+    const { source } = cloth.pieces[this.piece];
+    this.#coverings = Array.from({ length: 1 + (source.panels?.count ?? 0) }, (_, panel) =>
+      coveringOfPanel(mesh, source, panel),
+    );
   }
 
   async #carry(mesh: CarriedMesh | undefined, signal: AbortSignal): Promise<void> {

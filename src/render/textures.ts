@@ -1,6 +1,6 @@
 import { download, shorten } from '../formats/download.ts';
 import type { Warn } from '../scene/errors.ts';
-import type { Settings } from '../scene/scene.ts';
+import { panelsOf, type Settings } from '../scene/scene.ts';
 import { loadEnvironment, type Environment } from './environment.ts';
 import type { Pictures } from './looks.ts';
 import { leftOut, loadPicture, type PictureFormat } from './pictures.ts';
@@ -9,10 +9,12 @@ type Wish = readonly [url: string | undefined, as: PictureFormat | 'environment'
 
 const wishesOf = ({ pieces, environment }: Settings): Wish[] => [
   [environment, 'environment'],
-  ...pieces.flatMap(({ texture, print, backPrint, normalMap }): Wish[] => [
-    ...[texture, print, backPrint].map((url) => [url, 'rgba8unorm-srgb'] as const),
-    [normalMap, 'rgba8unorm'],
-  ]),
+  ...pieces
+    .flatMap(panelsOf)
+    .flatMap(({ texture, print, backPrint, normalMap }): Wish[] => [
+      ...[texture, print, backPrint].map((url) => [url, 'rgba8unorm-srgb'] as const),
+      [normalMap, 'rgba8unorm'],
+    ]),
 ];
 
 const keyOf = (...wish: Wish) => JSON.stringify(wish);

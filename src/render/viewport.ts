@@ -33,7 +33,7 @@ export class Viewport {
   #lens?: Lens & { slope: number };
   readonly #drawable: Drawable;
   #isFramed = false;
-  #bounds!: SceneBounds;
+  #bounds?: SceneBounds;
   /** What the bounds were fitted for. A pin or collider that a script moves does not move the camera. */
   #framedFor: unknown[] = [];
 
@@ -41,7 +41,10 @@ export class Viewport {
     private readonly scene: ShownScene,
     private readonly target: CanvasTarget,
     private readonly host: ViewportHost,
+    /** That of the same scene before its seams were joined. The camera stays as it was. */
+    earlier?: Viewport,
   ) {
+    this.#bounds = earlier && earlier.#bounds;
     this.#drawable = new Drawable(scene.simulation, host.signal);
   }
 
@@ -74,14 +77,14 @@ export class Viewport {
     const { target } = this;
     const { camera } = this.host;
     const { settings, gpuCloth } = this.scene.simulation;
-    if (!this.#isFramed) this.#fitBounds();
+    const bounds = (this.#bounds = (this.#isFramed && this.#bounds) || this.#fitBounds());
     this.#isFramed = true;
     this.stale = camera.moving;
     const [width, height] = size.map((side) => Math.max(side, 1));
     const viewpoint = camera.viewpoint(gpuCloth.cloth.origin);
-    this.#lens = { ...lensFor(this.#bounds, width / height, viewpoint), slope: slopeOf(viewpoint) };
+    this.#lens = { ...lensFor(bounds, width / height, viewpoint), slope: slopeOf(viewpoint) };
     target.draw(size, {
-      ...{ drawable: this.#drawable, settings, bounds: this.#bounds, lens: this.#lens },
+      ...{ drawable: this.#drawable, settings, bounds, lens: this.#lens },
       textureAt: target.textures.textureAt,
       environment: target.textures.environmentAt(settings.environment),
     });
@@ -95,7 +98,7 @@ export class Viewport {
     return this.target.canvas.convertToBlob();
   }
 
-  #fitBounds(): void {
+  #fitBounds(): SceneBounds {
     const { simulation, draped } = this.scene;
     const { world, settings, obstacles } = simulation;
     const { gravity, wind, colliders } = settings;
@@ -105,8 +108,9 @@ export class Viewport {
       world.pins.owners,
       JSON.stringify([drawn, gravity, wind, world.floor, keyframesIn(settings)]),
     ];
-    if (framedFor.every((value, n) => value === this.#framedFor[n])) return;
+    const isInherited = this.#framedFor.length === 0 && !draped;
+    const isSame = isInherited || framedFor.every((value, n) => value === this.#framedFor[n]);
     this.#framedFor = framedFor;
-    this.#bounds = boundsFor(simulation, draped);
+    return (isSame && this.#bounds) || boundsFor(simulation, draped);
   }
 }

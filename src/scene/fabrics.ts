@@ -14,6 +14,10 @@ export interface Fabric {
   damping: number;
   /** The share of a held fold that stays. */
   crease: number;
+  /** What its rest lengths are multiplied by. */
+  restScale: number;
+  /** What gravity is multiplied by. */
+  gravityScale: number;
 }
 
 const preset = (
@@ -30,6 +34,8 @@ const preset = (
   friction,
   damping: 0,
   crease: 0,
+  restScale: 1,
+  gravityScale: 1,
 });
 
 /** `docs/fabrics.md` says which values are measured, and by whom, and which are chosen. */
@@ -42,5 +48,8 @@ export const FABRICS = {
   polyester: preset(0.165, [120, 120, 5], 1.1, 0.75e-6, 0.3),
   leather: preset(0.7, [3000, 3000, 1500], 1.1, 400e-6, 0.6),
 };
+
+/** A rigid panel that is part of the cloth. Stiffer costs more sweeps. */
+export const RIGID = preset(2, [20_000, 20_000, 10_000], 1.1, 0.02, 0.35);
 
 export type FabricName = keyof typeof FABRICS;

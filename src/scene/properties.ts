@@ -9,7 +9,7 @@ type Numbers = ArrayLike<number | string>;
 
 /** What pieces and colliders have in common. */
 interface FileProperties {
-  /** URL of an OBJ, glTF or GLB [file](files.md). `blob:` and `data:` work. */
+  /** URL of an OBJ, glTF or GLB [file](files.md), or for cloth a [sewing pattern](patterns.md). `blob:` and `data:` work. */
   get src(): string;
   set src(value: Input<URL>);
   /** Names of the objects, groups or nodes to take from the file, or `material(name)`, separated by commas. With none, all are taken. */
@@ -20,7 +20,71 @@ interface FileProperties {
   set up(value: Input);
 }
 
-export interface PieceProperties extends FileProperties {
+/** What pieces and panels have in common. */
+interface ClothProperties {
+  /** A [preset](fabrics.md) for the density, the stiffnesses, the stretch limit, friction and damping. */
+  get fabric(): string;
+  set fabric(value: Input);
+  /** kg/m². It overrides the preset. */
+  get density(): number | null;
+  set density(value: Input<number>);
+  /** N/m: one value, or warp, weft and shear. It overrides the preset. */
+  get stretchStiffness(): string;
+  set stretchStiffness(value: Input<Numbers | number>);
+  /** Such as `10%`, or `none`. It overrides the preset, and pins and contact override it. */
+  get stretchLimit(): string;
+  set stretchLimit(value: Input<number>);
+  /** N·m. It overrides the preset. */
+  get bendStiffness(): number | null;
+  set bendStiffness(value: Input<number>);
+  /**
+   * Coulomb coefficient. Two surfaces use their geometric mean, and the floor uses the cloth's. It
+   * overrides the preset.
+   */
+  get friction(): number | null;
+  set friction(value: Input<number>);
+  /** 1/s, drag on velocity. It overrides the preset. */
+  get damping(): number | null;
+  set damping(value: Input<number>);
+  /** How much of a held fold [stays](fabrics.md#creases). No preset has any. */
+  get crease(): number | null;
+  set crease(value: Input<number>);
+  /** [Scales the rest shape](patterns.md#sizes-and-elastic), in place and while it runs. A panel's multiplies its piece's. */
+  get restScale(): number;
+  set restScale(value: Input<number>);
+  /** A CSS colour, in place of the file's. */
+  get color(): string;
+  set color(value: Input);
+  /** URL of an image, in place of the file's. */
+  get texture(): string;
+  set texture(value: Input<URL>);
+  /** URL of a normal map, in place of the file's or the fabric's relief. */
+  get normalMap(): string;
+  set normalMap(value: Input<URL>);
+  /** The [real width](looks.md#textures-and-prints) of one repeat of `texture` and `normal-map`, whatever the UVs, and with none. */
+  get textureSize(): string;
+  set textureSize(value: Input<number>);
+  /** URL of an image that is laid once over the front, by its alpha. It shows through on the back. */
+  get print(): string;
+  set print(value: Input<URL>);
+  /** The same for the back, where it is not mirrored. */
+  get backPrint(): string;
+  set backPrint(value: Input<URL>);
+  /** It overrides the file's or the fabric's. */
+  get roughness(): number | null;
+  set roughness(value: Input<number>);
+  /** The bloom of fibres at a grazing angle. It overrides the file's or the fabric's. */
+  get sheen(): number | null;
+  set sheen(value: Input<number>);
+}
+
+export interface PanelProperties extends ClothProperties {
+  /** [Panels](patterns.md#panels) of a pattern, or materials, groups and nodes of a file, separated by commas. A change starts a new load. */
+  get name(): string;
+  set name(value: Input);
+}
+
+export interface PieceProperties extends FileProperties, ClothProperties {
   /** The file's unit. `auto` is metres up to a length of 8 m, and above that guesses and warns. */
   get units(): string;
   set units(value: Input);
@@ -49,60 +113,15 @@ export interface PieceProperties extends FileProperties {
   /** The [gap between layers](contact.md#thickness). `auto` is about 0.8 edge lengths, and is fastest. */
   get thickness(): string;
   set thickness(value: Input<number>);
-  /** A [preset](fabrics.md) for the density, the stiffnesses, the stretch limit, friction and damping. */
-  get fabric(): string;
-  set fabric(value: Input);
-  /** kg/m². It overrides the preset. */
-  get density(): number | null;
-  set density(value: Input<number>);
-  /** N/m: one value, or warp, weft and shear. It overrides the preset. */
-  get stretchStiffness(): string;
-  set stretchStiffness(value: Input<Numbers | number>);
-  /** Such as `10%`, or `none`. It overrides the preset, and pins and contact override it. */
-  get stretchLimit(): string;
-  set stretchLimit(value: Input<number>);
-  /** N·m. It overrides the preset. */
-  get bendStiffness(): number | null;
-  set bendStiffness(value: Input<number>);
-  /**
-   * Coulomb coefficient. Two surfaces use their geometric mean, and the floor uses the cloth's. It
-   * overrides the preset.
-   */
-  get friction(): number | null;
-  set friction(value: Input<number>);
-  /** 1/s, drag on velocity. It overrides the preset. */
-  get damping(): number | null;
-  set damping(value: Input<number>);
-  /** How much of a held fold [stays](fabrics.md#creases). No preset has any. */
-  get crease(): number | null;
-  set crease(value: Input<number>);
+  /** `lines` [sews](patterns.md#sewing-lines) the ends of the file's loose edges together, as Blender's sewing springs do. */
+  get sew(): string;
+  set sew(value: Input);
+  /** The rest shape: as the `file` has it, or [flat, as its `uv` layout](patterns.md#a-drape-with-its-pattern) has it. */
+  get rest(): string;
+  set rest(value: Input);
   /** Selectors, separated by commas or spaces: short for one `<cloth-pin at>`. */
   get pin(): string;
   set pin(value: Input);
-  /** A CSS colour, in place of the file's. */
-  get color(): string;
-  set color(value: Input);
-  /** URL of an image, in place of the file's. */
-  get texture(): string;
-  set texture(value: Input<URL>);
-  /** URL of a normal map, in place of the file's or the fabric's relief. */
-  get normalMap(): string;
-  set normalMap(value: Input<URL>);
-  /** The [real width](looks.md#textures-and-prints) of one repeat of `texture` and `normal-map`, whatever the UVs, and with none. */
-  get textureSize(): string;
-  set textureSize(value: Input<number>);
-  /** URL of an image that is laid once over the front, by its alpha. It shows through on the back. */
-  get print(): string;
-  set print(value: Input<URL>);
-  /** The same for the back, where it is not mirrored. */
-  get backPrint(): string;
-  set backPrint(value: Input<URL>);
-  /** It overrides the file's or the fabric's. */
-  get roughness(): number | null;
-  set roughness(value: Input<number>);
-  /** The bloom of fibres at a grazing angle. It overrides the file's or the fabric's. */
-  get sheen(): number | null;
-  set sheen(value: Input<number>);
   /**
    * [What is drawn](looks.md#detail): the `simulated` triangles, a `smooth` surface through them, or the
    * `file`'s own, carried along. A change to or from `file` starts a new load.

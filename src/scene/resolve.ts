@@ -1,7 +1,7 @@
 /** Applies defaults, shorthands and inheritance, to markup and to a plain description alike. */
 import type { Vector } from '../geometry/vector.ts';
 import type { Attributes } from './attributes.ts';
-import { FABRICS, type Fabric } from './fabrics.ts';
+import { FABRICS, RIGID, type Fabric } from './fabrics.ts';
 import {
   COLLIDER_FRICTION,
   type Appearance,
@@ -9,6 +9,7 @@ import {
   type ColliderSettings,
   type FileSource,
   type Keyframes,
+  type PanelSettings,
   type Piece,
   type PieceSettings,
   type Pin,
@@ -25,15 +26,17 @@ export interface SceneNode<Kind extends keyof Tables> {
   flags: Partial<Record<(typeof FLAGS)[Kind][number], boolean>>;
 }
 
-export interface PieceNode extends SceneNode<'PIECE'> {
+interface PieceChildren {
   pins: readonly SceneNode<'PIN'>[];
+  panels: readonly SceneNode<'PANEL'>[];
 }
+
+export interface PieceNode extends SceneNode<'PIECE'>, PieceChildren {}
 
 export type ColliderNode = SceneNode<'COLLIDER'>;
 
 /** The root may itself be a piece, and have a collider. Those come first. */
-export interface RootNode extends SceneNode<'SIM'> {
-  pins: readonly SceneNode<'PIN'>[];
+export interface RootNode extends SceneNode<'SIM'>, PieceChildren {
   pieces: readonly PieceNode[];
   colliders: readonly ColliderNode[];
 }
@@ -52,12 +55,18 @@ interface Scope {
 
 const NONE: Vector = [0, 0, 0];
 
-/** A piece's own values come first, then those of the root, then those of the preset. */
-function fabricOf(own: PieceAttributes, root: PieceAttributes): Fabric {
-  const given: PieceAttributes['given'] = (name) => own.given(name) ?? root.given(name);
-  const preset = FABRICS[given('fabric') ?? own.value('fabric')];
+/** The values of the first of some elements that has them. */
+type Given = PieceAttributes['given'];
+const firstOf =
+  (...all: PieceAttributes[]): Given =>
+  (name) =>
+    all.map((each) => each.given(name)).find((value) => value !== undefined);
+
+/** What is not `given` comes from the preset. */
+function fabricOf(given: Given, preset: Fabric = FABRICS[given('fabric') ?? 'cotton']): Fabric {
   const limit = given('stretchLimit');
   return {
+    ...preset,
     density: given('density') ?? preset.density,
     stretchStiffness: given('stretchStiffness') ?? preset.stretchStiffness,
     stretchLimit:
@@ -66,6 +75,7 @@ function fabricOf(own: PieceAttributes, root: PieceAttributes): Fabric {
     friction: given('friction') ?? preset.friction,
     damping: given('damping') ?? preset.damping,
     crease: given('crease') ?? preset.crease,
+    restScale: given('restScale') ?? preset.restScale,
   };
 }
 
@@ -141,10 +151,32 @@ function appearanceOf(own: PieceAttributes, { root, toUrl, faults }: Scope): App
   return {
     ...{ texture, normalMap, textureSize, print, backPrint },
     preset: own.given('fabric') ?? root.value('fabric'),
-    detail: own.given('detail') ?? root.value('detail'),
     color: own.given('color'),
     roughness: own.given('roughness'),
     sheen: own.given('sheen'),
+  };
+}
+
+/** One that names a fabric takes none of its piece's constants, and one with a colour or a texture takes neither. */
+function panelOf(
+  { attributes, flags }: SceneNode<'PANEL'>,
+  piece: PieceAttributes,
+  around: PanelSettings,
+  scope: Scope,
+): PanelSettings {
+  const own = attributes as unknown as PieceAttributes;
+  const isOwnFabric = Boolean(own.given('fabric') ?? flags.rigid);
+  const given = isOwnFabric ? firstOf(own) : firstOf(own, piece, scope.root);
+  const fabric = fabricOf(given, flags.rigid ? RIGID : undefined);
+  const looks = Object.entries(appearanceOf(own, { ...scope, faults: [] }));
+  const isDyed = own.given('color') ?? own.given('texture');
+  return {
+    ...around,
+    ...(isOwnFabric && { normalMap: undefined, roughness: undefined, sheen: undefined }),
+    ...(isDyed && { color: undefined, texture: undefined }),
+    ...Object.fromEntries(looks.filter(([, value]) => value !== undefined)),
+    preset: own.given('fabric') ?? around.preset,
+    fabric: { ...fabric, restScale: around.fabric.restScale * own.value('restScale') },
   };
 }
 
@@ -155,12 +187,30 @@ function pieceOf(node: PieceNode, scope: Scope): [Piece, PieceSettings] | undefi
   const file = fileOf(node, scope);
   if (!file && !own.given('shape')) return undefined;
   const edge = own.given('edgeLength') ?? root.value('edgeLength');
-  const appearance = appearanceOf(own, scope);
+  const named = node.panels.filter(({ attributes }) => attributes.value('name').length > 0);
+  const nodes = file ? named : [];
+  const panels = nodes.map(({ attributes, flags }) => ({
+    names: attributes.value('name'),
+    isRigid: Boolean(flags.rigid),
+  }));
+  const sewsLines = own.given('sew') === 'lines';
+  if (nodes.length < node.panels.length)
+    scope.faults.push('A panel is ignored. It needs a name, and a piece with a src.');
+  if (sewsLines && !file) scope.faults.push('sew is ignored on a piece with no src.');
+  const given = firstOf(own, root);
+  // Buttons that are loose stay on only if they are carried.
+  const detail = given('detail') ?? (panels.some(({ isRigid }) => isRigid) ? 'file' : 'simulated');
+  const whole = { fabric: fabricOf(given), ...appearanceOf(own, scope), detail };
+  const more = {
+    ...(panels.length > 0 && { panels }),
+    ...(sewsLines && { sewsLines }),
+    ...(own.value('rest') === 'uv' && { restsOnUvs: true }),
+  };
   return [
     {
       id,
       source: file
-        ? { ...file, edgeLength: edge, isCarried: appearance.detail === 'file' }
+        ? { ...file, edgeLength: edge, isCarried: detail === 'file', ...more }
         : { kind: 'sheet', size: own.value('size'), edgeLength: edge === 'source' ? 'auto' : edge },
       transform: {
         scale: own.value('scale'),
@@ -169,10 +219,10 @@ function pieceOf(node: PieceNode, scope: Scope): [Piece, PieceSettings] | undefi
       },
     },
     {
-      fabric: fabricOf(own, root),
+      ...whole,
       thickness: own.given('thickness') ?? root.value('thickness'),
       pins: pinsOf(node, scope),
-      ...appearance,
+      ...(nodes.length > 0 && { panels: nodes.map((each) => panelOf(each, own, whole, scope)) }),
     },
   ];
 }
@@ -232,6 +282,9 @@ export function resolveScene(
   ].filter((collider) => collider !== undefined);
   if (!ownPiece && root.pieces.length > 0 && pinsOf(rootPiece, scope).length > 0) {
     scope.faults.push('A pin is ignored. It belongs in or on the piece that it holds.');
+  }
+  if (!ownPiece && root.pieces.length > 0 && root.panels.length > 0) {
+    scope.faults.push('A panel is ignored. It belongs in the piece that it is part of.');
   }
   const names = colliders.flatMap(([, { name }]) => name ?? []);
   for (const { follow } of pieces.flatMap(([, { pins }]) => pins)) {

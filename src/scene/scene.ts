@@ -31,6 +31,17 @@ export interface FileSource {
   isCarried?: boolean;
   /** It needs no clean-up. */
   isClean?: boolean;
+  /** The parts of a piece that have a fabric or a look of their own. Where two name a triangle, the later has it. */
+  panels?: readonly Panel[];
+  /** Its loose edges are stitches. */
+  sewsLines?: boolean;
+  /** Its UVs are its rest shape. */
+  restsOnUvs?: boolean;
+}
+
+export interface Panel {
+  names: readonly string[];
+  isRigid: boolean;
 }
 
 export interface SheetSource {
@@ -127,8 +138,13 @@ export interface Appearance {
   sheen?: number;
 }
 
-export interface PieceSettings extends Appearance {
+export interface PanelSettings extends Appearance {
   fabric: Fabric;
+}
+
+export interface PieceSettings extends PanelSettings {
+  /** One for each of its source's. */
+  panels?: readonly PanelSettings[];
   /** The gap between layers. */
   thickness: number | 'auto';
   pins: readonly Pin[];
@@ -206,8 +222,15 @@ export const DEFAULT_SETTINGS: Settings = {
   shadowIntensity: 1,
 };
 
+/** By panel number. Panel 0 is all that the others leave. */
+export const panelsOf = (piece: PieceSettings): PanelSettings[] => [piece, ...(piece.panels ?? [])];
+
+/** Whether a picture on the piece has a real size. */
+export const isSized = ({ textureSize, panels = [] }: Partial<PieceSettings>): boolean =>
+  textureSize !== undefined || panels.some(isSized);
+
 export const hasCrease = ({ pieces }: Settings): boolean =>
-  pieces.some(({ fabric }) => fabric.crease > 0);
+  pieces.flatMap(panelsOf).some(({ fabric }) => fabric.crease > 0);
 
 export const hasSlack = ({ pieces }: Settings): boolean =>
   pieces.some(({ pins }) => pins.some(({ slack }) => slack));

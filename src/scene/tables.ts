@@ -82,20 +82,8 @@ const TIMING = {
   timeline: oneOf('time', 'time', 'scroll'),
 };
 
-const PIECE = {
-  ...BODY,
-  shape: oneOf('', 'sheet'),
-  size: attribute([1, 1], parse.pair(positiveLength), 'a width and a height above zero'),
-  edgeLength: attribute(
-    'auto',
-    parse.either(parse.keyword('auto', 'fit', 'source'), positiveLength),
-    'auto, fit, source, or a length above zero',
-  ),
-  thickness: attribute(
-    'auto',
-    parse.either(parse.keyword('auto'), positiveLength),
-    'auto, or a length above zero',
-  ),
+/** What pieces and panels have in common. */
+const CLOTH = {
   fabric: oneOf('cotton', ...(Object.keys(FABRICS) as FabricName[])),
   density: numeric('', 0.001, 1000),
   stretchStiffness: attribute(
@@ -112,8 +100,7 @@ const PIECE = {
   friction: numeric('', 0, MOST_FRICTION),
   damping: numeric('', 0, 10_000),
   crease: share,
-  pin: selection,
-  detail: oneOf('simulated', 'simulated', 'smooth', 'file'),
+  restScale: numeric(1, 0.25, 2, parse.share),
   texture: address,
   normalMap: address,
   textureSize: attribute('', positiveLength, 'a length above zero'),
@@ -121,6 +108,29 @@ const PIECE = {
   backPrint: address,
   roughness: share,
   sheen: share,
+};
+
+const PANEL = { name: BODY.mesh, ...CLOTH };
+
+const PIECE = {
+  ...BODY,
+  shape: oneOf('', 'sheet'),
+  size: attribute([1, 1], parse.pair(positiveLength), 'a width and a height above zero'),
+  edgeLength: attribute(
+    'auto',
+    parse.either(parse.keyword('auto', 'fit', 'source'), positiveLength),
+    'auto, fit, source, or a length above zero',
+  ),
+  thickness: attribute(
+    'auto',
+    parse.either(parse.keyword('auto'), positiveLength),
+    'auto, or a length above zero',
+  ),
+  sew: oneOf('', 'lines'),
+  rest: oneOf('file', 'file', 'uv'),
+  pin: selection,
+  detail: oneOf('simulated', 'simulated', 'smooth', 'file'),
+  ...CLOTH,
 };
 
 const COLLIDER = {
@@ -205,6 +215,7 @@ const SIM = {
 export const FLAGS = {
   SIM: [],
   PIECE: [],
+  PANEL: ['rigid'],
   PIN: ['grab', 'loop'],
   COLLIDER: ['invisible', 'loop'],
 } as const;
@@ -215,6 +226,7 @@ export function tablesWith(readColor: parse.Parser<Vector>) {
   return {
     SIM: { ...SIM, color },
     PIECE: { ...PIECE, color },
+    PANEL: { ...PANEL, color },
     PIN,
     COLLIDER: { ...COLLIDER, color },
   };

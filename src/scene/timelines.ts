@@ -25,7 +25,7 @@ export class Timelines {
   playheads: Playheads = new Map();
   /** Where the lists that follow the page's scrolling are heading. */
   scroll = 0;
-  /** While the cloth settles, all stay at their first values. */
+  /** While the cloth is sewn or settles, all stay at their first values. */
   areHeld = false;
   #lists: Keyframes[] = [];
   readonly #keys = new WeakMap<Keyframes, string>();

@@ -3,10 +3,10 @@ import { weightsIn } from '../geometry/proximity.ts';
 import { cornersOf } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { CORNER_WEIGHTS, transferAttributes } from '../mesh/attributes.ts';
-import type { CarriedMesh, LaidOutMesh } from '../mesh/drawn.ts';
+import type { CarriedMesh, Drape, LaidOutMesh } from '../mesh/drawn.ts';
 import { triangleOf } from '../mesh/half-edges.ts';
 import type { Mesh } from '../mesh/mesh.ts';
-import type { Appearance } from '../scene/scene.ts';
+import { panelsOf, type PieceSettings } from '../scene/scene.ts';
 import { Carrier } from './carrier.ts';
 import { drawnPieceOf, hasUvs } from './drawn-meshes.ts';
 import type { GpuCloth } from './gpu-cloth.ts';
@@ -56,22 +56,26 @@ async function carriedNow(
 /** Each piece as it is drawn now, in world space, with its palette. The cloth must stand still meanwhile. */
 export async function readDrape(
   gpuCloth: GpuCloth,
-  looks: readonly Appearance[],
+  looks: readonly PieceSettings[],
   signal: AbortSignal,
-): Promise<Mesh[]> {
+): Promise<Drape[]> {
   const { cloth } = gpuCloth;
   const [now, records] = await Promise.all([gpuCloth.readPositions(), gpuCloth.readRecords()]);
-  const pieces = cloth.pieces.map(async ({ attributes, palette }, p) => {
+  const pieces = cloth.pieces.map(async ({ attributes, palette, source }, p) => {
     const { simulated, carried } = await drawnPieceOf(cloth, p, looks[p], signal);
     const mesh = carried
       ? await carriedNow(gpuCloth, p, carried, signal)
       : simulatedNow(gpuCloth, p, simulated, now, records);
-    const { texture, normalMap, print } = looks[p];
+    const isPictured = panelsOf(looks[p]).some(
+      ({ texture, normalMap, print }) => texture ?? normalMap ?? print,
+    );
     return {
       ...mesh,
       positions: mesh.positions.map((x, n) => Math.fround(x + cloth.origin[n % 3])),
-      uvs: hasUvs(attributes) || texture || normalMap || print ? mesh.uvs : undefined,
+      uvs: hasUvs(attributes) || isPictured ? mesh.uvs : undefined,
       palette,
+      panels: source.panels,
+      isLaidOut: source.isLaidOut,
     };
   });
   return Promise.all(pieces);

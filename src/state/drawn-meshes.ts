@@ -11,7 +11,7 @@ import type { Mesh } from '../mesh/mesh.ts';
 import { cornerNormals, SHARP } from '../mesh/normals.ts';
 import { subdivide } from '../mesh/subdivide.ts';
 import { transformed } from '../mesh/transform.ts';
-import type { Appearance } from '../scene/scene.ts';
+import { isSized as hasSizedPicture, type PieceSettings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
 
 /** A texture's real size goes by the UVs if they are true on this share of the cloth. */
@@ -27,7 +27,8 @@ const kept = new WeakMap<object, Map<string, unknown>>();
 
 /** Asks the same of the same piece once, unless that fails. */
 async function once<T>(cloth: Cloth, p: number, what: unknown, make: () => Promise<T>): Promise<T> {
-  const { positions, transform } = cloth.pieces[p].source;
+  const { sewn, transform } = cloth.pieces[p].source;
+  const { positions } = sewn ?? cloth.pieces[p].source;
   const key = JSON.stringify([what, transform, cloth.origin]);
   const known = kept.get(positions) ?? new Map<string, unknown>();
   kept.set(positions, known);
@@ -46,15 +47,20 @@ async function layOut(
   isSized: boolean,
   signal: AbortSignal,
 ): Promise<LaidOutMesh> {
-  const { vertices, triangles, attributes, palette, axes } = cloth.pieces[p];
+  const { vertices, triangles, attributes, palette, axes, source } = cloth.pieces[p];
   const surface = {
     positions: Float64Array.from(cloth.positions.subarray(3 * vertices.start, 3 * vertices.end)),
     indices: cloth.indices
       .slice(3 * triangles.start, 3 * triangles.end)
       .map((i) => i - vertices.start),
   };
-  const pattern = hasUvs(attributes) ? flatFromUvs(surface, attributes.uvs) : undefined;
-  const needsPanels = isSized && !(pattern && trueShareOf(surface, pattern) > TRUE_SHARE);
+  const pattern = source.isLaidOut
+    ? attributes.uvs
+    : hasUvs(attributes)
+      ? flatFromUvs(surface, attributes.uvs)
+      : undefined;
+  const needsPanels =
+    isSized && !source.isLaidOut && !(pattern && trueShareOf(surface, pattern) > TRUE_SHARE);
   const flat = needsPanels
     ? await runTask('prepare', 'layFlat', { cloth: surface, axes }, quietly(signal))
     : (pattern ?? flatFromSides(surface, axes));
@@ -83,12 +89,22 @@ async function carryFile(
   isSized: boolean,
   signal: AbortSignal,
 ) {
-  const { original, transform } = cloth.pieces[p].source;
-  if (!original) return undefined;
+  const { original, transform, panels, seams } = cloth.pieces[p].source;
+  // A file that is sewn has another shape than its cloth.
+  if (!original || seams) return undefined;
   const file = transformed(original, transform, cloth.origin);
   const [binding, normals] = await Promise.all([
     once(cloth, p, 'binding', () =>
-      runTask('prepare', 'bindFile', { file: bare(file), cloth: bare(simulated) }, quietly(signal)),
+      runTask(
+        'prepare',
+        'bindFile',
+        {
+          file: { ...bare(file), materials: file.materials },
+          cloth: bare(simulated),
+          rigid: panels?.rigid,
+        },
+        quietly(signal),
+      ),
     ),
     inSlices(cornerNormals(file, SHARP.cloth), signal),
   ]);
@@ -102,13 +118,15 @@ async function carryFile(
 export async function drawnPieceOf(
   cloth: Cloth,
   p: number,
-  { detail = 'simulated', textureSize }: Appearance,
+  look: Partial<PieceSettings>,
   signal: AbortSignal,
 ): Promise<DrawnPiece> {
-  const isSized = textureSize !== undefined;
+  const [{ detail = 'simulated' }, isSized] = [look, hasSizedPicture(look)];
   const simulated = await once(cloth, p, isSized, () => layOut(cloth, p, isSized, signal));
   const carried = await once<CarriedMesh | undefined>(cloth, p, [detail, isSized], async () => {
-    if (detail === 'smooth') return inSlices(subdivide(simulated), signal);
+    // Flat cloth has no creases, however it lay when it was loaded.
+    const sharp = cloth.pieces[p].source.flatRest ? -1 : SHARP.cloth;
+    if (detail === 'smooth') return inSlices(subdivide(simulated, sharp), signal);
     return detail === 'file' ? carryFile(cloth, p, simulated, isSized, signal) : undefined;
   });
   return { simulated, carried };

@@ -89,7 +89,8 @@ export class GpuCloth {
   readonly #followers: (() => void)[] = [];
   #needs: Needs;
   #world: WorldValues = {};
-  #densities: unknown[] = [];
+  /** What the vertices were last weighed for. */
+  #weighed = '';
   #marks: Record<keyof typeof gpu.MarkLayout.fields, ArrayLike<number>> = {
     pin: [],
     grabs: [],
@@ -223,8 +224,9 @@ export class GpuCloth {
     const table = new StructArray(gpu.FabricLayout, fabrics.length);
     fabrics.forEach((fabric, p) => table.set(p, fabric));
     this.#write('fabrics', table.bytes);
-    if (fabrics.every(({ density }, p) => density === this.#densities[p])) return;
-    this.#densities = fabrics.map(({ density }) => density);
+    const weighed = fabrics.map(({ density, restScale }) => [density, restScale]).join();
+    if (weighed === this.#weighed) return;
+    this.#weighed = weighed;
     this.#runOnVertices(this.#adjacency.weighVertices);
   }
 

@@ -2,7 +2,7 @@ import * as gpu from '../generated/shaders.ts';
 import { checkSize } from '../gpu/memory.ts';
 import type { Cloth } from '../mesh/cloth.ts';
 import { ClothError } from '../scene/errors.ts';
-import type { Settings } from '../scene/scene.ts';
+import { panelsOf, type Settings } from '../scene/scene.ts';
 
 /** How many of each thing a cloth's buffers have room for. */
 export interface Slots {
@@ -131,6 +131,7 @@ export function checkCounts({ pieces, colliders }: Pick<Settings, 'pieces' | 'co
   const pins = pieces.flatMap((piece) => piece.pins);
   for (const [name, { length }, most, advice] of [
     ['pieces', pieces, gpu.PIECES, ''],
+    ['pieces and panels', pieces.flatMap(panelsOf), gpu.PIECES, ' One panel may have many names.'],
     ['colliders', colliders, gpu.COLLIDERS, ' One mesh may have many parts.'],
     ['pins', pins, gpu.PINS, ' One pin may hold many vertices.'],
   ] as const) {

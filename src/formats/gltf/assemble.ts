@@ -1,18 +1,19 @@
 /** Joins the parts that a choice takes into one mesh. */
 import type { Material } from '../../mesh/material.ts';
-import type { Mesh } from '../../mesh/mesh.ts';
+import type { Group, Mesh } from '../../mesh/mesh.ts';
 import { once } from '../once.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
 import type { MaterialBinding } from './materials.ts';
-import { MODES, sizeOf, SizeCounter, type Part } from './plan.ts';
+import { hasLines, MODES, sizeOf, SizeCounter, type Part } from './plan.ts';
 import { attributeOf, pose, valuesOf } from './pose.ts';
 
-/** Where in a primitive's list of vertices corner `k` of triangle `t` is. */
-function placeOf(mode: number, t: number, k: number): number {
+/** Where in a primitive's list of `count` vertices corner `n` is, of its triangles or of its lines. */
+function placeOf(mode: number, n: number, count: number): number {
+  const [t, k] = [Math.floor(n / 3), n % 3];
   if (mode === MODES.strip) return t + (t % 2 && k ? 3 - k : k);
   if (mode === MODES.fan) return k === 2 ? 0 : t + k + 1;
-  return 3 * t + k;
+  return mode === MODES.loop || mode === MODES.lineStrip ? Math.ceil(n / 2) % count : n;
 }
 
 function cornersOf(part: Part, triangles: number, accessorOf: AccessorOf): Uint32Array {
@@ -20,8 +21,15 @@ function cornersOf(part: Part, triangles: number, accessorOf: AccessorOf): Uint3
   const vertices = accessorOf(part.attributes.POSITION).getCount();
   const accessor = indices === undefined ? undefined : accessorOf(indices);
   const list = accessor && valuesOf(accessor, 1, accessor.getCount(), `indices of ${part.label}`);
-  return new Uint32Array(3 * triangles).map((_, corner) => {
-    const place = placeOf(mode, Math.floor(corner / 3), corner % 3);
+  const count = list?.length ?? vertices;
+  const lines =
+    mode === MODES.lines
+      ? count >> 1
+      : hasLines(part.primitive)
+        ? Math.max(count - Number(mode === MODES.lineStrip), 0)
+        : 0;
+  return new Uint32Array(3 * triangles + 2 * lines).map((_, corner) => {
+    const place = placeOf(mode, corner, count);
     const i = list ? list[place] : place;
     if (i >= 0 && i < vertices) return i;
     throw fault(
@@ -79,8 +87,10 @@ export function assemble(
       uvs: once((name: string) => attributeOf(part, name, 2, accessorOf)),
     };
   });
+  const [groups, lines]: [Group[], number[]] = [[], []];
   for (const part of parts) {
     const { copies, triangles } = sizeOf(part, countOf);
+    groups.push({ names: part.names, triangles: copies * triangles });
     const material = bindingOf(part)?.material;
     if (!numbers.has(material)) numbers.set(material, numbers.size);
     materials.fill(numbers.get(material) ?? 0, corner / 3, corner / 3 + copies * triangles);
@@ -89,7 +99,8 @@ export function assemble(
     const own = verticesOf(part.twin ?? part);
     const ownUvs = own.uvs(uvName(part));
     for (let copy = 0; copy < copies; copy++) {
-      for (let n = 0; n < corners.length; n++, corner++) {
+      if (triangles === 0) for (const i of corners) lines.push(own.start + copy * own.count + i);
+      for (let n = 0; n < 3 * triangles; n++, corner++) {
         // A mirror turns triangles inside out.
         const i = corners[own.mirrored[copy] && n % 3 ? n + 3 - 2 * (n % 3) : n];
         const placed = copy * own.count + i;
@@ -108,6 +119,8 @@ export function assemble(
   return {
     positions,
     indices,
+    groups,
+    ...(lines.length > 0 && { lines: Uint32Array.from(lines) }),
     ...(uvs && { uvs }),
     ...(colors && { colors }),
     ...(normals && { normals }),

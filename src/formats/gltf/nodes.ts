@@ -77,6 +77,12 @@ export class NodeTree {
     return [...new Set(names.length > 0 ? found.flat() : shown)].sort((a, b) => a - b);
   }
 
+  /** The names of a node and of its nearest ancestors. */
+  namesOver(n: number | undefined, most = 16): string[] {
+    if (n === undefined || most === 0) return [];
+    return [this.nodes[n].name ?? '', ...this.namesOver(this.parents.get(n), most - 1)];
+  }
+
   /** `tops` and their descendants, each after its parent. */
   #under(tops: readonly number[], enters: (node: number) => boolean): Set<number> {
     const found = new Set(tops);

@@ -7,7 +7,7 @@ import { materialNamed, noSuchMaterials, quote, type Choice } from '../reading.t
 import { entry, extensionOf, fault, whole } from './container.ts';
 import type { NodeTree } from './nodes.ts';
 
-export const MODES = { triangles: 4, strip: 5, fan: 6 } as const;
+export const MODES = { lines: 1, loop: 2, lineStrip: 3, triangles: 4, strip: 5, fan: 6 } as const;
 
 /** Accessors by the name of the attribute. */
 export type Attributes = Record<string, number>;
@@ -17,6 +17,8 @@ export interface Part {
   /** For messages. */
   label: string;
   node: number;
+  /** Those of its node, that node's ancestors, its mesh and its material. */
+  names: string[];
   primitive: GLTF.IMeshPrimitive;
   /** Those that are wanted. */
   attributes: Attributes;
@@ -36,6 +38,9 @@ const only = (attributes: Attributes, wanted: RegExp): Attributes =>
 export const hasTriangles = ({ mode = MODES.triangles, attributes }: GLTF.IMeshPrimitive) =>
   mode >= MODES.triangles && mode <= MODES.fan && attributes?.POSITION !== undefined;
 
+export const hasLines = ({ mode = MODES.triangles, attributes }: GLTF.IMeshPrimitive) =>
+  mode >= MODES.lines && mode <= MODES.lineStrip && attributes?.POSITION !== undefined;
+
 export function sizeOf({ primitive, attributes, instances, twin }: Part, countOf: CountOf) {
   const { indices = attributes.POSITION, mode = MODES.triangles } = primitive;
   const corners = countOf(indices);
@@ -43,7 +48,11 @@ export function sizeOf({ primitive, attributes, instances, twin }: Part, countOf
   return {
     copies: perInstance === undefined ? 1 : countOf(perInstance),
     vertices: twin ? 0 : countOf(attributes.POSITION),
-    triangles: mode === MODES.triangles ? Math.floor(corners / 3) : Math.max(corners - 2, 0),
+    triangles: hasLines(primitive)
+      ? 0
+      : mode === MODES.triangles
+        ? Math.floor(corners / 3)
+        : Math.max(corners - 2, 0),
   };
 }
 
@@ -67,7 +76,12 @@ export const accessorsOf = ({ primitive, attributes, morphs, skin, instances }: 
     skin?.inverseBindMatrices,
   ].filter((accessor) => accessor !== undefined);
 
-function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, { bare, painted }: Choice): Part[] {
+function partsOf(
+  json: GLTF.IGLTF,
+  tree: NodeTree,
+  n: number,
+  { bare, painted, lined }: Choice,
+): Part[] {
   const node = tree.nodes[n];
   if (node.mesh === undefined) return [];
   const mesh = entry(json.meshes, node.mesh, 'mesh');
@@ -81,7 +95,9 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, { bare, painted }:
   const wanted = new RegExp(
     `^(POSITION${bare ? '' : '|NORMAL|COLOR_0|TEXCOORD_.*'}${skin ? '|JOINTS_.*|WEIGHTS_.*' : ''}${painted ? '|COLOR_.*|_.*' : ''})$`,
   );
-  return mesh.primitives.filter(hasTriangles).map((primitive) => {
+  const taken = mesh.primitives.filter((each) => hasTriangles(each) || (lined && hasLines(each)));
+  return taken.map((primitive) => {
+    const material = json.materials?.[primitive.material ?? -1]?.name ?? '';
     const { attributes, targets = [] } = primitive;
     const ownSkin = attributes.JOINTS_0 === undefined ? undefined : skin;
     if (!ownSkin && tree.worlds[n].some(Number.isNaN)) {
@@ -91,6 +107,7 @@ function partsOf(json: GLTF.IGLTF, tree: NodeTree, n: number, { bare, painted }:
     return {
       label: `mesh ${mesh.name ? quote(mesh.name) : node.mesh}`,
       node: n,
+      names: [...tree.namesOver(n), mesh.name ?? '', material, `material(${material})`],
       primitive,
       attributes: only(attributes, wanted),
       world: tree.worlds[n],
@@ -124,7 +141,8 @@ function* partsUnder(
   const shown = materials.length > 0 ? tree.take([], hasFaces) : [];
   for (const n of [...new Set([...named, ...shown])].sort((a, b) => a - b)) {
     yield* partsOf(json, tree, n, choice).filter(
-      ({ primitive: { material = -1 } }) => named.has(n) || materials.includes(known[material]),
+      ({ primitive }) =>
+        named.has(n) || hasLines(primitive) || materials.includes(known[primitive.material ?? -1]),
     );
   }
 }

@@ -3,7 +3,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { paintKey } from '../../mesh/paint.ts';
 import { quote, type Choice } from '../reading.ts';
 import type { MaterialBinding } from './materials.ts';
-import { hasTriangles, type Part } from './plan.ts';
+import { hasLines, hasTriangles, type Part } from './plan.ts';
 
 const GEOMETRY =
   /^(KHR_(draco_mesh_compression|mesh_quantization|node_visibility)|(KHR|EXT)_meshopt_compression|EXT_mesh_gpu_instancing)$/;
@@ -41,7 +41,11 @@ export function unusedIn(
     ...[...bindings.values()].flatMap(({ material, unplaced }) =>
       unplaced.map((map) => `the ${map} map of ${quote(material.name)} on another set of UVs`),
     ),
-    ...(primitives.every(hasTriangles) ? [] : ['a set of lines or points']),
+    ...(primitives.every(
+      (each) => hasTriangles(each) || (hasLines(each) && choices.some(({ lined }) => lined)),
+    )
+      ? []
+      : ['a set of lines or points']),
     ...(json.animations?.length && !choices.some(({ rigged }) => rigged) ? ['animation'] : []),
   ];
 }

@@ -13,7 +13,6 @@ const MAX_CORNERS = 50_000;
 const MAX_LIBRARIES = 1000;
 
 const OTHERS = new Map([
-  ['l', 'a set of lines'],
   ['p', 'a set of points'],
   ['curv', 'a free-form curve'],
   ['surf', 'a free-form surface'],
@@ -69,6 +68,8 @@ export class ObjFile {
   readonly corners = new List(Int32Array);
   /** For each face, the number of its first corner, how many it has, and its line. */
   readonly faces = new List(Int32Array);
+  /** The two ends of each loose edge. −1 stands for one that names no vertex. */
+  readonly lines = new List(Int32Array);
   readonly runs: Run[] = [];
   /** What follows each `mtllib`. */
   readonly libraries = new Set<string>();
@@ -107,6 +108,8 @@ export class ObjFile {
       case 'f':
       case 'fo':
         return this.#face(fields);
+      case 'l':
+        return this.#line(fields);
       case 'o':
         return this.#change({ object: fields.rest(), group: '' });
       case 'g':
@@ -150,6 +153,17 @@ export class ObjFile {
   #attribute(fields: Fields, list: List<Float32Array>, size: number): void {
     limit(list.length / size + 1, MAX_VERTICES, 'texture coordinates or normals');
     for (let k = 0; k < size; k++) list.push(fields.next() || k === 0 ? fields.number() : 0);
+  }
+
+  #line(fields: Fields): void {
+    for (let last: number | undefined; fields.next();) {
+      const end = placeOf(
+        fields.whole(fields.start, fields.slashFrom(fields.start)),
+        this.positions.length / 3,
+      );
+      if (last !== undefined) for (const i of [last, end]) this.lines.push(i);
+      last = end;
+    }
   }
 
   #face(fields: Fields): void {

@@ -1,9 +1,10 @@
 import type { Surface } from '../../geometry/surface.ts';
 import type { Axes } from '../../mesh/layout.ts';
-import { bind } from '../../prepare/carry/bind.ts';
+import { bind, type BoundFile } from '../../prepare/carry/bind.ts';
 import { flatten } from '../../prepare/flatten/flatten.ts';
-import { resamplePieces, type PlacedShape } from '../../prepare/resample/pieces.ts';
+import { resamplePieces } from '../../prepare/resample/pieces.ts';
 import type { Request } from '../../prepare/resample/resample.ts';
+import type { PlacedShape } from '../../prepare/surroundings.ts';
 import { inSlices } from '../../scene/slices.ts';
 import type { Listeners } from './context.ts';
 
@@ -17,9 +18,9 @@ export const resample = ({ pieces, colliders }: Arrangement, listeners: Listener
   resamplePieces(pieces, colliders, listeners);
 
 export const bindFile = (
-  { file, cloth }: Record<'file' | 'cloth', Surface>,
+  { file, cloth, rigid }: { file: BoundFile; cloth: Surface; rigid?: readonly number[] },
   { signal }: Listeners,
-) => inSlices(bind(file, cloth), signal);
+) => inSlices(bind(file, cloth, rigid), signal);
 
 export const layFlat = ({ cloth, axes }: { cloth: Surface; axes: Axes }, { signal }: Listeners) =>
   inSlices(flatten(cloth, axes), signal);

@@ -10,6 +10,7 @@ const SCRIPTS: Record<keyof Scripts, () => Promise<Tasks>> = {
   obj: () => import('./obj.ts'),
   pictures: () => import('./pictures.ts'),
   prepare: () => import('./prepare.ts'),
+  sewing: () => import('./sewing.ts'),
 };
 
 const decoders: Decoders = {

@@ -6,6 +6,7 @@ import type * as gltf from './gltf.ts';
 import type * as obj from './obj.ts';
 import type * as pictures from './pictures.ts';
 import type * as prepare from './prepare.ts';
+import type * as sewing from './sewing.ts';
 
 /** The tasks in each script. Each takes plain data and a `Context`, and gives plain data. */
 export interface Scripts {
@@ -13,6 +14,7 @@ export interface Scripts {
   obj: typeof obj;
   pictures: typeof pictures;
   prepare: typeof prepare;
+  sewing: typeof sewing;
 }
 
 export type ScriptName = keyof Scripts | keyof Decoders;

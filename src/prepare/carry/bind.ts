@@ -5,6 +5,8 @@ import { addScaled, distance, pointAt, subtract, type Vector } from '../../geome
 import { isPause, within, type Work } from '../../geometry/work.ts';
 import { clean } from '../../mesh/clean.ts';
 import { emptyBinding, type Binding } from '../../mesh/drawn.ts';
+import { triangleOf } from '../../mesh/half-edges.ts';
+import type { Mesh } from '../../mesh/mesh.ts';
 import { findTopology } from '../../mesh/topology.ts';
 import { Projector } from '../resample/projector.ts';
 
@@ -80,7 +82,14 @@ function spreadFrom(first: number, rings: readonly number[][]): Map<number, numb
   return reached;
 }
 
-export function* bind(file: Surface, cloth: Surface): Work<Binding> {
+export type BoundFile = Surface & Pick<Mesh, 'materials'>;
+
+/** A loose part keeps its shape if it looks like a button, or if all its materials are among the `rigid`. */
+export function* bind(
+  file: BoundFile,
+  cloth: Surface,
+  rigid: readonly number[] = [],
+): Work<Binding> {
   const welded = yield* within(
     0,
     0.1,
@@ -95,6 +104,11 @@ export function* bind(file: Surface, cloth: Surface): Work<Binding> {
   const at = (i: number) => pointAt(welded.positions, i);
   const whole = boxAround(welded.positions);
   const size = distance(whole.low, whole.high);
+  const isSoft = new Uint8Array(count);
+  welded.indices.forEach(
+    (i, c) =>
+      (isSoft[i] |= Number(!rigid.includes(file.materials?.[welded.kept[triangleOf(c)]] ?? 0))),
+  );
   const found: Foot[] = [];
   const pivots: Vector[] = [];
 
@@ -110,7 +124,8 @@ export function* bind(file: Surface, cloth: Surface): Work<Binding> {
     }
     const { low, high } = boxAround(part.flatMap(at));
     const standsOff = part.some((i) => found[i].distance > BIND.rigidRelief * size);
-    if (!standsOff || distance(low, high) > BIND.rigidSize * size) continue;
+    const isButton = standsOff && distance(low, high) <= BIND.rigidSize * size;
+    if (!isButton && part.some((i) => isSoft[i])) continue;
     const pivot = addScaled(low, subtract(high, low), 0.5);
     const foot = feet.walk(found[first].triangle, pivot);
     for (const i of part) [found[i], pivots[i]] = [foot, pivot];

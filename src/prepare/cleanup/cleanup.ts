@@ -121,13 +121,13 @@ function* warnOfCrossings(before: Surface, after: Surface, warn: Warn): Work<voi
  * Welds, sews and depenetrates a mesh, drops the triangles that cannot be simulated, and turns each
  * sheet's to face one way. Vertices keep their numbers, which pins use. It stays clear of the
  * `obstacles` that it was clear of. With `isOneSheet`, it also drops copies and inner skins. One
- * that `isCarried` loses its trims, and keeps the whole file as its original.
+ * that `isCarried` loses its trims and its loose parts of `rigid` materials, and keeps the whole file as its original.
  */
 export function* cleanUp(
   file: Mesh,
   warn: Warn = () => {},
   obstacles: readonly Surface[] = [],
-  { isOneSheet = false, isCarried = false } = {},
+  { isOneSheet = false, isCarried = false, rigid = [] as readonly number[] } = {},
 ): Work<Mesh> {
   const stage = stages();
   const [sheet, asRead] = isOneSheet
@@ -138,7 +138,9 @@ export function* cleanUp(
   let mesh = isSewn ? sewn(sheet, asRead, stitches) : sheet;
   let welded = isSewn ? yield* stage(0.1, weld(mesh)) : asRead;
   if (isCarried && welded.indices.length > 0) {
-    mesh = thinned(mesh, welded, yield* stage(0.1, withoutTrims(welded, welded.mates)));
+    const isRigid = (t: number) =>
+      rigid.includes(mesh.materials?.[triangleOf(welded.corners[3 * t])] ?? 0);
+    mesh = thinned(mesh, welded, yield* stage(0.1, withoutTrims(welded, welded.mates, isRigid)));
     welded = yield* stage(0.1, weld(mesh));
   }
   const { indices, firsts, corners, mates } = welded;

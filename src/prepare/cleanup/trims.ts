@@ -7,9 +7,15 @@ import { inTurn, type Work } from '../../geometry/work.ts';
 import { partsOf, type Part } from './parts.ts';
 import { MAX_TRIM_AREA, MAX_TRIM_GAP } from './tuning.ts';
 
-/** The triangles of the parts that are no trims, in their order. */
-export function* withoutTrims(surface: Surface, mates: Int32Array): Work<Uint32Array> {
-  const parts = partsOf(surface, mates);
+/** The triangles of the parts that are no trims, in their order. A part that is rigid throughout is one, if there is any cloth. */
+export function* withoutTrims(
+  surface: Surface,
+  mates: Int32Array,
+  isRigid: (triangle: number) => boolean = () => false,
+): Work<Uint32Array> {
+  const all = partsOf(surface, mates);
+  const soft = all.filter(({ triangles }) => !triangles.every(isRigid));
+  const parts = soft.length > 0 ? soft : all;
   const largest = parts.reduce((most, { area }) => Math.max(most, area), 0);
   const isSmall = ({ area }: Part) => area < MAX_TRIM_AREA * largest;
   const kept = parts.filter((part) => !isSmall(part));

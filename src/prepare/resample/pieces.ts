@@ -1,71 +1,36 @@
 /** Cleans up and resamples the pieces of a scene in turn, each among the others and the colliders. */
-import { CollisionMesh } from '../../geometry/contacts.ts';
-import { mapPoints, place, quaternionOf, toLocal } from '../../geometry/pose.ts';
-import { boxAround, usedBox, type Box, type Surface } from '../../geometry/surface.ts';
+import { mapPoints } from '../../geometry/pose.ts';
+import { boxAround, usedBox, type Box } from '../../geometry/surface.ts';
 import {
   distance,
   length,
   multiply,
   pointAt,
-  scaled,
   subtract,
   type Vector,
 } from '../../geometry/vector.ts';
 import { within, type Work } from '../../geometry/work.ts';
-import type { ColliderShape } from '../../mesh/collider-shape.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import { boxOfPiece, originFor } from '../../mesh/piece.ts';
 import type { Warn } from '../../scene/errors.ts';
-import type { Placement } from '../../scene/scene.ts';
 import { inSlices } from '../../scene/slices.ts';
 import { cleanUp } from '../cleanup/cleanup.ts';
+import {
+  colliderSurface,
+  collisionMeshIn,
+  pieceSurface,
+  type PlacedShape,
+} from '../surroundings.ts';
 import { resample, type Request } from './resample.ts';
 
 /** How far the progress is once the pieces are cleaned up. */
 const CLEANED = 0.3;
-
-export interface PlacedShape extends Placement {
-  shape: Pick<ColliderShape, 'surface' | 'core'>;
-}
 
 export interface Listeners {
   signal?: AbortSignal;
   /** It rises from 0 to 1. */
   progress?: (share: number) => void;
   warn?: Warn;
-}
-
-interface PlacedSurface {
-  surface: Surface;
-  radius: number;
-  placement: Placement;
-}
-
-/** Cloth meets the smooth core of a round collider, which is a segment with a radius. */
-function colliderSurface({ shape: { surface, core }, ...placement }: PlacedShape): PlacedSurface {
-  if (!core) return { surface, radius: 0, placement };
-  const positions = [...scaled(core.end, -1), ...core.end];
-  return {
-    surface: { positions, indices: Uint32Array.of(0, 1, 1) },
-    radius: core.radius,
-    placement,
-  };
-}
-
-function pieceSurface({ mesh, transform }: Request): PlacedSurface {
-  const positions = mapPoints(mesh.positions, (point) => multiply(point, transform.scale));
-  return { surface: { positions, indices: mesh.indices }, radius: 0, placement: transform };
-}
-
-function collisionMeshIn(
-  frame: Placement,
-  { surface, radius, placement }: PlacedSurface,
-): CollisionMesh {
-  const [from, to] = [placement, frame].map(({ rotation, position }) => {
-    return { rotation: quaternionOf(rotation), position };
-  });
-  const positions = mapPoints(surface.positions, (point) => toLocal(to, place(from, point)));
-  return new CollisionMesh({ positions, indices: surface.indices }, radius);
 }
 
 const overlap = (a: Box, b: Box, margin: number): boolean =>
@@ -93,10 +58,15 @@ function* cleanedUp(piece: Request, colliders: readonly PlacedShape[], warn: War
       ...surface,
       positions: mapPoints(surface.positions, (point) => multiply(point, unscale)),
     }));
-  const isOneSheet = piece.edgeLength !== 'source';
+  // Panels that face one another before they are sewn would pass for two skins.
+  const isOneSheet = piece.edgeLength !== 'source' && !mesh.lines;
   return {
     ...piece,
-    mesh: yield* cleanUp(mesh, warn, obstacles, { isOneSheet, isCarried: piece.isCarried }),
+    mesh: yield* cleanUp(mesh, warn, obstacles, {
+      isOneSheet,
+      isCarried: piece.isCarried,
+      rigid: piece.panels?.rigid,
+    }),
   };
 }
 

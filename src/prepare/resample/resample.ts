@@ -40,7 +40,7 @@ export interface Request extends PieceInput {
   isCarried?: boolean;
   /** The selectors of its pins. */
   selectors?: readonly Selector[];
-  /** Whether its UVs place a picture, besides any of its materials'. */
+  /** Whether its UVs place a picture, besides any of its materials', or are its rest shape. */
   textured?: boolean;
 }
 

@@ -1,0 +1,4 @@
+import * as tasks from '../../src/formats/optional/sewing.ts';
+import { serve } from './serve.ts';
+
+serve(tasks);
