@@ -44,11 +44,11 @@ function ownScene(coarseness) {
 }
 
 async function galleryScene(key, coarseness) {
-  const { markup, move, files = {} } = await SCENES[key].make(coarseness);
+  const { markup, move, figure, files = {} } = await SCENES[key].make(coarseness);
   const cloth = elementOf(markup);
   const names = new Map(blobsIn(cloth).map((address) => [address, `${key}.obj`]));
   for (const [name, address] of Object.entries(files)) names.set(address, name);
-  return { cloth, names, move, about: SCENES[key].about, generated: [...names] };
+  return { cloth, names, move, figure, about: SCENES[key].about, generated: [...names] };
 }
 
 const release = (scene) => scene?.generated?.forEach(([address]) => URL.revokeObjectURL(address));
@@ -71,7 +71,7 @@ async function show(key) {
   if (shown?.key === 'own' && key !== 'own') Object.keys(own).forEach(forget);
   const paused = shown?.cloth.paused;
   setAttributes(cloth, { alt: about, 'camera-controls': true, 'draggable-cloth': true, paused });
-  byId('stage').replaceChildren(cloth);
+  byId('stage').replaceChildren(cloth, ...(scene.figure ? [create('img', scene.figure)] : []));
   release(shown);
   shown = { ...scene, key, clock: 0, restarts: 0 };
   listenTo(cloth, key in TRIALS && !coarseness);
@@ -84,6 +84,7 @@ async function show(key) {
   controls.animate.disabled = !scene.move;
   controls.fabric.value = edits.fabric ?? '';
   controls.color.value = edits.color ?? controls.color.defaultValue;
+  controls.size.value = edits.size ?? 100;
   controls.wind.value = Math.hypot(...cloth.wind.split(' '));
   const links = generated.map(([href, name]) => create('a', { href, download: name, text: name }));
   byId('files').replaceChildren(...links);
@@ -138,7 +139,8 @@ function applyControls() {
       setAttributes(part, { color: edits.color, texture: null, 'texture-size': null, print: null });
     }
   }
-  const { fabric, wind } = edits;
+  const { fabric, wind, size } = edits;
+  if (size) setAttributes(cloth, { 'rest-scale': size !== '100' && size / 100 });
   if (fabric) setAttributes(cloth, { fabric });
   if (wind) setAttributes(cloth, { wind: WINDWARD.map((k) => +(k * wind).toFixed(2)).join(' ') });
   const view = controls.view.value;
@@ -149,6 +151,7 @@ function applyControls() {
 function describe() {
   byId('pause').textContent = shown.cloth.paused ? 'Play' : 'Pause';
   controls.speed.value = `${controls.wind.value} m/s`;
+  controls.share.value = `${controls.size.value}%`;
   for (const legend of document.querySelectorAll('[data-view]')) {
     legend.hidden = legend.dataset.view !== controls.view.value;
   }
@@ -197,7 +200,7 @@ byId('scenes').onchange = ({ target }) => {
   show(target.value);
 };
 byId('controls').oninput = ({ target: { name, value } }) => {
-  if (['fabric', 'color', 'wind'].includes(name)) edits[name] = value;
+  if (['fabric', 'color', 'wind', 'size'].includes(name)) edits[name] = value;
   if (name === 'resolution' || (name === 'fabric' && !value)) return show(shown.key);
   applyControls();
   return describe();

@@ -1,9 +1,10 @@
 /**
  * The gallery's own scenes. `coarseness` multiplies their edge lengths, which without it fit the device.
- * Each resolves to its markup, which is all that moves it, and the addresses of its `files` by name.
+ * Each resolves to its markup, which is all that moves it, and the addresses of its `files` by name. Some have a `figure` to show beside it.
  */
 import { formAddress, pleatedDress, standAddress } from './atelier.js';
 import { glb } from './glb.js';
+import { drawingOf, sundress } from './pattern.js';
 import { ensign, gingham, porcelain, weave } from './prints.js';
 import { lathe, patch, sample } from './shapes.js';
 import { walker } from './walker.js';
@@ -65,6 +66,31 @@ export function character(coarseness) {
         <cloth-pin at="top" follow="figure"></cloth-pin>
       </cloth-piece>
       <cloth-piece src="${files['shirt.obj']}" color="#e9e2d0"></cloth-piece>
+    </cloth-sim>`,
+  };
+}
+
+export async function pattern(coarseness) {
+  const colors = { bodice: '#f1ead9', waistband: '#7a4a2b', skirt: '#7f9cc4' };
+  const files = {
+    'sundress.json': addressOf(new Blob([JSON.stringify(sundress(), null, 1)])),
+    'gingham.png': addressOf(await gingham()),
+    'mannequin.obj': formAddress(),
+    'stand.obj': standAddress(),
+    'panels.svg': addressOf(drawingOf(sundress(), ({ label = 'bodice' }) => colors[label])),
+  };
+  return {
+    files,
+    figure: {
+      src: files['panels.svg'],
+      alt: 'The six flat panels: a bodice, a waistband and a skirt, front and back.',
+    },
+    markup: `<cloth-sim src="${files['sundress.json']}" edge-length="${edgeOf(18, coarseness && Math.min(coarseness, 1.7))}"
+      color="${colors.bodice}" floor="0" detail="smooth" camera-orbit="30deg 82deg 85%">
+      <cloth-panel name="waistband" fabric="leather" color="${colors.waistband}"></cloth-panel>
+      <cloth-panel name="skirt" texture="${files['gingham.png']}" texture-size="4cm"></cloth-panel>
+      <cloth-collider src="${files['mannequin.obj']}" color="#b9a584"></cloth-collider>
+      <cloth-collider src="${files['stand.obj']}" color="#3b2a20"></cloth-collider>
     </cloth-sim>`,
   };
 }

@@ -1,6 +1,15 @@
 /** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. A trial may also have `move`, which sets attributes for a given time. */
 import { dressObj } from './dress.js';
-import { character, curtain, dress, fabrics, flag, tablecloth, unveiling } from './gallery.js';
+import {
+  character,
+  curtain,
+  dress,
+  fabrics,
+  flag,
+  pattern,
+  tablecloth,
+  unveiling,
+} from './gallery.js';
 import { asMarkup } from './descriptions.js';
 import { STRESS } from './stress.js';
 
@@ -28,6 +37,12 @@ export const GALLERY = {
     title: 'Walk',
     about: 'A figure that walks in a cream T-shirt and a red skirt. Only the waistband is pinned.',
     make: character,
+  },
+  pattern: {
+    title: 'Sewing',
+    about:
+      'A sundress that is sewn from six flat panels. Change its size, and the strain view shows where it is tight.',
+    make: pattern,
   },
   flag: {
     title: 'Flag',

@@ -60,15 +60,15 @@ fn constrainPair(n: u32) {
   let ends = endsOfPair(n);
   let lengths = restLengthsBetween(ends.x, ends.y);
   var repulsion = REPULSION_OVER_REST * lengths.x;
-  var longest = fabricOf(ends.x).stretchLimit * lengths.y;
+  var limit = fabricOf(ends.x).stretchLimit * select(lengths.y / lengths.x, 1.0, lengths.x == lengths.y);
   if !isEdgePair(n) {
-    longest = 0.0;
+    limit = 0.0;
     repulsion = repulsionBetween(ends.x, ends.y, REPULSION_OVER_REST * shrinkageOf(ends) * distance(vertices[ends.x].rest, vertices[ends.y].rest));
     let nearness = select(IS_PAIRED, IS_CROWDED, distance(moves[ends.x].start, moves[ends.y].start) < CROWDED * repulsion);
     atomicMax(&moves[ends.x].nearness, nearness);
     atomicMax(&moves[ends.y].nearness, nearness);
   }
-  repulsions[n] = Repulsion(repulsion, 0.0, array(longest, 0.0, 0.0));
+  repulsions[n] = Repulsion(repulsion, 0.0, array(limit, 0.0, 0.0));
 }
 
 /** Picks the plane of guard `n`, whose corners would like to get to `hoped`. */

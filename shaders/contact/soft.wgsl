@@ -17,7 +17,7 @@ import package::contact::state::{anchorOf, candidatesOf, colliderPlanes, collide
 import package::contact::state::{listedColliderGuards, listedGuards, moves, repulsions, storedColliderGuards, storedGuards};
 import package::contact::state::storedPairs;
 import package::contact::trust::confine;
-import package::contact::tuning::{CROWDED, NEARLY_IN_PLAY, PENALTY_WEIGHT, SHARE_RAMP, URGENT};
+import package::contact::tuning::{CROWDED, NEARLY_IN_PLAY, PENALTY_WEIGHT, REPULSION_OVER_REST, SHARE_RAMP, URGENT};
 import package::contact::tuning::URGENT_AT_COLLIDER;
 
 /** Fixed-point units in a radius, and in a share. */
@@ -94,7 +94,7 @@ fn relaxPair(n: u32) {
   var sense = 1.0;
   if isAlongEdge && (push < 0.0 || (push == 0.0 && short < -ramp)) {
     normal = direction(after);
-    short = length(after) - repulsions[n].friction[0];
+    short = length(after) - repulsions[n].friction[0] * repulsion / REPULSION_OVER_REST;
     sense = -1.0;
   }
   if repulsion == 0.0 || (push == 0.0 && short < -ramp) {

@@ -60,7 +60,7 @@ struct Repulsion {
   distance: f32,
   /** The soft phase's impulses so far, in kg·m. A negative `push` is an edge that pulls. */
   push: f32,
-  /** An edge has none, and has its stretch limit in the first place, as a length. */
+  /** An edge has none, and has its stretch limit in the first place. */
   friction: array<f32, 3>,
 }
 

@@ -16,6 +16,7 @@ export function solvable(fabric: Fabric, edge: number, timestep: number) {
   const stiffest = Math.max(...fabric.stretchStiffness) * kept(stretch);
   const { stretchLimit, limitStiffness } = stretchLimitOf(fabric);
   return {
+    gravityScale: 1,
     ...fabric,
     stretchStiffness: fabric.stretchStiffness.map((k) => Math.min(k, stiffest)),
     stretchLimit,

@@ -41,7 +41,7 @@ export class Relaxation {
       ...fabric,
       density: fabric.density / lightness,
       friction: fabric.friction * share ** 2,
-      gravityScale: fabric.gravityScale * lightness,
+      gravityScale: (fabric.gravityScale ?? 1) * lightness,
       damping: Math.max(fabric.damping, damping.first * (damping.last / damping.first) ** calm),
     };
   }

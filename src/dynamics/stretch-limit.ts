@@ -8,7 +8,7 @@ const STANDARD_GRAVITY = 9.81;
 const STRAINS = { least: 0.002, most: 1e6 };
 
 /** The stretch limit and its spring, as the solver has them. */
-export function stretchLimitOf({ density, gravityScale, stretchLimit }: Fabric) {
+export function stretchLimitOf({ density, gravityScale = 1, stretchLimit }: Fabric) {
   const strain = Math.min(Math.max(stretchLimit - 1, STRAINS.least), STRAINS.most);
   const tension = LIMIT_LOAD * STANDARD_GRAVITY * density * Math.max(gravityScale, 1);
   return { stretchLimit: 1 + strain, limitStiffness: (2 * tension) / (LIMIT_RAMP * strain) };

@@ -89,7 +89,9 @@ async function readSources(
     scene[list].flatMap(({ source }, n) => {
       if (kept[list][n] >= 0 || source.kind !== 'file') return [];
       const own =
-        list === 'pieces' ? { painted: paintsOf(n), lined: source.sewsLines } : { bare: !isDrawn };
+        list === 'pieces'
+          ? { painted: paintsOf(n), lined: source.sewsLines, grouped: Boolean(source.panels) }
+          : { bare: !isDrawn };
       return { ...source, ...own, rigged: bodies.includes(source.url), source };
     }),
   );

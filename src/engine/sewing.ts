@@ -23,7 +23,7 @@ const SEWING = {
   progress: 0.05,
   patience: 0.25,
   longest: 4,
-  /** The most joins. What is left open by one is drawn together again, unless that one has joined nothing. */
+  /** The most joins. What one leaves open is drawn together again. With fewer, a seam that only needed its neighbours' help is given up. */
   joins: 5,
 };
 
@@ -146,16 +146,17 @@ export async function joinSeams(
       .filter(({ pairs }) => pairs.length > 0);
     const [before, after] = [seams, left].map((all) => all.flatMap(({ pairs }) => pairs).length);
     const joins = (sewn?.joins ?? 0) + 1;
-    const goesOn = after < before && joins < SEWING.joins;
-    for (const { name, pairs } of goesOn ? [] : left) {
-      const gap = Math.round(
-        1000 * Math.max(...pairs.map(([a, b]) => distance(placeOf(a), placeOf(b)))),
-      );
-      const message = `The rest is sewn, but ${name} is left open by ${gap} mm. It is too tight, twisted, or has something in its way.`;
-      warn({ code: 'over-constrained', message });
-    }
+    const gaps = left.map(({ pairs }) =>
+      pairs.reduce((most, [a, b]) => Math.max(most, distance(placeOf(a), placeOf(b))), 0),
+    );
+    // One that gapes keeps open the corners that it shares with others, so the widest are given up first.
+    const tolerated = joins >= SEWING.joins ? 0 : after < before ? Infinity : Math.max(...gaps) / 2;
+    left.forEach(({ name }, n) => {
+      const message = `The rest is sewn, but ${name} is left open by ${Math.round(1000 * gaps[n])} mm. It is too tight, twisted, or has something in its way.`;
+      if (gaps[n] > tolerated) warn({ code: 'over-constrained', message });
+    });
     return {
-      seams: goesOn ? left : [],
+      seams: left.filter((_, n) => gaps[n] <= tolerated),
       sewn: { joins, positions },
       flatRest: flatRestOf(cloth, p),
     };

@@ -85,7 +85,7 @@ function colorsOf({ colors, positions }: ObjFile): Float32Array {
 
 export function* takeMesh(
   file: ObjFile,
-  { names, bare, painted, lined }: Choice,
+  { names, bare, painted, lined, grouped }: Choice,
 ): Generator<number, ObjMesh> {
   const runs = runsUnder(file, names);
   const most = runs.reduce((sum, { triangles }) => sum + triangles, 0);
@@ -138,10 +138,10 @@ export function* takeMesh(
         indices[filled++] = polygon[place];
       }
     }
-    groups.push({ names: namesOf(run), triangles: (filled - before) / 3 });
+    if (grouped) groups.push({ names: namesOf(run), triangles: (filled - before) / 3 });
   }
   const mesh: Mesh = {
-    groups,
+    ...(grouped && { groups }),
     ...(lined && { lines: Uint32Array.from(file.lines.values) }),
     positions,
     indices: indices.subarray(0, filled),

@@ -13,8 +13,9 @@ export interface Choice {
   rigged?: boolean;
   /** Its `paints` are wanted. These are the names that pins ask for so far. */
   painted?: readonly string[];
-  /** Its `lines` are wanted. */
+  /** Its `lines` are wanted, and its `groups`. */
   lined?: boolean;
+  grouped?: boolean;
 }
 
 /** The way to the files that a file names. */

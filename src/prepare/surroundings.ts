@@ -11,7 +11,7 @@ export interface PlacedShape extends Placement {
   shape: Pick<ColliderShape, 'surface' | 'core'>;
 }
 
-export interface PlacedSurface {
+interface PlacedSurface {
   surface: Surface;
   radius: number;
   placement: Placement;

@@ -16,8 +16,8 @@ export interface Fabric {
   crease: number;
   /** What its rest lengths are multiplied by. */
   restScale: number;
-  /** What gravity is multiplied by. */
-  gravityScale: number;
+  /** What gravity is multiplied by, while the cloth is being put on. */
+  gravityScale?: number;
 }
 
 const preset = (
@@ -35,7 +35,6 @@ const preset = (
   damping: 0,
   crease: 0,
   restScale: 1,
-  gravityScale: 1,
 });
 
 /** `docs/fabrics.md` says which values are measured, and by whom, and which are chosen. */

@@ -66,7 +66,6 @@ const firstOf =
 function fabricOf(given: Given, preset: Fabric = FABRICS[given('fabric') ?? 'cotton']): Fabric {
   const limit = given('stretchLimit');
   return {
-    ...preset,
     density: given('density') ?? preset.density,
     stretchStiffness: given('stretchStiffness') ?? preset.stretchStiffness,
     stretchLimit:

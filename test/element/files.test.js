@@ -26,11 +26,11 @@ describe('files in the element', () => {
         .flatMap(({ name }) => /cloth-sim-(gltf|obj|draco|meshopt)\.js/.exec(name)?.[1] ?? []);
     const { element, seen } = mount(STILL);
     const files = [
-      [TRIANGLE, 1],
+      [TRIANGLE, 1, 'obj'],
       [glb, 2, 'gltf'],
       [await compressed(glb, 'draco'), 2, 'draco'],
       [await compressed(glb, 'meshopt'), 2, 'meshopt'],
-      [`mtllib gone.mtl\n${TRIANGLE}`, 1, 'obj'],
+      [`mtllib gone.mtl\n${TRIANGLE}`, 1],
     ];
     const expected = [];
     for (const [contents, triangles, ...script] of files) {

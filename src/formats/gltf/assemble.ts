@@ -2,6 +2,7 @@
 import type { Material } from '../../mesh/material.ts';
 import type { Group, Mesh } from '../../mesh/mesh.ts';
 import { once } from '../once.ts';
+import type { Choice } from '../reading.ts';
 import type { AccessorOf } from './accessors.ts';
 import { fault } from './container.ts';
 import type { MaterialBinding } from './materials.ts';
@@ -46,7 +47,7 @@ export function assemble(
   parts: readonly Part[],
   accessorOf: AccessorOf,
   bindingOf: (part: Part) => MaterialBinding | undefined,
-  isPainted: boolean,
+  { painted, grouped }: Choice,
 ): Mesh {
   // Draco may have given other counts than the JSON did.
   const countOf = (n: number) => accessorOf(n).getCount();
@@ -74,7 +75,7 @@ export function assemble(
     const { copies, vertices: count } = sizeOf(part, countOf);
     const start = vertex;
     vertex += copies * count;
-    for (const name of isPainted ? Object.keys(part.attributes).filter(isPaint) : []) {
+    for (const name of painted ? Object.keys(part.attributes).filter(isPaint) : []) {
       const values = attributeOf(part, name, 1, accessorOf) ?? [];
       paints[name] ??= new Float32Array(total.vertices);
       for (let copy = 0; copy < copies; copy++) paints[name].set(values, start + copy * count);
@@ -119,7 +120,7 @@ export function assemble(
   return {
     positions,
     indices,
-    groups,
+    ...(grouped && { groups }),
     ...(lines.length > 0 && { lines: Uint32Array.from(lines) }),
     ...(uvs && { uvs }),
     ...(colors && { colors }),

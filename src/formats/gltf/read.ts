@@ -34,9 +34,9 @@ export async function readGltf(
     for (const what of unusedIn(json, withMaterials, bindings, choices)) files.warn(ignored(what));
     const bindingOf = withVariants(json, bindings);
     const meshes = plans.map((parts, c) => {
-      const { bare, painted } = choices[c];
+      const { bare } = choices[c];
       const materialOf = ({ primitive }: Part) => (bare ? undefined : bindingOf(primitive));
-      return assemble(parts, accessorOf, materialOf, painted !== undefined);
+      return assemble(parts, accessorOf, materialOf, choices[c]);
     });
 
     const rigged = [...choices.keys()].filter((c) => choices[c].rigged);

@@ -6,6 +6,7 @@ import type { Mesh } from '../../mesh/mesh.ts';
 import { withPanels } from '../../mesh/panels.ts';
 import type { Pattern } from '../../mesh/pattern.ts';
 import type { PieceInput } from '../../mesh/piece.ts';
+import type { Guide } from '../../mesh/seams.ts';
 import type { Warn } from '../../scene/errors.ts';
 import type { FileSource } from '../../scene/scene.ts';
 import { EQUILATERAL } from '../resample/resolution.ts';
@@ -14,7 +15,6 @@ import {
   collisionMeshIn,
   pieceSurface,
   type PlacedShape,
-  type PlacedSurface,
 } from '../surroundings.ts';
 import { arrange } from './arrange.ts';
 import { autoEdgeOf, cut } from './cut.ts';
@@ -42,63 +42,70 @@ type Made = Omit<PieceInput, 'transform'>;
 
 const sizeOf = ({ transform: { scale } }: Order) => Math.sqrt(Math.abs(scale[0] * scale[1]));
 
-const obstaclesFor = ({ transform }: Order, others: readonly PlacedSurface[]) =>
-  others.map((each) => collisionMeshIn(transform, each));
-
 const unscaled = ({ transform }: Order, point: Vector) =>
   pointAt(
     point.map((x, k) => x / transform.scale[k]),
     0,
   );
 
-function fromPattern(
-  order: Order,
-  pattern: Pattern,
-  { pieces, colliders, mostVertices }: Orders,
-  warn: Warn,
-): Made {
-  const { source, leastEdge = 0 } = order;
+/** The colliders in the piece's frame, which has its scale applied. */
+const bodiesFor = ({ transform }: Order, { colliders }: Orders) =>
+  colliders.map((each) => collisionMeshIn(transform, colliderSurface(each)));
+
+const inOwnCoordinates = (order: Order, meetings: readonly Required<Guide>[]): Guide[] =>
+  meetings.map(({ vertex, meeting }) => ({ vertex, meeting: unscaled(order, meeting) }));
+
+function fromPattern(order: Order, pattern: Pattern, orders: Orders, warn: Warn): Made {
+  const { source, transform, leastEdge = 0 } = order;
   const asked = source?.edgeLength;
   const edge = Math.max(
     typeof asked === 'number' ? asked : sizeOf(order) * autoEdgeOf(pattern),
     leastEdge,
   );
   const ownEdge = edge / sizeOf(order);
-  const { mesh, seams, guides } = cut(withLapelsLaid(pattern, ownEdge), ownEdge, mostVertices);
-  const surface = pieceSurface({ ...order, mesh }).surface as Surface<Float64Array>;
-  const bodies = obstaclesFor(order, colliders.map(colliderSurface));
-  const cloth = obstaclesFor(order, pieces.filter((each) => each !== order).map(pieceSurface));
-  arrange(surface, mesh.groups ?? [], [...bodies, ...cloth], edge);
+  const { mesh, seams, guides } = cut(
+    withLapelsLaid(pattern, ownEdge),
+    ownEdge,
+    orders.mostVertices,
+  );
+  const surface = pieceSurface({ mesh, transform }).surface as Surface<Float64Array>;
+  const bodies = bodiesFor(order, orders);
+  const others = orders.pieces
+    .filter((each) => each !== order)
+    .map((each) => collisionMeshIn(transform, pieceSurface(each)));
+  arrange(surface, mesh.groups ?? [], [...bodies, ...others], edge);
   const collars = seams.filter((_, n) => pattern.stitches[n].isParallel);
   const meetings = [
     ...raisedMeetingsOf(surface, collars),
     ...meetingsOf(surface, seams, bodies, edge),
   ];
-  guides.push(
-    ...meetings.map(({ vertex, meeting }) => ({ vertex, meeting: unscaled(order, meeting) })),
-  );
   const positions = mapPoints(surface.positions, (point) => unscaled(order, point));
   const uvs = mesh.uvs?.map((x) => x * sizeOf(order));
   return {
     ...withPanels({ ...mesh, positions, uvs }, source?.panels, warn),
-    seams,
-    guides,
-    isLaidOut: true,
+    ...{ seams, guides: [...guides, ...inOwnCoordinates(order, meetings)], isLaidOut: true },
   };
 }
 
-function fromFile(order: Order, file: Mesh, warn: Warn): Made {
+function fromLines(order: Order, file: Mesh, orders: Orders, warn: Warn): Made {
   const edge = Math.sqrt((3 * surfaceArea(order.mesh)) / order.mesh.indices.length / EQUILATERAL);
-  const made: Made = order.source?.sewsLines
-    ? stitchLines(file, order.mesh, edge, warn)
-    : { mesh: order.mesh };
-  if (made.seams?.length === 0) delete made.seams;
-  if (made.seams && order.source?.isCarried) {
+  const { mesh, seams } = stitchLines(file, order.mesh, edge, warn);
+  if (seams.length === 0) return { mesh: order.mesh };
+  if (order.source?.isCarried) {
     warn({
       code: 'ignored',
       message: 'A piece that is sewn is drawn as it is simulated, without detail="file".',
     });
   }
+  const { surface } = pieceSurface({ ...order, mesh });
+  const meetings = meetingsOf(surface, seams, bodiesFor(order, orders), edge * sizeOf(order));
+  return { mesh, seams, guides: inOwnCoordinates(order, meetings) };
+}
+
+function fromFile(order: Order, file: Mesh, orders: Orders, warn: Warn): Made {
+  const made = order.source?.sewsLines
+    ? fromLines(order, file, orders, warn)
+    : { mesh: order.mesh };
   if (!order.source?.restsOnUvs) return made;
   const { uvs } = made.mesh;
   const flatRest =
@@ -118,7 +125,7 @@ export function tailor(orders: Orders, warn: Warn): (Made | undefined)[] {
     if (!file) return undefined;
     const made = file.pattern
       ? fromPattern(order, file.pattern, { ...orders, pieces }, warn)
-      : fromFile(order, file, warn);
+      : fromFile(order, file, orders, warn);
     order.mesh = made.mesh;
     return made;
   });

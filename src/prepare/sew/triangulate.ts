@@ -4,7 +4,7 @@ import Delaunator from 'delaunator';
 import { pointToSegment } from '../../geometry/proximity.ts';
 import { pointAt } from '../../geometry/vector.ts';
 import type { Point } from '../../mesh/pattern.ts';
-import { areaOf, turnOf } from './outline.ts';
+import { areaOf, lengthOf, turnOf } from './outline.ts';
 import { OUTLINE_CLEARANCE, SMOOTHING_ROUNDS } from './tuning.ts';
 
 /** The points of a lattice of equilateral triangles that are inside the loop, and clear of it. */
@@ -36,13 +36,19 @@ function latticeIn(loop: readonly Point[], edge: number): Point[] {
 
 /** The first `rim` points are the loop. The triangles are wound as it is. */
 function trianglesOf(points: Point[], rim: number, winding: number): number[][] {
-  const delaunay = Delaunator.from(points);
+  // Inside a frame, the points along a straight edge are not on the hull, where rounding makes slivers of them.
+  const far = 2 * lengthOf(points.slice(0, rim));
+  const frame = [-1, 1].flatMap((x) =>
+    [-1, 1].map((y): Point => [points[0][0] + far * x, points[0][1] + far * y]),
+  );
+  const delaunay = Delaunator.from([...points, ...frame]);
   new Constrainautor(
     delaunay,
     Array.from({ length: rim }, (_, n) => [n, (n + 1) % rim]),
   );
   return Array.from({ length: delaunay.triangles.length / 3 }, (_, t) => {
     const [a, b, c] = pointAt(delaunay.triangles, t).toSorted((i, k) => i - k);
+    if (c >= points.length) return [];
     if (winding * turnOf(points[a], points[b], points[c]) > 0) return [a, b, c];
     // One with all its corners on the loop is inside only if they come in the loop's order.
     return c < rim ? [] : [a, c, b];
