@@ -25,7 +25,7 @@ describe('a character in markup', () => {
     );
     element.innerHTML = `
       <cloth-collider id="body" src="${src}"></cloth-collider>
-      <cloth-piece shape="sheet" size="0.1" edge-length="5cm" position="0 0.1 0">
+      <cloth-piece shape="sheet" size="0.1" edge-length="5cm" position="0 0.08 0">
         <cloth-pin at="box(-1 -1 -1 1 1 1)"></cloth-pin>
       </cloth-piece>`;
     const [body, pin] = ['cloth-collider', 'cloth-pin'].map((tag) => element.querySelector(tag));
@@ -39,7 +39,7 @@ describe('a character in markup', () => {
     expect(body.pose).to.deep.equal({ Upper: { translation: [0.25, 0, 0] } });
     await element.step(3);
     const { positions, colliders } = await element.snapshot({ colliders: true });
-    expect(meanOf(positions, 1)).to.be.closeTo(0, 0.005);
+    expect(meanOf(positions, 1)).to.be.closeTo(-0.02, 0.005);
     expect(meanOf(colliders[0].positions, 0)).to.be.closeTo(0.125, 1e-5);
     const changed = async () =>
       (await photograph(element)).data.filter((x, n) => Math.abs(x - atRest[n]) > 40).length;

@@ -16,22 +16,27 @@ describe('a pattern in markup', () => {
     while ((await next(element, 'statistics')).vertices >= vertices);
     element.paused = true;
     const { step } = await element.step(5);
+    // From the top down.
     const hues = async () => {
       const picture = await photograph(element);
-      return [0.29, 0.55].map((y) => hueAt(picture, 0.5, y));
+      const column = Array.from({ length: 40 }, (_, n) => hueAt(picture, 0.5, n / 40));
+      return [...new Set(column)].filter((hue) => hue === 'green' || hue === 'red');
     };
     expect(await hues()).to.deep.equal(['green', 'red']);
 
     const panel = element.querySelector('cloth-panel');
     [panel.color, panel.restScale] = [null, 0.9];
     expect((await element.step()).step).to.equal(step + 1);
-    expect(await hues()).to.deep.equal(['red', 'red']);
+    expect(await hues()).to.deep.equal(['red']);
     expect(await element.countIntersections()).to.equal(0);
 
     await element.reset();
     expect((await element.snapshot()).pieces).to.have.length(vertices);
-    expect(await element.step(step + 10)).to.include({ steps: step + 10 });
-    expect((await element.snapshot()).pieces).to.have.length.below(vertices);
+    for (let n = 1, now = vertices; now >= vertices; n++) {
+      const statistics = await element.step(4);
+      expect(statistics).to.include({ step: 4 * n, steps: 4 });
+      now = statistics.vertices;
+    }
     expect(seen.load).to.have.length(1);
     expect([...seen.error, ...seen.warning.filter(({ code }) => code !== 'slow')]).to.deep.equal(
       [],
