@@ -23,11 +23,15 @@ await ifChanged('scripts', { inputs: sources, outputs: scripts }, async () => {
   for (const file of scripts()) if (!isCurrent(file)) await rm(file);
 });
 
-const engine = () => filesIn('dist').filter((file) => /engine[\w-]*\.js$/.test(file));
-await ifChanged('engine', { inputs: sources, outputs: engine }, async () => {
+const engine = () => filesIn('dist').filter((file) => /(engine[\w-]*|three|cli)\.js$/.test(file));
+await ifChanged('engine', { inputs: [...sources, 'cli'], outputs: engine }, async () => {
   for (const file of engine()) await rm(file);
   await bundleEngine({
-    entryPoints: { engine: 'src/engine/index.ts' },
+    entryPoints: {
+      engine: 'src/engine/index.ts',
+      three: 'src/three/index.ts',
+      cli: 'cli/index.ts',
+    },
     outdir: 'dist',
     splitting: true,
     chunkNames: 'engine-[name]-[hash]',
@@ -36,20 +40,31 @@ await ifChanged('engine', { inputs: sources, outputs: engine }, async () => {
   });
 });
 
-const [TYPES, ENGINE_TYPES] = ['dist/cloth-sim.d.ts', 'dist/engine.d.ts'];
+const [TYPES, ENGINE_TYPES, THREE_TYPES] = ['cloth-sim', 'engine', 'three'].map(
+  (name) => `dist/${name}.d.ts`,
+);
 const MANIFEST = 'dist/custom-elements.json';
 const contract = {
-  inputs: ['src/index.ts', 'src/element', 'src/engine/index.ts', 'src/engine/api.ts', 'src/scene'],
-  outputs: () => [TYPES, ENGINE_TYPES, MANIFEST],
+  inputs: [
+    'src/index.ts',
+    'src/element',
+    'src/engine/index.ts',
+    'src/engine/api.ts',
+    'src/scene',
+    'src/three',
+  ],
+  outputs: () => [TYPES, ENGINE_TYPES, THREE_TYPES, MANIFEST],
 };
 await ifChanged('contract', contract, async () => {
   const { format } = await import('prettier');
   const { types } = await import('./contract/types.mjs');
   const { engineTypes } = await import('./contract/engine-types.mjs');
+  const { threeTypes } = await import('./contract/three-types.mjs');
   const { manifest } = await import('./contract/manifest.mjs');
   const writeTypes = async (filepath, text) =>
     writeFile(filepath, await format(text, { filepath, singleQuote: true, printWidth: 100 }));
   await writeTypes(TYPES, types());
   await writeTypes(ENGINE_TYPES, engineTypes());
+  await writeTypes(THREE_TYPES, threeTypes());
   await writeFile(MANIFEST, manifest());
 });

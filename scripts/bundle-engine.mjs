@@ -57,6 +57,12 @@ const portableDecoders = {
   },
 };
 
+/** The user's own copies are used. The Basis decoder comes from a folder of three, and is bundled. */
+const peers = {
+  name: 'peers',
+  setup: (bundler) => bundler.onResolve({ filter: /^(three|webgpu)$/ }, () => ({ external: true })),
+};
+
 /** `options` are esbuild's. */
 export const bundleEngine = (options) =>
   build({
@@ -65,6 +71,6 @@ export const bundleEngine = (options) =>
     target: 'es2022',
     external: ['node:*'],
     inject: ['src/engine/globals.ts'],
-    plugins: [portableDecoders],
+    plugins: [portableDecoders, peers],
     ...options,
   });

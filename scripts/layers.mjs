@@ -13,7 +13,7 @@ export const LAYERS = [
   ['dynamics', 'contact'],
   ['remesh'],
   ['engine', 'render'],
-  ['element'],
+  ['element', 'three'],
 ];
 
 /** The folders that `folder` may import from, itself included. */

@@ -45,8 +45,7 @@ function describeBinding({ name, binding, resourceType, access }) {
 
 function describeStruct({ size, members }) {
   const fields = members.map(({ name, offset, type }) => {
-    const scalar = /u32|\du\b/.test(type.getTypeName()) ? 'u32' : 'f32';
-    return [name, { offset, scalar }];
+    return [name, /u32|\du\b/.test(type.getTypeName()) ? [offset, 'u32'] : [offset]];
   });
   return { size, fields: Object.fromEntries(fields) };
 }
@@ -70,6 +69,9 @@ async function linkShader(name, resolver) {
   return { name, code, kernels: Object.fromEntries(kernels), structs };
 }
 
+/** The element's bundle has no use for the shaders of `three`, so they are packed apart, where a bundler can drop them. */
+const packOf = ({ name }) => (name.startsWith('three/') ? 'threeDeclarations' : 'declarations');
+
 /** An expression for each shader, and the code that must come before them. */
 async function express(shaders, isReadable) {
   if (isReadable) {
@@ -77,16 +79,21 @@ async function express(shaders, isReadable) {
       `${JSON.stringify({ name, code, kernels })} as const`;
     return { head: '', expressions: shaders.map(literal) };
   }
-  const { declarations, roots } = shorten(shaders.map(({ code }) => code));
-  const unpacker = await readFile(new URL('unpack-shaders.ts', import.meta.url), 'utf8');
-  const packed = JSON.stringify(packDeclarations(declarations));
-  return {
-    head: `${unpacker}const declarations = /* @__PURE__ */ unpackDeclarations(${packed});\n`,
-    expressions: shaders.map(
-      ({ name, kernels }, n) =>
-        `/* @__PURE__ */ unpackShader<${JSON.stringify(kernels)}>(declarations, '${name}', '${roots[n].join(' ')}')`,
-    ),
-  };
+  let head = await readFile(new URL('unpack-shaders.ts', import.meta.url), 'utf8');
+  const expressions = new Map();
+  for (const pack of new Set(shaders.map(packOf))) {
+    const members = shaders.filter((shader) => packOf(shader) === pack);
+    const { declarations, roots } = shorten(members.map(({ code }) => code));
+    const packed = JSON.stringify(packDeclarations(declarations));
+    head += `const ${pack} = /* @__PURE__ */ unpackDeclarations(${packed});\n`;
+    members.forEach((shader, n) =>
+      expressions.set(
+        shader,
+        `/* @__PURE__ */ unpackShader<${JSON.stringify(shader.kernels)}>(${pack}, '${shader.name}', '${roots[n].join(' ')}')`,
+      ),
+    );
+  }
+  return { head, expressions: shaders.map((shader) => expressions.get(shader)) };
 }
 
 const identifier = (name) => name.replace(/[/_](\w)/g, (_, letter) => letter.toUpperCase());

@@ -20,6 +20,7 @@ export const BUNDLED = [
   'hdrify',
   'lit',
   'meshoptimizer',
+  'parse5',
   'robust-predicates',
   'three',
   'wgpu-matrix',

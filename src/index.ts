@@ -5,6 +5,7 @@ import * as parts from './element/parts.ts';
 export type { ClothSimEventMap } from './element/cloth-sim.ts';
 export type { ErrorDetail, WarningDetail } from './scene/errors.ts';
 export type {
+  ExportOptions,
   FrameDetail,
   SettledDetail,
   LoadDetail,

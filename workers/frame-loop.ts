@@ -1,11 +1,13 @@
 import { Checkpoints } from '../src/engine/checkpoints.ts';
 import { DragControls } from '../src/engine/drag-controls.ts';
+import { readForExport } from '../src/engine/exports.ts';
 import type { LoadedScene } from '../src/engine/loaded-scene.ts';
 import type { Simulation } from '../src/engine/simulation.ts';
 import type { Saved } from '../src/engine/start.ts';
 import { checked } from '../src/gpu/device.ts';
 import type { CanvasTarget } from '../src/render/canvas-target.ts';
 import { Viewport, type ViewportHost } from '../src/render/viewport.ts';
+import type { ExportRequest } from '../src/scene/arguments.ts';
 import type { Warn } from '../src/scene/errors.ts';
 import type { Report } from '../src/scene/protocol.ts';
 import { Queue } from '../src/scene/queue.ts';
@@ -125,6 +127,24 @@ export class FrameLoop {
     this.#restartClock();
     this.viewport.invalidate();
     return this.draw();
+  }
+
+  /** To be run as a command. A bake moves the cloth on, and ends with the scene. The file is written until `signal` aborts. */
+  async readForExport(request: ExportRequest, signal: AbortSignal) {
+    const reading = AbortSignal.any([signal, this.#ending.signal]);
+    const write = await readForExport(
+      this.scene,
+      request,
+      request.duration > 0 ? reading : signal,
+      this.host.report,
+    );
+    if (request.duration > 0) {
+      this.#restartClock();
+      this.checkpoints.moved();
+      await this.prepareDrawing();
+      this.redraw();
+    }
+    return (warn: Warn) => write(signal, warn);
   }
 
   /** Steps until the step that `goalFrom` gives for the present one. Stops early if the cloth is replaced, or on `interrupt`. */

@@ -1,5 +1,6 @@
 import { finalizer } from 'comlink';
 import { settingsFor } from '../src/engine/carry-over.ts';
+import { readSnapshot } from '../src/engine/exports.ts';
 import { keepsCloth, loadGeometry } from '../src/engine/load.ts';
 import { leavingRoomToSettle } from '../src/engine/loaded-scene.ts';
 import { speedometerOf } from '../src/engine/speedometer.ts';
@@ -8,6 +9,7 @@ import { CanvasTarget, type Size } from '../src/render/canvas-target.ts';
 import { OrbitControls } from '../src/render/orbit-controls.ts';
 import { Recovery } from '../src/render/recovery.ts';
 import { Textures } from '../src/render/textures.ts';
+import type { ExportRequest } from '../src/scene/arguments.ts';
 import { ClothError, describeError, type Warn } from '../src/scene/errors.ts';
 import type { Message, Report, Result, WorkerApi } from '../src/scene/protocol.ts';
 import type { SnapshotOptions } from '../src/scene/reports.ts';
@@ -150,20 +152,23 @@ export class Host implements WorkerApi {
     return resultOf(stepping.finally(() => this.#stepping.delete(call)));
   }
 
-  snapshot = (options: SnapshotOptions) =>
-    resultOf(this.#command(({ simulation }) => simulation.snapshot(options)));
+  snapshot(options: SnapshotOptions) {
+    const reading = this.#command(({ scene }) =>
+      readSnapshot(scene.simulation, options, this.#closing.signal),
+    );
+    return resultOf(reading.then((finish) => finish()));
+  }
 
   countIntersections = () =>
     resultOf(this.#command(({ simulation }) => simulation.countIntersections()));
 
   toBlob = () => resultOf(this.#command(({ viewport }) => viewport.toBlob()));
 
-  export(format: 'glb' | 'obj') {
-    const { signal } = this.#closing;
-    const reading = this.#command(({ scene }) => scene.readForExport(signal));
+  export(request: ExportRequest) {
+    const reading = this.#command((loop) => loop.readForExport(request, this.#closing.signal));
     // A picture that cannot be had has given its warning when it was to be drawn.
     const warn: Warn = (warning) => warning.code !== 'missing-file' && this.#warn(warning);
-    return resultOf(reading.then((write) => write(format, warn)));
+    return resultOf(reading.then((write) => write(warn)));
   }
 
   get #loop(): FrameLoop | undefined {

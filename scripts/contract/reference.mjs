@@ -79,7 +79,7 @@ const SECTIONS = {
   members: members(SIM),
   events: events(SIM),
   styling: styling(SIM),
-  types: [...SIM.events.map(({ type }) => type), 'SnapshotOptions', 'Snapshot']
+  types: [...SIM.events.map(({ type }) => type), 'SnapshotOptions', 'Snapshot', 'ExportOptions']
     .map(record)
     .join('\n\n'),
 };

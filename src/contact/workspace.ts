@@ -61,7 +61,7 @@ export class Workspace {
 
   /** The kind of the collision steps that are being recorded. */
   chooseSteps(kind: 'short' | 'long' | 'jump'): void {
-    const { offset } = gpu.ControlLayout.fields.areLong;
+    const [offset] = gpu.ControlLayout.fields.areLong;
     const flag = Uint32Array.of({ short: 0, long: gpu.LONG_STEPS, jump: gpu.JUMP_STEP }[kind]);
     this.cloth.memory.device.queue.writeBuffer(this.buffers().control, offset, flag);
   }
@@ -75,7 +75,7 @@ export class Workspace {
     const bytes = await reading;
     const [floats, words] = [new Float32Array(bytes), new Uint32Array(bytes)];
     return Object.fromEntries(
-      Object.entries(gpu.CountersLayout.fields).map(([name, { offset }]) => [
+      Object.entries(gpu.CountersLayout.fields).map(([name, [offset]]) => [
         name,
         (FLOAT_COUNTERS.includes(name) ? floats : words)[offset / 4],
       ]),

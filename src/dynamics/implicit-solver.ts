@@ -3,6 +3,7 @@ import { joined } from '../gpu/joined.ts';
 import { kernelsOf, type Compilable, type Kernel } from '../gpu/kernel.ts';
 import { readBuffer } from '../gpu/memory.ts';
 import type { Features, Needed } from '../gpu/needs.ts';
+import { offsetOf } from '../gpu/struct.ts';
 import { isOpen } from '../mesh/seams.ts';
 import { hasCrease, hasSlack } from '../scene/scene.ts';
 import type { Slots } from '../state/slots.ts';
@@ -55,7 +56,7 @@ const sizesOf = (slots: Slots, patches: number) => ({
   rows: slots.vertices * gpu.RowLayout.size,
   vectors: slots.vertices * gpu.VectorsLayout.size,
   exchange: 2 * slots.vertices * gpu.ExchangeLayout.size,
-  patches: gpu.PatchesLayout.fields.list.offset + patches * gpu.PatchLayout.size,
+  patches: offsetOf(gpu.PatchesLayout, 'list') + patches * gpu.PatchLayout.size,
 });
 
 /** The `argument` of a sweep, which picks the halves that it reads and writes. */

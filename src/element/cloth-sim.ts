@@ -1,9 +1,15 @@
-import { checkStepCount, exportFormatOf } from '../scene/arguments.ts';
+import { checkStepCount, exportRequestOf, snapshotOptionsOf } from '../scene/arguments.ts';
 import { toFlag } from '../scene/attributes.ts';
 import { ClothError } from '../scene/errors.ts';
 import type { ClothSimProperties } from '../scene/properties.ts';
 import type { EventDetails, Report } from '../scene/protocol.ts';
-import type { LoadDetail, Snapshot, Statistics, SnapshotOptions } from '../scene/reports.ts';
+import type {
+  ExportOptions,
+  LoadDetail,
+  Snapshot,
+  Statistics,
+  SnapshotOptions,
+} from '../scene/reports.ts';
 import { keyframesIn } from '../scene/timelines.ts';
 import type { Request } from './connection.ts';
 import { Controls } from './controls.ts';
@@ -175,9 +181,9 @@ export class ClothSim extends SceneElement<typeof SIM> {
   }
 
   /** The simulated surface in world space. */
-  snapshot(options?: SnapshotOptions): Promise<Snapshot> {
-    const colliders = Boolean(options?.colliders);
-    return this.#whenLoaded((api) => api.snapshot({ colliders }));
+  async snapshot(options?: SnapshotOptions): Promise<Snapshot> {
+    const known = snapshotOptionsOf(options);
+    return this.#whenLoaded((api) => api.snapshot(known));
   }
 
   /** The number of crossing edge-triangle pairs, those with colliders included, by an exact test. */
@@ -190,9 +196,9 @@ export class ClothSim extends SceneElement<typeof SIM> {
     return this.#whenLoaded((api) => api.toBlob());
   }
 
-  /** The draped cloth as a [file](files.md), with its UVs and materials. */
-  async export(format: 'glb' | 'obj'): Promise<Blob> {
-    const known = exportFormatOf(format);
+  /** The draped cloth as a [file](files.md), with its UVs and materials, or its next seconds as a [baked animation](baking.md). */
+  async export(format: 'glb' | 'obj', options?: ExportOptions): Promise<Blob> {
+    const known = exportRequestOf(format, options);
     return this.#whenLoaded((api) => api.export(known));
   }
 

@@ -1,6 +1,7 @@
 /** The engine's public types. Their comments are shipped in `engine.d.ts`. */
 import type { WarningDetail } from '../scene/errors.ts';
 import type {
+  ExportOptions,
   LoadDetail,
   ProgressDetail,
   Snapshot,
@@ -78,7 +79,7 @@ export interface SceneDescription extends Values<'SIM'> {
 export interface ClothOptions {
   /** Something was ignored, guessed or cannot be met. Without it, warnings go to the console. */
   onWarning?: (warning: WarningDetail) => void;
-  /** A load has advanced, whether the first or one that `update` began. */
+  /** A load has advanced, whether the first or one that `update` began, or a bake has. */
   onProgress?: (progress: ProgressDetail) => void;
   /** Cancels `createCloth`, which then rejects with its reason. It has no effect on a cloth that has loaded. */
   signal?: AbortSignal;
@@ -98,8 +99,8 @@ export interface Cloth {
   snapshot(options?: SnapshotOptions): Promise<Snapshot>;
   /** The number of crossing edge-triangle pairs, those with colliders included, by an exact test. */
   countIntersections(): Promise<number>;
-  /** The draped cloth as a file, with its UVs and materials. */
-  export(format: 'glb' | 'obj'): Promise<Blob>;
+  /** The draped cloth as a file, with its UVs and materials, or its next seconds as a baked animation. */
+  export(format: 'glb' | 'obj', options?: ExportOptions): Promise<Blob>;
   /** Frees the cloth's memory, and leaves the device open. Unfinished and later calls reject. */
   destroy(): void;
 }

@@ -6,6 +6,7 @@ import { RunningCloth } from './running-cloth.ts';
 
 export type { ErrorDetail, WarningDetail } from '../scene/errors.ts';
 export type {
+  ExportOptions,
   LoadDetail,
   ProgressDetail,
   Snapshot,

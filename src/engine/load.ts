@@ -25,7 +25,7 @@ import {
 } from '../scene/scene.ts';
 import { checkCounts, mostVerticesOn } from '../state/slots.ts';
 import { fitEdges, type Speedometer } from './fit.ts';
-import type { Joined } from './sewing.ts';
+import type { Joined } from './join.ts';
 
 /** How far the progress is once the files are read. */
 const READ = 0.3;

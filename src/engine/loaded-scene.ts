@@ -1,19 +1,16 @@
 /** The one place where geometry and settings become a simulation. */
 import { Relaxation } from '../dynamics/relaxation.ts';
-import { exportDrape } from '../formats/export.ts';
 import { joinPieces } from '../mesh/cloth.ts';
 import { variantsIn } from '../mesh/variants.ts';
-import type { Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
 import type { LoadDetail } from '../scene/reports.ts';
 import type { Settings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
-import { readDrape } from '../state/drape.ts';
 import { checkRoomFor } from '../state/slots.ts';
 import { carryOver } from './carry-over.ts';
 import { matchScenes, RESAMPLED, type Geometry } from './load.ts';
 import { BATCH, settle } from './settle.ts';
-import { joinSeams, type Joined } from './sewing.ts';
+import { joinSeams, type Joined } from './join.ts';
 import { Simulation, type SimulationOptions } from './simulation.ts';
 import type { Saved } from './start.ts';
 
@@ -116,16 +113,21 @@ export class LoadedScene {
       await this.#rebuild([], signal);
     if (asked !== 0 && !this.drape) {
       if (this.simulation.step > 0 || !this.isUnsettled) await this.simulation.reset();
-      while (this.simulation.isSewing) {
-        signal.throwIfAborted();
-        await this.simulation.advance(BATCH);
-        await this.joinIfDue(signal);
-      }
+      await this.sew(signal);
       this.drape = { settle: asked, saved: await settle(this.simulation, signal, progress) };
     }
     await this.simulation.reset(this.drape?.saved);
     this.isUnsettled = false;
     return this.drape?.saved;
+  }
+
+  /** Steps until no seam is open. */
+  async sew(signal: AbortSignal): Promise<void> {
+    while (this.simulation.isSewing) {
+      signal.throwIfAborted();
+      await this.simulation.advance(BATCH);
+      await this.joinIfDue(signal);
+    }
   }
 
   /** To be called between time steps, with none under way. */
@@ -215,13 +217,5 @@ export class LoadedScene {
     report('progress', { fraction: 1, stage: 'done' });
     report('load', detail);
     return detail;
-  }
-
-  /** Reads the cloth as it is now. The function that it gives writes the file, and needs no GPU. */
-  async readForExport(signal: AbortSignal) {
-    const { gpuCloth, settings } = this.simulation;
-    const drape = await readDrape(gpuCloth, settings.pieces, signal);
-    return (format: 'glb' | 'obj', warn?: Warn) =>
-      exportDrape(drape, settings, format, signal, warn);
   }
 }

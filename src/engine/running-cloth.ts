@@ -1,12 +1,18 @@
 import { DeviceWatch } from '../gpu/device-watch.ts';
-import { checkStepCount, exportFormatOf } from '../scene/arguments.ts';
+import { checkStepCount, exportRequestOf, snapshotOptionsOf } from '../scene/arguments.ts';
 import { ClothError, describeError, type WarningDetail, type Warn } from '../scene/errors.ts';
 import type { Report } from '../scene/protocol.ts';
 import { Queue } from '../scene/queue.ts';
-import type { LoadDetail, ProgressDetail, SnapshotOptions } from '../scene/reports.ts';
+import type {
+  ExportOptions,
+  LoadDetail,
+  ProgressDetail,
+  SnapshotOptions,
+} from '../scene/reports.ts';
 import { same } from '../scene/scene.ts';
 import type { Cloth, ClothOptions, SceneDescription } from './api.ts';
 import { readDescription, unknownKeys, type Described } from './description.ts';
+import { readForExport, readSnapshot } from './exports.ts';
 import { identify } from './identity.ts';
 import { keepsCloth, loadGeometry } from './load.ts';
 import { leavingRoomToSettle, LoadedScene } from './loaded-scene.ts';
@@ -15,6 +21,9 @@ import { speedometerOf } from './speedometer.ts';
 import { compileFor } from './stages.ts';
 
 const OPTIONS = ['onWarning', 'onProgress', 'signal'];
+
+/** What only the package's own code may ask for. With `isDrawn`, the colliders' materials are read too. */
+type Overrides = SimulationOptions & { isDrawn?: boolean };
 
 const watches = new WeakMap<GPUDevice, DeviceWatch>();
 
@@ -31,7 +40,7 @@ function watchOf(device: GPUDevice): DeviceWatch {
 export class RunningCloth implements Cloth {
   readonly #gpu: DeviceWatch;
   readonly #options: ClothOptions;
-  readonly #overrides?: SimulationOptions;
+  readonly #overrides?: Overrides;
   readonly #queue = new Queue();
   /** Aborts on `destroy`. */
   readonly #ending = new AbortController();
@@ -44,12 +53,11 @@ export class RunningCloth implements Cloth {
   /** Those of the latest description, which the next does not repeat. */
   #complaints: string[] = [];
 
-  /** `overrides` are for tests and experiments. */
   static async create(
     device: GPUDevice,
     description: SceneDescription,
     options: ClothOptions = {},
-    overrides?: SimulationOptions,
+    overrides?: Overrides,
   ): Promise<RunningCloth> {
     const { signal } = options;
     signal?.throwIfAborted();
@@ -74,7 +82,7 @@ export class RunningCloth implements Cloth {
     return cloth.#scene.simulation;
   }
 
-  private constructor(device: GPUDevice, options: ClothOptions, overrides?: SimulationOptions) {
+  private constructor(device: GPUDevice, options: ClothOptions, overrides?: Overrides) {
     this.#gpu = watchOf(device);
     this.#options = { ...options };
     this.#overrides = overrides;
@@ -84,16 +92,26 @@ export class RunningCloth implements Cloth {
     return this.#loaded;
   }
 
+  /**
+   * For a renderer's frame: takes any `description`, and then runs `work` on the scene. If no other call is under way and
+   * nothing has to be loaded, that starts before this returns, so the steps that it submits show in the same frame.
+   */
+  static drive<T>(
+    cloth: RunningCloth,
+    description: SceneDescription | undefined,
+    work: (scene: LoadedScene, signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    return cloth.#call(() => {
+      const apply = description && cloth.#read(description);
+      const run = () => work(cloth.#scene, cloth.#ending.signal);
+      return () => apply?.()?.then(run) ?? run();
+    }, cloth.#unfinished.size === 0);
+  }
+
   update(description: SceneDescription): Promise<void> {
     return this.#call(() => {
-      const known = [this.#current?.described ?? [], ...this.#pending].flat();
-      const next = readDescription(
-        description,
-        known.flatMap(({ sources }) => sources.all),
-      );
-      this.#complain(next.complaints);
-      this.#pending.add(next);
-      return () => this.#apply(next).finally(() => this.#pending.delete(next));
+      const apply = this.#read(description);
+      return async () => apply();
     });
   }
 
@@ -117,21 +135,21 @@ export class RunningCloth implements Cloth {
   }
 
   snapshot(options?: SnapshotOptions) {
-    const colliders = Boolean(options?.colliders);
-    return this.#call(() => () => this.#scene.simulation.snapshot({ colliders }));
+    return this.#call(() => {
+      const known = snapshotOptionsOf(options);
+      return async () => (await readSnapshot(this.#scene.simulation, known, this.#ending.signal))();
+    });
   }
 
   countIntersections() {
     return this.#call(() => () => this.#scene.simulation.countIntersections());
   }
 
-  export(format: 'glb' | 'obj') {
+  export(format: 'glb' | 'obj', options?: ExportOptions) {
     return this.#call(() => {
-      const known = exportFormatOf(format);
-      return async () => {
-        const write = await this.#scene.readForExport(this.#ending.signal);
-        return write(known, this.#warn);
-      };
+      const [request, { signal }] = [exportRequestOf(format, options), this.#ending];
+      return async () =>
+        (await readForExport(this.#scene, request, signal, this.#report))(signal, this.#warn);
     });
   }
 
@@ -165,6 +183,28 @@ export class RunningCloth implements Cloth {
     if (type === 'load') this.#loaded = detail as LoadDetail;
   };
 
+  /** The function that it gives applies the description, and returns a promise only if that takes a load. */
+  #read(description: SceneDescription): () => Promise<void> | undefined {
+    const known = [this.#current?.described ?? [], ...this.#pending].flat();
+    const next = readDescription(
+      description,
+      known.flatMap(({ sources }) => sources.all),
+    );
+    this.#complain(next.complaints);
+    this.#pending.add(next);
+    return () => {
+      const current = this.#current;
+      const described = current ? identify(next, current.described) : next;
+      if (!current || !same(described.scene, current.described.scene))
+        return this.#load(described).finally(() => this.#pending.delete(next));
+      this.#pending.delete(next);
+      const { simulation } = current.scene;
+      if (!same(described.settings, simulation.settings)) simulation.configure(described.settings);
+      current.described = described;
+      return undefined;
+    };
+  }
+
   #complain(complaints: string[]): void {
     for (const message of complaints) {
       if (!this.#complaints.includes(message)) this.#warn({ code: 'attribute', message });
@@ -178,8 +218,8 @@ export class RunningCloth implements Cloth {
     if (loss) throw new ClothError('device-lost', `The GPU device was lost: ${loss}`);
   }
 
-  /** `prepare` reads the call's arguments at once. The work that it returns waits for earlier calls. */
-  #call<T>(prepare: () => () => Promise<T>): Promise<T> {
+  /** `prepare` reads the call's arguments at once. The work that it returns waits for earlier calls, unless it `startsNow`. */
+  #call<T>(prepare: () => () => Promise<T>, startsNow = false): Promise<T> {
     const { signal } = this.#ending;
     const call = new Promise<T>((resolve, reject) => {
       signal.throwIfAborted();
@@ -190,8 +230,9 @@ export class RunningCloth implements Cloth {
         reject(signal.reason as Error);
       };
       this.#unfinished.add(end);
+      const started = startsNow ? this.#run(work) : undefined;
       this.#queue
-        .run(() => this.#run(work).finally(() => this.#unfinished.delete(end)))
+        .run(() => (started ?? this.#run(work)).finally(() => this.#unfinished.delete(end)))
         .then(resolve, reject);
     });
     return call;
@@ -213,15 +254,6 @@ export class RunningCloth implements Cloth {
     }
   }
 
-  async #apply(next: Described): Promise<void> {
-    const current = this.#current;
-    const described = current ? identify(next, current.described) : next;
-    if (!current || !same(described.scene, current.described.scene)) return this.#load(described);
-    const { simulation } = current.scene;
-    if (!same(described.settings, simulation.settings)) simulation.configure(described.settings);
-    current.described = described;
-  }
-
   /** The old scene stays until the new one is whole. */
   async #load(described: Described): Promise<void> {
     const { signal } = this.#ending;
@@ -234,7 +266,12 @@ export class RunningCloth implements Cloth {
     compileFor(device, settings, 'always').catch(() => {});
     const geometry = await loadGeometry(described, {
       ...{ signal, report, earlier: previous?.geometry },
-      ...{ speedometer: speedometerOf(device), device, read: sources.read },
+      ...{
+        speedometer: speedometerOf(device),
+        device,
+        read: sources.read,
+        isDrawn: this.#overrides?.isDrawn,
+      },
     });
     const options = { signal, report, previous, overrides: this.#overrides };
     const scene = await LoadedScene.build(device, geometry, settings, options);

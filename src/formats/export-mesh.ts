@@ -2,14 +2,17 @@
 import { mapPoints } from '../geometry/pose.ts';
 import { length, normalize, type Vector } from '../geometry/vector.ts';
 import { atOnce } from '../geometry/work.ts';
+import type { Drape } from '../mesh/drawn.ts';
 import type { Material } from '../mesh/material.ts';
-import type { Mesh } from '../mesh/mesh.ts';
-import { cornerNormals } from '../mesh/normals.ts';
+import { cornerNormals, SHARP } from '../mesh/normals.ts';
 import { panelAt } from '../mesh/panels.ts';
 import type { Warn } from '../scene/errors.ts';
 import { lookOf, uvsOf, type DrapedPiece } from './export-look.ts';
 
-export interface ExportMesh extends Pick<Mesh, 'positions' | 'indices' | 'uvs' | 'colors'> {
+export interface ExportMesh extends Pick<
+  Drape,
+  'positions' | 'indices' | 'uvs' | 'colors' | 'restPositions' | 'motion'
+> {
   name: string;
   /** For each corner. */
   normals: Float32Array;
@@ -20,13 +23,16 @@ export interface ExportMesh extends Pick<Mesh, 'positions' | 'indices' | 'uvs' |
 /** glTF allows no other length. */
 const unitOf = (normal: Vector): Vector => (length(normal) > 0 ? normalize(normal) : [0, 1, 0]);
 
-/** Its own, or ones that are sharp only between smoothing numbers. */
-const normalsOf = (mesh: Mesh) =>
-  Float32Array.from(mapPoints(atOnce(cornerNormals(mesh, -1)), unitOf));
+/** Its own, or ones that in cloth are sharp only between smoothing numbers. */
+const normalsOf = (mesh: Drape) =>
+  Float32Array.from(
+    mapPoints(atOnce(cornerNormals(mesh, mesh.collider === undefined ? -1 : SHARP.solid)), unitOf),
+  );
 
 async function exportMeshOf(piece: DrapedPiece, number: number, warn: Warn): Promise<ExportMesh> {
   const { mesh } = piece;
-  const name = `piece-${number + 1}`;
+  const name =
+    mesh.collider === undefined ? `piece-${number + 1}` : `collider-${mesh.collider + 1}`;
   const byPanel: Map<Material | undefined, number[]>[] = [];
   mesh.indices.forEach((_, corner) => {
     const material = mesh.materials?.[Math.floor(corner / 3)] ?? 0;
@@ -47,7 +53,7 @@ async function exportMeshOf(piece: DrapedPiece, number: number, warn: Warn): Pro
   const isMapped = parts.some(({ material }) => Object.keys(material.maps).length > 0);
   const uvs =
     uvsOf(piece).uvs ?? (isMapped ? new Float32Array(2 * mesh.indices.length) : undefined);
-  const { positions, indices, colors } = mesh;
+  const { positions, indices, colors, restPositions, motion } = mesh;
   return {
     name,
     positions,
@@ -56,6 +62,8 @@ async function exportMeshOf(piece: DrapedPiece, number: number, warn: Warn): Pro
     colors,
     normals: normalsOf(mesh),
     parts,
+    restPositions,
+    motion,
   };
 }
 

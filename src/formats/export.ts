@@ -5,6 +5,7 @@ import { variantOf } from '../mesh/variants.ts';
 import { messageOf, type Warn } from '../scene/errors.ts';
 import { panelsOf, type Settings } from '../scene/scene.ts';
 import { download, shorten } from './download.ts';
+import type { DrapedPiece } from './export-look.ts';
 import { decodeImage } from './image.ts';
 import { once } from './once.ts';
 import { runTask } from './optional/run.ts';
@@ -23,14 +24,13 @@ async function portable(name: string, bytes: Bytes, signal: AbortSignal): Promis
   return pictureOf(name, new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer()));
 }
 
-/** The pieces of `readDrape` as one file, with the look that they have on the screen. A picture that cannot be had is left out, with a warning. */
-export async function exportDrape(
+/** Gives each mesh the look that it has on the screen. A picture that cannot be had is left out, with a warning. */
+export function dressDrape(
   drape: Drape[],
   settings: Settings,
-  format: 'glb' | 'obj',
-  signal = new AbortController().signal,
-  warn: Warn = () => {},
-): Promise<Blob> {
+  signal: AbortSignal,
+  warn: Warn,
+): Promise<DrapedPiece[]> {
   const without = (name: string) => (cause: unknown) => {
     const message = `The texture ${shorten(name)} is left out. ${messageOf(cause)}`;
     if (!signal.aborted) warn({ code: 'missing-file', message });
@@ -63,6 +63,27 @@ export async function exportDrape(
     });
     return { mesh: { ...mesh, palette }, panels: await Promise.all(panels) };
   });
-  const listeners = { signal, warn, progress() {} };
-  return runTask(format === 'glb' ? 'gltf' : 'obj', 'write', await Promise.all(pieces), listeners);
+  return Promise.all(pieces);
+}
+
+/** The pieces of `openDrape`, and any colliders after them, as one file. */
+export async function exportDrape(
+  drape: Drape[],
+  settings: Settings,
+  format: 'glb' | 'obj',
+  signal = new AbortController().signal,
+  warn: Warn = () => {},
+): Promise<Blob> {
+  const pieces = await dressDrape(drape, settings, signal, warn);
+  return runTask(format === 'glb' ? 'gltf' : 'obj', 'write', pieces, {
+    signal,
+    warn,
+    progress() {},
+  });
+}
+
+/** The vertices and triangles that a GLB file of them would have. */
+export async function layOutDrape(drape: Drape[], settings: Settings, signal: AbortSignal) {
+  const listeners = { signal, warn() {}, progress() {} };
+  return runTask('obj', 'layOut', await dressDrape(drape, settings, signal, () => {}), listeners);
 }

@@ -1,9 +1,6 @@
 /** Reads and writes WGSL structs through the layouts that the build derives from the shaders. */
 
-interface Field {
-  readonly offset: number;
-  readonly scalar: 'u32' | 'f32';
-}
+type Field = readonly [offset: number, scalar?: 'u32'];
 
 export interface Layout {
   readonly size: number;
@@ -48,7 +45,7 @@ export class StructArray<L extends Layout> {
   set(index: number, values: StructValues<L>): this {
     for (const name in values) {
       const value = values[name];
-      const { offset, scalar } = this.#layout.fields[name];
+      const [offset, scalar = 'f32'] = this.#layout.fields[name];
       const word = (index * this.#layout.size + offset) / 4;
       if (typeof value === 'number') this.#views[scalar][word] = value;
       else if (value) this.#views[scalar].set(value, word);
@@ -58,17 +55,19 @@ export class StructArray<L extends Layout> {
 
   /** Sets one number of every struct. Those beyond the end of `values` get 0. */
   setColumn(name: FieldName<L>, values: ArrayLike<number>): this {
-    const { offset, scalar } = this.#layout.fields[name];
+    const [offset, scalar = 'f32'] = this.#layout.fields[name];
     const [view, stride, { length }] = [this.#views[scalar], this.#layout.size / 4, this];
     for (let i = 0; i < length; i++) view[offset / 4 + i * stride] = values[i] ?? 0;
     return this;
   }
 
   get(index: number, name: FieldName<L>, component = 0): number {
-    const { offset, scalar } = this.#layout.fields[name];
+    const [offset, scalar = 'f32'] = this.#layout.fields[name];
     return this.#views[scalar][(index * this.#layout.size + offset) / 4 + component];
   }
 }
+
+export const offsetOf = <L extends Layout>(layout: L, name: FieldName<L>) => layout.fields[name][0];
 
 export function packStruct<L extends Layout>(layout: L, values: StructValues<L>): ArrayBuffer {
   return new StructArray(layout, 1).set(0, values).bytes;

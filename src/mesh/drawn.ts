@@ -20,8 +20,19 @@ export const emptyBinding = (vertices: number): Binding => ({
 /** A piece's simulated triangles as they were loaded, with all that drawing needs of them. */
 export type LaidOutMesh = Mesh & SurfaceAttributes & { flat: Float32Array };
 
-/** A piece as it is drawn now. */
-export type Drape = Mesh & Pick<PieceInput, 'panels' | 'isLaidOut'>;
+/** A mesh's positions at even times, from the start of so many seconds to their end. */
+export interface Motion {
+  duration: number;
+  loop: boolean;
+  frames: Float32Array[];
+}
+
+/** A piece as it is drawn now, or else the `collider` of that number. */
+export interface Drape extends Mesh, Pick<PieceInput, 'panels' | 'isLaidOut'> {
+  restPositions?: Float32Array;
+  collider?: number;
+  motion?: Motion;
+}
 
 /** What is drawn in their place, at rest. */
 export interface CarriedMesh extends Mesh {

@@ -68,6 +68,8 @@ export const PLAIN: Material = {
   maps: {},
 };
 
+export const COLLIDER_MATERIAL: Material = { ...PLAIN, color: [0.55, 0.54, 0.52], roughness: 0.55 };
+
 /** By material number. Triangles whose number has no entry have no material of their own. */
 export type Palette = readonly (Material | undefined)[];
 

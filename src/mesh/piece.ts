@@ -10,8 +10,20 @@ import { pickAttributes, type SurfaceAttributes } from './attributes.ts';
 import { cornersIn } from './half-edges.ts';
 import type { Palette } from './material.ts';
 import type { Mesh } from './mesh.ts';
-import type { Guide, Seam } from './seams.ts';
 import { transformedPoints } from './transform.ts';
+
+export interface Seam {
+  /** For messages. */
+  name: string;
+  /** Vertices of the piece's mesh that are to become one. */
+  pairs: readonly (readonly [number, number])[];
+}
+
+/** A vertex whose stitch heads for a `meeting` point, in the piece's own coordinates. With none, it keeps its height. */
+export interface Guide {
+  vertex: number;
+  meeting?: Vector;
+}
 
 /** Squares of areas must stay well inside the range of f32. */
 export const SIZES = { least: 1e-4, most: 1e5 };

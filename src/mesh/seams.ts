@@ -3,19 +3,6 @@ import { DisjointSets } from '../geometry/disjoint-sets.ts';
 import { addScaled, pointAt, type Vector } from '../geometry/vector.ts';
 import type { Cloth, ClothPiece } from './cloth.ts';
 
-export interface Seam {
-  /** For messages. */
-  name: string;
-  /** Vertices of the piece's mesh that are to become one. */
-  pairs: readonly (readonly [number, number])[];
-}
-
-/** A vertex whose stitch heads for a `meeting` point, in the piece's own coordinates. With none, it keeps its height. */
-export interface Guide {
-  vertex: number;
-  meeting?: Vector;
-}
-
 export const isOpen = ({ source }: ClothPiece): boolean => Boolean(source.seams?.length);
 
 export const middleOf = (positions: Float32Array, members: readonly number[]): Vector =>

@@ -3,6 +3,7 @@ import type { LookLayout } from '../generated/shaders.ts';
 import type { StructValues } from '../gpu/struct.ts';
 import { overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
 import {
+  COLLIDER_MATERIAL,
   PLAIN,
   type MapName,
   type Material,
@@ -32,7 +33,6 @@ export const MAPS = Object.entries({
 const NAP = { nap: 0.35, sheenRoughness: SHEEN_ROUGHNESS };
 /** A blended material is solid where its alpha is this or more, as many are all over. */
 const NEARLY_SOLID = 0.98;
-const COLLIDER: Material = { ...PLAIN, color: [0.55, 0.54, 0.52], roughness: 0.55 };
 
 /** A picture, and where it lies. */
 export interface Slot extends Omit<TextureMap, 'picture'> {
@@ -54,7 +54,7 @@ export interface Pictures {
 }
 
 /** The rows of the matrix from (u, v, 1) to a picture, whose second axis points down. */
-export function rowsOf(slot?: Slot): number[] {
+export function rowsOf(slot?: Pick<Slot, 'transform' | 'isSized'>): number[] {
   const { offset = [0, 0], rotation = 0, scale = [1, 1] } = slot?.transform ?? {};
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
   const row = (u: number, down: number, shift: number) => [
@@ -191,5 +191,5 @@ export function colliderLook(
 ): Look {
   if (own && !color && view === 'shaded') return lookOf(own, pictures);
   const ghost = view === 'contacts' && ({ alpha: 0.15, alphaMode: 'BLEND' } as const);
-  return lookOf({ ...COLLIDER, ...ghost, ...(color && { color }) });
+  return lookOf({ ...COLLIDER_MATERIAL, ...ghost, ...(color && { color }) });
 }

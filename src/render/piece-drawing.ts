@@ -39,6 +39,11 @@ export class PieceDrawing {
     );
   }
 
+  /** Those of its detail. */
+  get batches(): readonly Batch[] {
+    return this.carrier ? this.#carried : this.#simulated;
+  }
+
   /** Makes the layout and the detail that the `appearance` asks for. Calls may not overlap. */
   async prepare(appearance: Partial<PieceSettings>, signal: AbortSignal): Promise<void> {
     const { simulated, carried } = await drawnPieceOf(

@@ -11,7 +11,7 @@ export type Pipelines = Awaited<ReturnType<typeof pipelinesFor>>;
 
 const CORNERS: GPUVertexBufferLayout = {
   arrayStride: CornerLayout.size,
-  attributes: Object.values(CornerLayout.fields).map(({ offset }, shaderLocation) => ({
+  attributes: Object.values(CornerLayout.fields).map(([offset], shaderLocation) => ({
     offset,
     shaderLocation,
     format: (['float32x3', 'unorm8x4', 'snorm16x4', 'float32x2', 'float32x2', 'uint32'] as const)[

@@ -1,4 +1,5 @@
 /** What the element and its worker say to one another. */
+import type { ExportRequest } from './arguments.ts';
 import type { ErrorDetail, WarningDetail } from './errors.ts';
 import type {
   FrameDetail,
@@ -68,5 +69,5 @@ export interface WorkerApi {
   snapshot(options: SnapshotOptions): Promise<Result<Snapshot>>;
   countIntersections(): Promise<Result<number>>;
   toBlob(): Promise<Result<Blob>>;
-  export(format: 'glb' | 'obj'): Promise<Result<Blob>>;
+  export(request: ExportRequest): Promise<Result<Blob>>;
 }

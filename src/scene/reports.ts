@@ -1,10 +1,10 @@
 /** The plain data that comes back from a simulation. */
 
 export interface ProgressDetail {
-  /** From 0 to 1, over the whole load. */
+  /** From 0 to 1, over the whole load, or the whole bake. */
   fraction: number;
   /** What the load is doing. */
-  stage: 'fetch' | 'parse' | 'resample' | 'prepare' | 'compile' | 'settle' | 'done';
+  stage: 'fetch' | 'parse' | 'resample' | 'prepare' | 'compile' | 'settle' | 'done' | 'bake';
 }
 
 export interface LoadDetail {
@@ -99,6 +99,10 @@ export interface Snapshot {
   indices: Uint32Array;
   /** Each vertex's piece, in document order. */
   pieces: Uint16Array;
+  /** With `layout: 'render'`: x, y and z of each vertex's normal. */
+  normals?: Float32Array;
+  /** Likewise its u and v, with v pointing up the picture. They are 0 in a piece that has none. */
+  uvs?: Float32Array;
   /** If they were asked for: the triangles of each collider, as they are drawn. */
   colliders?: { positions: Float32Array; indices: Uint32Array }[];
   /** Time steps taken. */
@@ -109,5 +113,18 @@ export interface Snapshot {
 
 export interface SnapshotOptions {
   /** Adds `colliders`. */
+  colliders?: boolean;
+  /** `render` gives what is drawn, with `normals` and `uvs`. Its vertices are those of `export('glb')`, in that order. */
+  layout?: 'simulated' | 'render';
+}
+
+export interface ExportOptions {
+  /** Seconds to simulate, from where the cloth is. The GLB file then has that [animation](baking.md). */
+  duration?: number;
+  /** Its frames a second, from 1 to 240. The default is 50. */
+  fps?: number;
+  /** Its end is blended into its start. */
+  loop?: boolean;
+  /** Adds the colliders that are drawn. */
   colliders?: boolean;
 }

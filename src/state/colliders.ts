@@ -8,7 +8,7 @@ import {
 } from '../geometry/pose.ts';
 import { pointAt, subtract } from '../geometry/vector.ts';
 import { readBuffer } from '../gpu/memory.ts';
-import { StructArray } from '../gpu/struct.ts';
+import { offsetOf, StructArray } from '../gpu/struct.ts';
 import type { ColliderShape } from '../mesh/collider-shape.ts';
 import type { Warn } from '../scene/errors.ts';
 import type { ColliderSettings, PieceSettings } from '../scene/scene.ts';
@@ -19,7 +19,7 @@ import type { Forest } from './forest.ts';
 
 const NO_TURN = quaternionOf([0, 0, 0]);
 /** Where a pose's position starts, in words. Its rotation comes first. */
-const POSITION = PoseLayout.fields.position.offset / 4;
+const POSITION = offsetOf(PoseLayout, 'position') / 4;
 
 /** The scene's colliders on the GPU. Their poses are relative to the cloth's origin. */
 export class Colliders {

@@ -3,9 +3,8 @@ import { weightsIn } from '../geometry/proximity.ts';
 import { cornersOf } from '../geometry/surface.ts';
 import { pointAt } from '../geometry/vector.ts';
 import { CORNER_WEIGHTS, transferAttributes } from '../mesh/attributes.ts';
-import type { CarriedMesh, Drape, LaidOutMesh } from '../mesh/drawn.ts';
+import type { Drape, LaidOutMesh } from '../mesh/drawn.ts';
 import { triangleOf } from '../mesh/half-edges.ts';
-import type { Mesh } from '../mesh/mesh.ts';
 import { panelsOf, type PieceSettings } from '../scene/scene.ts';
 import { Carrier } from './carrier.ts';
 import { drawnPieceOf, hasUvs } from './drawn-meshes.ts';
@@ -19,7 +18,7 @@ function simulatedNow(
   loaded: LaidOutMesh,
   now: Float32Array,
   { vertices, triangles }: Records,
-): Mesh {
+) {
   const range = cloth.pieces[p].triangles;
   const slots = [...Array(triangles.length).keys()].filter((t) => {
     const [a, b] = triangles.vector(t, 'corners');
@@ -37,46 +36,73 @@ function simulatedNow(
   return {
     ...attributes,
     positions: Float64Array.from(used.flatMap((i) => pointAt(now, i))),
+    restPositions: used.flatMap((i) => vertices.vector(i, 'rest')),
     indices: corners.map((i) => numbers.get(i) ?? 0),
   };
 }
 
-async function carriedNow(
-  gpuCloth: GpuCloth,
-  p: number,
-  mesh: CarriedMesh,
-  signal: AbortSignal,
-): Promise<Mesh> {
-  const carrier = await Carrier.create(gpuCloth, p, mesh, signal);
-  const { indices, uvs, flat, colors, materials } = mesh;
-  const now = await carrier.read().finally(() => carrier.destroy());
-  return { ...now, indices, uvs, flat, colors, materials };
-}
-
-/** Each piece as it is drawn now, in world space, with its palette. The cloth must stand still meanwhile. */
-export async function readDrape(
+/**
+ * The `pieces` as they are drawn now, in world space. Without `hasSplits`, they keep their triangles as the cloth
+ * moves on, and `readPositions` gives their vertices at any later time. The cloth must stand still during each read.
+ */
+export async function openDrape(
   gpuCloth: GpuCloth,
   looks: readonly PieceSettings[],
   signal: AbortSignal,
-): Promise<Drape[]> {
+  hasSplits = true,
+) {
   const { cloth } = gpuCloth;
+  const inWorld = (positions: ArrayLike<number>) =>
+    Float32Array.from(positions, (x, n) => x + cloth.origin[n % 3]);
+  const carriers: (Carrier | undefined)[] = [];
+  const ownOf = async (p: number, now: Float32Array) => {
+    const { start, end } = cloth.pieces[p].vertices;
+    return (await carriers[p]?.read()) ?? { positions: now.subarray(3 * start, 3 * end) };
+  };
   const [now, records] = await Promise.all([gpuCloth.readPositions(), gpuCloth.readRecords()]);
-  const pieces = cloth.pieces.map(async ({ attributes, palette, source }, p) => {
+  const pieces = cloth.pieces.map(async ({ attributes, palette, source }, p): Promise<Drape> => {
     const { simulated, carried } = await drawnPieceOf(cloth, p, looks[p], signal);
-    const mesh = carried
-      ? await carriedNow(gpuCloth, p, carried, signal)
-      : simulatedNow(gpuCloth, p, simulated, now, records);
+    carriers[p] = carried && (await Carrier.create(gpuCloth, p, carried, signal));
+    const {
+      indices,
+      uvs,
+      flat,
+      colors,
+      materials,
+      smoothing,
+      positions: restPositions,
+    } = carried ?? simulated;
+    const mesh =
+      hasSplits && !carried
+        ? simulatedNow(gpuCloth, p, simulated, now, records)
+        : {
+            indices,
+            uvs,
+            flat,
+            colors,
+            materials,
+            smoothing,
+            restPositions,
+            ...(await ownOf(p, now)),
+          };
     const isPictured = panelsOf(looks[p]).some(
       ({ texture, normalMap, print }) => texture ?? normalMap ?? print,
     );
     return {
-      ...mesh,
-      positions: mesh.positions.map((x, n) => Math.fround(x + cloth.origin[n % 3])),
+      ...{ ...mesh, palette, panels: source.panels, isLaidOut: source.isLaidOut },
+      positions: Float64Array.from(inWorld(mesh.positions)),
+      restPositions: inWorld(mesh.restPositions),
       uvs: hasUvs(attributes) || isPictured ? mesh.uvs : undefined,
-      palette,
-      panels: source.panels,
-      isLaidOut: source.isLaidOut,
     };
   });
-  return Promise.all(pieces);
+  return {
+    pieces: await Promise.all(pieces),
+    async readPositions(): Promise<Float32Array[]> {
+      const later = await gpuCloth.readPositions();
+      return Promise.all(
+        cloth.pieces.map(async (_, p) => inWorld((await ownOf(p, later)).positions)),
+      );
+    },
+    close: () => carriers.forEach((carrier) => carrier?.destroy()),
+  };
 }

@@ -9,7 +9,6 @@ import type { Binding, CarriedMesh, LaidOutMesh } from '../mesh/drawn.ts';
 import { flatFromSides, flatFromUvs, projectedUvs, trueShareOf } from '../mesh/layout.ts';
 import type { Mesh } from '../mesh/mesh.ts';
 import { cornerNormals, SHARP } from '../mesh/normals.ts';
-import { subdivide } from '../mesh/subdivide.ts';
 import { transformed } from '../mesh/transform.ts';
 import { isSized as hasSizedPicture, type PieceSettings } from '../scene/scene.ts';
 import { inSlices } from '../scene/slices.ts';
@@ -126,7 +125,9 @@ export async function drawnPieceOf(
   const carried = await once<CarriedMesh | undefined>(cloth, p, [detail, isSized], async () => {
     // Flat cloth has no creases, however it lay when it was loaded.
     const sharp = cloth.pieces[p].source.flatRest ? -1 : SHARP.cloth;
-    if (detail === 'smooth') return inSlices(subdivide(simulated, sharp), signal);
+    const plain = { ...simulated, palette: undefined };
+    if (detail === 'smooth')
+      return runTask('prepare', 'smooth', { cloth: plain, sharp }, quietly(signal));
     return detail === 'file' ? carryFile(cloth, p, simulated, isSized, signal) : undefined;
   });
   return { simulated, carried };

@@ -224,7 +224,7 @@ export class GpuCloth {
     const table = new StructArray(gpu.FabricLayout, fabrics.length);
     fabrics.forEach((fabric, p) => table.set(p, fabric));
     this.#write('fabrics', table.bytes);
-    const weighed = fabrics.map(({ density, restScale }) => [density, restScale]).join();
+    const weighed = JSON.stringify(fabrics.map(({ density, restScale }) => [density, restScale]));
     if (weighed === this.#weighed) return;
     this.#weighed = weighed;
     this.#runOnVertices(this.#adjacency.weighVertices);

@@ -14,7 +14,7 @@ import type { Drag } from './drag.ts';
 import { followerOf, type Follower } from './follower.ts';
 
 /** The vertices that one pin's selectors pick. */
-export interface Hold extends Pick<Pin, 'keyframes' | 'grabs'> {
+export interface Hold extends Pick<Pin, 'at' | 'keyframes' | 'grabs'> {
   piece: number;
   /** Its selectors, which tell it from the other pins of its piece. */
   key: string;
@@ -108,7 +108,18 @@ export class Pins {
         const places = grabs ? undefined : placesIn(this.cloth.positions, picked.vertices);
         const joint =
           body && pin.joint ? findJoint(body.shape.rig?.skeleton, pin.joint, this.warn) : undefined;
-        return { piece, key, ...picked, body, joint, grabs, goal, keyframes, ...takenAt(places) };
+        return {
+          piece,
+          at,
+          key,
+          ...picked,
+          body,
+          joint,
+          grabs,
+          goal,
+          keyframes,
+          ...takenAt(places),
+        };
       }),
     );
     const isKept = (hold: Hold, n: number) => hold.vertices === before[n].vertices;

@@ -1,63 +1,26 @@
 /** The package as its users get it: installed outside the checkout, then bundled or served. */
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import {
-  cp,
-  mkdir,
-  mkdtemp,
-  readdir,
-  readFile,
-  realpath,
-  rm,
-  symlink,
-  writeFile,
-} from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import validator from 'gltf-validator';
 import * as vite from 'vite';
 import { softwareDriver } from '../../scripts/vulkan.mjs';
 import { assertLoadsGlb, assertSimulates, SHEET, squareGlb } from '../e2e/embedding-support.mjs';
-import { launch, ROOT, serve, visit } from '../e2e/support.mjs';
-
-const scratch = await realpath(await mkdtemp(join(tmpdir(), 'cloth-sim-')));
-const browser = await launch();
-after(() => Promise.all([browser.close(), rm(scratch, { recursive: true })]));
-
-async function runWith(variables, cwd, command, ...parameters) {
-  const env = { ...process.env, ...variables };
-  const { stdout } = await promisify(execFile)(command, parameters, { cwd, env }).catch((error) =>
-    assert.fail(error.message + error.stdout),
-  );
-  return stdout.trim();
-}
-
-const run = (...all) =>
-  runWith({ npm_config_prefer_offline: 'true', npm_config_audit: 'false' }, ...all);
-
-/** A new project that depends on `source`, and on the named packages of the checkout. */
-async function install(name, source, ...borrowed) {
-  const folder = join(scratch, name);
-  await cp(join(ROOT, 'test/package/app'), folder, { recursive: true });
-  await writeFile(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
-  await run(folder, 'npm', 'install', source);
-  for (const each of borrowed) {
-    await mkdir(join(folder, 'node_modules', each, '..'), { recursive: true });
-    await symlink(join(ROOT, 'node_modules', each), join(folder, 'node_modules', each), 'junction');
-  }
-  return folder;
-}
-
-const node = (folder, code) => run(folder, process.execPath, '--input-type=module', '-e', code);
-
-function typecheck(folder, ...parameters) {
-  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  const options = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'nodenext'];
-  return run(folder, process.execPath, tsc, ...options, ...parameters);
-}
+import { ROOT, serve, visit } from '../e2e/support.mjs';
+import {
+  borrow,
+  browser,
+  clothSim,
+  install,
+  node,
+  run,
+  runWith,
+  scratch,
+  tarball,
+  typecheck,
+} from './support.mjs';
 
 async function assertInstalled(t, folder) {
   const packages = await readdir(join(folder, 'node_modules'));
@@ -79,9 +42,6 @@ async function assertInstalled(t, folder) {
   await assertLoadsGlb(page);
   assert.deepEqual(problems, []);
 }
-
-const packed = await run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
-const tarball = join(scratch, packed);
 
 test('installed from npm pack, it needs nothing else, imports in Node, and simulates', async (t) => {
   const folder = await install('packed', tarball);
@@ -139,7 +99,7 @@ test('the installed engine', async (t) => {
   });
 });
 
-test('installed from a git URL, it builds itself, and simulates', async (t) => {
+test('installed from a git URL, it builds itself, simulates and bakes', async (t) => {
   // A repository of its own has the uncommitted changes too, and nothing that was built.
   const repository = join(scratch, 'repository');
   const filter = (path) => !/^(\.git|node_modules|build|dist)$/.test(relative(ROOT, path));
@@ -149,7 +109,15 @@ test('installed from a git URL, it builds itself, and simulates', async (t) => {
   await git('init');
   await git('add', '.');
   await git('commit', '--no-gpg-sign', '--message', 'The working tree');
-  await assertInstalled(t, await install('cloned', `git+${pathToFileURL(repository)}`));
+  const folder = await install('cloned', `git+${pathToFileURL(repository)}`);
+  await assertInstalled(t, folder);
+  await borrow(folder, 'webgpu');
+  await writeFile(join(folder, 'sheet.html'), `<cloth-sim ${SHEET}></cloth-sim>`);
+  await clothSim(folder, 'bake', 'sheet.html', '-o', 'sheet.glb', '--duration', '0.1');
+  const { issues, info } = await validator.validateBytes(
+    new Uint8Array(await readFile(join(folder, 'sheet.glb'))),
+  );
+  assert.deepEqual([issues.numErrors, info.animationCount], [0, 1]);
 });
 
 test('a React 19 app', async (t) => {

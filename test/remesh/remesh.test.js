@@ -7,7 +7,7 @@ import { surfaceArea } from '../../src/geometry/surface.ts';
 import { readBuffer } from '../../src/gpu/memory.ts';
 import { makeSheet } from '../../src/mesh/sheet.ts';
 import { buildTopology } from '../../src/mesh/topology.ts';
-import { readDrape } from '../../src/state/drape.ts';
+import { openDrape } from '../../src/state/drape.ts';
 import { device, readStructs, run, scripted, simulate } from '../support/gpu.js';
 import { deformed, joined, randomFrom, shaken, sheet, surfaceOf } from '../support/meshes.js';
 
@@ -109,11 +109,9 @@ describe('remeshing', () => {
       );
       expect(v.distance(warp, [0, 1, 0]), 'the warp at rest').to.be.below(1e-4);
     }
-    const [{ indices, uvs }] = await readDrape(
-      simulation.gpuCloth,
-      [{}],
-      new AbortController().signal,
-    );
+    const {
+      pieces: [{ indices, uvs }],
+    } = await openDrape(simulation.gpuCloth, [{}], new AbortController().signal);
     expect(indices).to.have.length(state.indices.length);
     uvs.forEach((value, n) => {
       expect(value).to.be.closeTo(

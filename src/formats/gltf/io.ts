@@ -3,6 +3,7 @@ import {
   KHRMaterialsEmissiveStrength,
   KHRMaterialsPBRSpecularGlossiness,
   KHRMaterialsSheen,
+  KHRMeshQuantization,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import type { Wrap } from '../../mesh/material.ts';
@@ -21,5 +22,6 @@ export const createIO = (): WebIO =>
       KHRMaterialsEmissiveStrength,
       KHRMaterialsPBRSpecularGlossiness,
       KHRMaterialsSheen,
+      KHRMeshQuantization,
       KHRTextureTransform,
     ]);

@@ -7,8 +7,10 @@ import {
 import { pointAt, scaled, type Vector } from '../../geometry/vector.ts';
 import { saturate, type MapName, type Material, type Picture } from '../../mesh/material.ts';
 import { once } from '../once.ts';
-import { Numbering, valuesAt, type ExportMesh } from '../export-mesh.ts';
+import { valuesAt, type ExportMesh } from '../export-mesh.ts';
 import type { Bytes } from '../reading.ts';
+import { indexCorners } from '../render-layout.ts';
+import { animate } from './animate.ts';
 import { createIO, WRAPS } from './io.ts';
 
 const rgb = ([r, g, b]: Vector): [number, number, number] => [
@@ -72,8 +74,11 @@ function addMaterial(document: Document, from: Material, textureOf: (picture: Pi
   return material;
 }
 
-/** glTF has one index for all attributes, so a vertex is repeated wherever its corners differ. */
-function addPrimitive(document: Document, piece: ExportMesh, corners: readonly number[]) {
+function addPrimitive(
+  document: Document,
+  piece: ExportMesh,
+  { cornerOf, list }: ReturnType<typeof indexCorners>,
+) {
   const { positions, indices, normals, uvs, colors } = piece;
   const uvAt = (corner: number) =>
     valuesAt(uvs, 2, corner).map((value, k) => (k ? 1 - value : value));
@@ -83,14 +88,6 @@ function addPrimitive(document: Document, piece: ExportMesh, corners: readonly n
     { name: 'TEXCOORD_0', at: uvAt },
     { name: 'COLOR_0', at: (corner: number) => valuesAt(colors, 3, corner).map(saturate) },
   ];
-  const vertices = new Numbering();
-  const cornerOf: number[] = [];
-  const list = corners.map((corner) => {
-    const vertex = vertices.of(attributes.map(({ at }) => at(corner)).join());
-    cornerOf[vertex] = corner;
-    return vertex;
-  });
-
   const [buffer] = document.getRoot().listBuffers();
   const accessor = () => document.createAccessor('', buffer);
   // The largest index of a type is not allowed.
@@ -115,11 +112,24 @@ export function writeGlb(pieces: readonly ExportMesh[]): Promise<Bytes> {
   );
   for (const piece of pieces) {
     const mesh = document.createMesh(piece.name);
-    for (const { material, corners } of piece.parts) {
-      const primitive = addPrimitive(document, piece, corners);
-      mesh.addPrimitive(primitive.setMaterial(addMaterial(document, material, textureOf)));
+    const parts = piece.parts.map(({ material, corners }) => ({
+      material,
+      ...indexCorners(piece, corners),
+    }));
+    for (const part of parts) {
+      const primitive = addPrimitive(document, piece, part);
+      mesh.addPrimitive(primitive.setMaterial(addMaterial(document, part.material, textureOf)));
     }
-    scene.addChild(document.createNode(piece.name).setMesh(mesh));
+    const node = document.createNode(piece.name).setMesh(mesh);
+    scene.addChild(node);
+    if (piece.motion)
+      animate(
+        document,
+        node,
+        piece,
+        piece.motion,
+        parts.map(({ cornerOf }) => cornerOf),
+      );
   }
   return createIO().writeBinary(document);
 }

@@ -9,6 +9,7 @@ import { readMaterials } from '../obj/libraries.ts';
 import { isMaterialName } from '../obj/scan.ts';
 import { writeObj } from '../obj/write.ts';
 import { ignored, quote, type Choice } from '../reading.ts';
+import { renderLayoutOf } from '../render-layout.ts';
 import type { Context } from './context.ts';
 import { readBeside } from './read-beside.ts';
 
@@ -47,3 +48,6 @@ export async function read(
 
 export const write = async (drape: readonly DrapedPiece[], { warn }: Context) =>
   new Blob(writeObj(await exportMeshesOf(drape, warn)), { type: 'model/obj' });
+
+export const layOut = async (drape: readonly DrapedPiece[], { warn }: Context) =>
+  renderLayoutOf(await exportMeshesOf(drape, warn));

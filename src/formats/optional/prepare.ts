@@ -1,5 +1,7 @@
 import type { Surface } from '../../geometry/surface.ts';
+import type { LaidOutMesh } from '../../mesh/drawn.ts';
 import type { Axes } from '../../mesh/layout.ts';
+import { subdivide } from '../../mesh/subdivide.ts';
 import { bind, type BoundFile } from '../../prepare/carry/bind.ts';
 import { flatten } from '../../prepare/flatten/flatten.ts';
 import { resamplePieces } from '../../prepare/resample/pieces.ts';
@@ -24,3 +26,8 @@ export const bindFile = (
 
 export const layFlat = ({ cloth, axes }: { cloth: Surface; axes: Axes }, { signal }: Listeners) =>
   inSlices(flatten(cloth, axes), signal);
+
+export const smooth = (
+  { cloth, sharp }: { cloth: LaidOutMesh; sharp: number },
+  { signal }: Listeners,
+) => inSlices(subdivide(cloth, sharp), signal);

@@ -3,7 +3,7 @@ import { mapPoints, place } from '../../geometry/pose.ts';
 import { joinSurfaces } from '../../geometry/surface.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
 import type { Pattern, PatternPanel, Point } from '../../mesh/pattern.ts';
-import type { Guide, Seam } from '../../mesh/seams.ts';
+import type { Guide, Seam } from '../../mesh/piece.ts';
 import { checkVertices } from '../../mesh/sheet.ts';
 import { ClothError } from '../../scene/errors.ts';
 import { EQUILATERAL } from '../resample/resolution.ts';

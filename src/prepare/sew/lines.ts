@@ -3,7 +3,7 @@ import { pointToSegment } from '../../geometry/proximity.ts';
 import { distance, dot, normalize, pointAt, subtract, type Vector } from '../../geometry/vector.ts';
 import { findMates, next } from '../../mesh/half-edges.ts';
 import type { Mesh } from '../../mesh/mesh.ts';
-import type { Seam } from '../../mesh/seams.ts';
+import type { Seam } from '../../mesh/piece.ts';
 import type { Warn } from '../../scene/errors.ts';
 import { Bisector } from './bisector.ts';
 import { ON_BORDER, SEAM_CORNER } from './tuning.ts';

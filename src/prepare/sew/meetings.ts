@@ -11,7 +11,7 @@ import {
   type Vector,
 } from '../../geometry/vector.ts';
 import { findMates, next, triangleOf } from '../../mesh/half-edges.ts';
-import type { Guide, Seam } from '../../mesh/seams.ts';
+import type { Guide, Seam } from '../../mesh/piece.ts';
 import { HIGHEST_LIFT, SHOULDER, START_GAP } from './tuning.ts';
 
 const UP: Vector = [0, 1, 0];

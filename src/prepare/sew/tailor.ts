@@ -6,7 +6,7 @@ import type { Mesh } from '../../mesh/mesh.ts';
 import { withPanels } from '../../mesh/panels.ts';
 import type { Pattern } from '../../mesh/pattern.ts';
 import type { PieceInput } from '../../mesh/piece.ts';
-import type { Guide } from '../../mesh/seams.ts';
+import type { Guide } from '../../mesh/piece.ts';
 import type { Warn } from '../../scene/errors.ts';
 import type { FileSource } from '../../scene/scene.ts';
 import { EQUILATERAL } from '../resample/resolution.ts';

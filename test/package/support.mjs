@@ -1,0 +1,97 @@
+/** Packs the package, and installs it in projects outside the checkout. */
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { cp, mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after } from 'node:test';
+import { promisify } from 'node:util';
+import { softwareDriver } from '../../scripts/vulkan.mjs';
+import { launch, ROOT } from '../e2e/support.mjs';
+
+export const scratch = await realpath(await mkdtemp(join(tmpdir(), 'cloth-sim-')));
+export const browser = await launch();
+after(() => Promise.all([browser.close(), rm(scratch, { recursive: true })]));
+
+export async function runWith(variables, cwd, command, ...parameters) {
+  const env = { ...process.env, ...variables };
+  const { stdout } = await promisify(execFile)(command, parameters, { cwd, env }).catch((error) =>
+    assert.fail(error.message + error.stdout),
+  );
+  return stdout.trim();
+}
+
+export const run = (...all) =>
+  runWith({ npm_config_prefer_offline: 'true', npm_config_audit: 'false' }, ...all);
+
+/** A new project that depends on `source`, and on the named packages of the checkout. */
+export async function install(name, source, ...borrowed) {
+  const folder = join(scratch, name);
+  await cp(join(ROOT, 'test/package/app'), folder, { recursive: true });
+  await writeFile(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+  await run(folder, 'npm', 'install', source);
+  await borrow(folder, ...borrowed);
+  return folder;
+}
+
+export async function borrow(folder, ...names) {
+  for (const each of names) {
+    await mkdir(join(folder, 'node_modules', each, '..'), { recursive: true });
+    await symlink(join(ROOT, 'node_modules', each), join(folder, 'node_modules', each), 'junction');
+  }
+}
+
+/** Runs the installed command. */
+export const clothSim = (folder, ...parameters) =>
+  promisify(execFile)('npx', ['--no', '--', 'cloth-sim', ...parameters], {
+    cwd: folder,
+    env: { ...process.env, ...softwareDriver() },
+  });
+
+/** How many pixels of a screenshot are red, or grey and dark, and the middle of the red ones. */
+export async function lookAt(page) {
+  const png = (await page.screenshot()).toString('base64');
+  return page.evaluate(async (png) => {
+    const { createImageBitmap, OffscreenCanvas } = globalThis;
+    const image = await createImageBitmap(
+      await (await fetch(`data:image/png;base64,${png}`)).blob(),
+    );
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    const seen = { red: 0, dark: 0, x: 0, y: 0 };
+    for (let n = 0; n < data.length / 4; n++) {
+      const [r, g] = data.subarray(4 * n);
+      if (Math.abs(r - g) < 10 && g < 160) seen.dark++;
+      if (r < 2 * g + 30) continue;
+      seen.red++;
+      seen.x += n % image.width;
+      seen.y += Math.floor(n / image.width);
+    }
+    return { ...seen, x: seen.x / seen.red, y: seen.y / seen.red };
+  }, png);
+}
+
+/** Waits until the page shows a red flag, and then until that has moved by two pixels. */
+export async function assertFlies(page) {
+  let first;
+  for (let tries = 0; tries < 400; tries++) {
+    const now = await lookAt(page);
+    if (now.red > 300) first ??= now;
+    if (first && Math.hypot(now.x - first.x, now.y - first.y) > 2) return;
+    await page.waitForTimeout(300);
+  }
+  assert.fail(first ? 'The flag stands still.' : 'There is no flag.');
+}
+
+export const node = (folder, code) =>
+  run(folder, process.execPath, '--input-type=module', '-e', code);
+
+export function typecheck(folder, ...parameters) {
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
+  const options = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'nodenext'];
+  return run(folder, process.execPath, tsc, ...options, ...parameters);
+}
+
+const packed = await run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
+export const tarball = join(scratch, packed);
