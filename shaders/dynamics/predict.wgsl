@@ -7,7 +7,7 @@ import package::state::contacts::{NO_CONTACT, touches};
 import package::state::pins::pinGoal;
 import package::state::tuning::MOST_AUTO_STEPS;
 import package::dynamics::state::{History, fall, histories};
-import package::dynamics::surroundings::nextFloorPreload;
+import package::dynamics::surroundings::{coasting, nextFloorPreload};
 
 /** A pin stays above the floor. One that was stopped presses on gently. Asking for all its move would drag the cloth ahead of it. */
 fn pinDisplacement(i: u32) -> vec3f {
@@ -33,7 +33,7 @@ fn predict(@builtin(global_invocation_id) id: vec3u) {
     motions[i].displacement = pinDisplacement(i);
     motions[i].shortfall = length((pinGoal(i) - motions[i].position) - motions[i].displacement);
   } else {
-    motions[i].displacement = world.timestep * motions[i].velocity;
+    motions[i].displacement = coasting(i);
   }
   if histories[i].isKnown == 0u && vertices[i].depth > 0u {
     let parents = vertices[i].parents;

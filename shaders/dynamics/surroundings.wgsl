@@ -9,6 +9,11 @@ fn inertiaOf(i: u32) -> f32 {
   return massOf(i) / (world.timestep * world.timestep);
 }
 
+/** Where the vertex would coast to. What a solve leaves unconverged stays there, so it has to be damped already. */
+fn coasting(i: u32) -> vec3f {
+  return world.timestep * motions[i].velocity / (1.0 + fabricOf(i).damping * world.timestep);
+}
+
 fn bodyLoad(i: u32) -> Load {
   let d = motions[i].displacement;
   let drag = fabricOf(i).damping * world.timestep;

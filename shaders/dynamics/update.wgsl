@@ -5,7 +5,7 @@ import package::state::cloth::{isVertex, motions, world};
 import package::state::contacts::{NO_CONTACT, contacts, nextContact, touches};
 import package::safety::margins::isFinite;
 import package::dynamics::state::{History, histories, isLastIteration, vectors};
-import package::dynamics::surroundings::{floorFriction, floorPush};
+import package::dynamics::surroundings::{coasting, floorFriction, floorPush};
 import package::dynamics::tuning::LOAD_RATE;
 
 fn largestPush(i: u32) -> f32 {
@@ -32,7 +32,7 @@ fn update(@builtin(global_invocation_id) id: vec3u) {
   if !isLastIteration() {
     return;
   }
-  histories[i].gained = motions[i].displacement - world.timestep * motions[i].velocity;
+  histories[i].gained = motions[i].displacement - coasting(i);
   histories[i].frictionForce = floorFriction(i);
   histories[i].isKnown = 1u;
   var load = 0.0;

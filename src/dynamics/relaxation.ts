@@ -13,8 +13,10 @@ const RELAXATION = {
   calming: { from: 0.9, to: 1.4 },
   /** Seconds in which it gets that light, and gets its friction. With fewer, it sticks where it was sewn; with more, a waistband slips. */
   ramp: 0.4,
-  /** Seconds after which it is given back its inertia, if it is not at rest by then. */
-  longest: 2,
+  /** Seconds after which it ends, if the garment is not asleep by then. It ends once it has calmed, if anything drives the cloth. */
+  longest: 4,
+  /** Seconds over which it ends. Contacts stiffen with inertia, so a sudden end jolts the cloth. */
+  fade: 0.5,
 };
 
 /**
@@ -23,26 +25,31 @@ const RELAXATION = {
  */
 export class Relaxation {
   #elapsed = 0;
+  /** How much of it still acts. */
+  #left = 1;
 
   constructor(private readonly pieces: readonly boolean[]) {}
 
-  advance(seconds: number): void {
+  advance(seconds: number, isDriven: boolean): void {
     this.#elapsed += seconds;
+    const end = isDriven ? RELAXATION.calming.to : RELAXATION.longest;
+    if (this.#elapsed > end || this.#left < 1) this.#left -= seconds / RELAXATION.fade;
   }
 
   /** A fabric of piece `p` as it acts now. */
   apply(fabric: Fabric, p: number): Fabric {
-    if (!this.pieces[p] || this.#elapsed > RELAXATION.longest) return fabric;
-    const share = saturate(this.#elapsed / RELAXATION.ramp);
-    const lightness = RELAXATION.lightness ** share;
-    const { calming, damping } = RELAXATION;
+    if (!this.pieces[p] || this.#left <= 0) return fabric;
+    const { calming, damping, ramp } = RELAXATION;
+    const share = saturate(this.#elapsed / ramp);
     const calm = saturate((this.#elapsed - calming.from) / (calming.to - calming.from));
+    const lightness = RELAXATION.lightness ** (share * this.#left);
+    const drag = damping.first * (damping.last / damping.first) ** calm;
     return {
       ...fabric,
       density: fabric.density / lightness,
       friction: fabric.friction * share ** 2,
       gravityScale: (fabric.gravityScale ?? 1) * lightness,
-      damping: Math.max(fabric.damping, damping.first * (damping.last / damping.first) ** calm),
+      damping: Math.max(fabric.damping, drag * this.#left),
     };
   }
 }

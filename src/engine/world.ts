@@ -148,7 +148,7 @@ export class World {
   /** Readies a time step of that length, in which pins and colliders go a `share` of their way. Returns how far one goes, at most. */
   advance(timestep: number, share: number): number {
     for (const fade of this.#fades.flat()) fade.advance(timestep);
-    this.relaxation?.advance(timestep);
+    this.relaxation?.advance(timestep, this.isRestless);
     this.thicknesses.advance(timestep);
     this.timelines.advance(timestep);
     const blown = timestep * length(this.#acting.wind);
