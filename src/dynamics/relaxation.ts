@@ -13,8 +13,6 @@ const RELAXATION = {
   calming: { from: 0.9, to: 1.4 },
   /** Seconds in which it gets that light, and gets its friction. With fewer, it sticks where it was sewn; with more, a waistband slips. */
   ramp: 0.4,
-  /** Seconds after which it ends, if the garment is not asleep by then. It ends once it has calmed, if anything drives the cloth. */
-  longest: 4,
   /** Seconds over which it ends. Contacts stiffen with inertia, so a sudden end jolts the cloth. */
   fade: 0.5,
 };
@@ -24,16 +22,18 @@ const RELAXATION = {
  * rest that it would have come to in any case, several times as soon.
  */
 export class Relaxation {
+  /** Set when anything drives or changes the cloth. It then ends as soon as it has calmed. */
+  isDisturbed = false;
   #elapsed = 0;
   /** How much of it still acts. */
   #left = 1;
 
   constructor(private readonly pieces: readonly boolean[]) {}
 
-  advance(seconds: number, isDriven: boolean): void {
+  advance(seconds: number): void {
     this.#elapsed += seconds;
-    const end = isDriven ? RELAXATION.calming.to : RELAXATION.longest;
-    if (this.#elapsed > end || this.#left < 1) this.#left -= seconds / RELAXATION.fade;
+    if (this.isDisturbed && this.#elapsed > RELAXATION.calming.to)
+      this.#left -= seconds / RELAXATION.fade;
   }
 
   /** A fabric of piece `p` as it acts now. */

@@ -5,8 +5,8 @@ const REST = {
   looks: [0.2, 0.5],
   /** Median edges by which one may. More stops cloth that creeps; less keeps a pile awake that only trembles. */
   stray: 0.001,
-  /** Above this travel in one time step, the cloth is not looked at. More only costs read-backs. */
-  travel: 0.02,
+  /** Above this travel in one time step, the cloth is not looked at. More only costs read-backs. With less, still cloth whose targets contact keeps undoing never sleeps. */
+  travel: 0.1,
 };
 
 /** Decides when the cloth has come to rest, from a few looks at the safe state. Cloth that moves is never read. */

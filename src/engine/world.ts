@@ -98,7 +98,7 @@ export class World {
 
   /** Fabrics and thicknesses fade only in cloth that is `running`. */
   configure(settings: Settings, running: boolean): void {
-    if (!same(settings, this.#settings)) this.onChange();
+    if (!same(settings, this.#settings)) this.#disturb();
     this.timelines.configure(settings);
     const acting = (this.#acting = whileSewing(settings, this.gpuCloth.cloth));
     this.colliders.configure(acting.colliders, acting.pieces);
@@ -148,7 +148,8 @@ export class World {
   /** Readies a time step of that length, in which pins and colliders go a `share` of their way. Returns how far one goes, at most. */
   advance(timestep: number, share: number): number {
     for (const fade of this.#fades.flat()) fade.advance(timestep);
-    this.relaxation?.advance(timestep, this.isRestless);
+    if (this.isRestless) this.#disturb();
+    this.relaxation?.advance(timestep);
     this.thicknesses.advance(timestep);
     this.timelines.advance(timestep);
     const blown = timestep * length(this.#acting.wind);
@@ -163,6 +164,11 @@ export class World {
     );
     this.gpuCloth.setPins(pins.tableWith(this.#drag), pins.areLed ? pins.placed : undefined);
     return travel;
+  }
+
+  #disturb(): void {
+    if (this.relaxation) this.relaxation.isDisturbed = true;
+    this.onChange();
   }
 
   get #actingFabrics(): Fabric[][] {

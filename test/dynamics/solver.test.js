@@ -4,7 +4,7 @@ import { side, startScene } from '../../bench/scene.mjs';
 import { implicitSolver } from '../../src/dynamics/implicit-solver.ts';
 import { FABRICS } from '../../src/scene/fabrics.ts';
 import { device, run, settingsWith, simulate } from '../support/gpu.js';
-import { heightOf, meanOf, randomFrom, shaken, sheet } from '../support/meshes.js';
+import { heightOf, meanOf, movesBetween, randomFrom, shaken, sheet } from '../support/meshes.js';
 
 const TOP = [side('top')];
 const VACUUM = { floor: 'none', airDensity: 0 };
@@ -34,6 +34,21 @@ describe('the solver', () => {
     expect(await sweepsIn(2)).to.be.above(10);
     await sweepsIn(20);
     expect(await sweepsIn(5)).to.be.within(1, 5);
+  });
+
+  it('damps the motion that its sweeps leave unsolved', async () => {
+    const solver = implicitSolver({ newtonIterations: 1, sweeps: 4 });
+    const fabric = { damping: 60, bendStiffness: 1e-8, ...stretch(2000) };
+    const settings = { ...VACUUM, gravity: [0, 0, 30], fabric, pins: TOP };
+    const simulation = await simulate(sheet(0.04, 0.3, 0.01), settings, { solver });
+    const moveAfter = async (steps) => {
+      const [before, after] = [await run(simulation, steps), await run(simulation, 1)];
+      return Math.max(...movesBetween(before.positions, after.positions));
+    };
+    const pushed = await moveAfter(10);
+    simulation.configure({ ...simulation.settings, gravity: [0, 0, 0] });
+    expect(pushed).to.be.closeTo(0.005, 0.001);
+    expect(await moveAfter(21)).to.be.below(0.008 * pushed);
   });
 
   it('adds no energy with far too few sweeps', async () => {

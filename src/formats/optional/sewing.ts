@@ -1,6 +1,7 @@
 import type { Mesh } from '../../mesh/mesh.ts';
 import { autoEdgeOf, cut } from '../../prepare/sew/cut.ts';
 import { join as joinStitches, type Joining } from '../../prepare/sew/join.ts';
+import { afterJoin, type OpenPiece } from '../../prepare/sew/leftovers.ts';
 import { tailor as tailorPieces, type Orders } from '../../prepare/sew/tailor.ts';
 import type { Download } from '../download.ts';
 import { readPattern } from '../pattern/read.ts';
@@ -19,4 +20,10 @@ export const read = ({ bytes, choices }: Download & { choices: readonly Choice[]
 export const tailor = (orders: Orders, { warn }: Listeners) =>
   Promise.resolve(tailorPieces(orders, warn));
 
-export const join = (joining: Joining) => Promise.resolve(joinStitches(joining));
+export function join(
+  joining: Joining & { pieces: (OpenPiece | undefined)[] },
+  { warn }: Listeners,
+) {
+  const joined = joinStitches(joining);
+  return Promise.resolve(joining.pieces.map((piece) => piece && afterJoin(piece, joined, warn)));
+}

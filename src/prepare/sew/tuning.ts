@@ -40,3 +40,5 @@ export const UV_UNIT_TOLERANCE = 0.05;
 export const UV_ISLAND_SCALE = 1.3;
 /** UVs are a pattern where the cloth is within this factor of them. With less, gathers lose their fullness. */
 export const UV_MOST_STRAIN = 4;
+/** What one join leaves open is drawn together again. With fewer, a seam that only needed its neighbours' help is given up. */
+export const MOST_JOINS = 5;
