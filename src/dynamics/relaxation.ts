@@ -13,8 +13,6 @@ const RELAXATION = {
   calming: { from: 0.9, to: 1.4 },
   /** Seconds in which it gets that light, and gets its friction. With fewer, it sticks where it was sewn; with more, a waistband slips. */
   ramp: 0.4,
-  /** Seconds over which it ends. Contacts stiffen with inertia, so a sudden end jolts the cloth. */
-  fade: 0.5,
 };
 
 /**
@@ -22,34 +20,30 @@ const RELAXATION = {
  * rest that it would have come to in any case, several times as soon.
  */
 export class Relaxation {
-  /** Set when anything drives or changes the cloth. It then ends as soon as it has calmed. */
+  /** Set when anything drives or changes the cloth. It then ends as soon as its `ramp` is over. */
   isDisturbed = false;
   #elapsed = 0;
-  /** How much of it still acts. */
-  #left = 1;
 
   constructor(private readonly pieces: readonly boolean[]) {}
 
   advance(seconds: number): void {
     this.#elapsed += seconds;
-    if (this.isDisturbed && this.#elapsed > RELAXATION.calming.to)
-      this.#left -= seconds / RELAXATION.fade;
   }
 
   /** A fabric of piece `p` as it acts now. */
   apply(fabric: Fabric, p: number): Fabric {
-    if (!this.pieces[p] || this.#left <= 0) return fabric;
     const { calming, damping, ramp } = RELAXATION;
+    if (!this.pieces[p] || (this.isDisturbed && this.#elapsed > ramp)) return fabric;
     const share = saturate(this.#elapsed / ramp);
     const calm = saturate((this.#elapsed - calming.from) / (calming.to - calming.from));
-    const lightness = RELAXATION.lightness ** (share * this.#left);
+    const lightness = RELAXATION.lightness ** share;
     const drag = damping.first * (damping.last / damping.first) ** calm;
     return {
       ...fabric,
       density: fabric.density / lightness,
       friction: fabric.friction * share ** 2,
       gravityScale: (fabric.gravityScale ?? 1) * lightness,
-      damping: Math.max(fabric.damping, drag * this.#left),
+      damping: Math.max(fabric.damping, drag),
     };
   }
 }
