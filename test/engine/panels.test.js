@@ -76,8 +76,8 @@ describe('a panel', () => {
     expect(await topNow()).to.be.above(0.07);
     expect(await cloth.countIntersections()).to.equal(0);
     await cloth.update({ ...wearing(1.25), settle: 1 });
-    expect((await cloth.step(150)).step).to.equal(250);
-    expect(await topNow()).to.be.below(-0.1);
+    expect((await cloth.step(200)).step).to.equal(300);
+    expect(await topNow()).to.be.below(-0.5);
   });
 
   it("is found by a glTF file's nodes and materials, has its own look in an export, and is named if it is not there", async () => {
