@@ -1,33 +1,41 @@
 /** The benchmark's page. Its worker measures, with the code of `npm run bench`. */
-import { adapterText, jsonOf, markdownOf, notesOf, tablesOf } from '../bench/speed/report.mjs';
+import {
+  adapterText,
+  capacityText,
+  jsonOf,
+  markdownOf,
+  notesOf,
+  tablesOf,
+} from '../bench/speed/report.mjs';
 import { SUITE } from '../bench/speed/scenes.mjs';
+import { create } from './page.js';
 
 const $ = (selector) => document.querySelector(selector);
 const WRITERS = { markdown: markdownOf, json: jsonOf };
 
-let worker, report;
-
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
+let worker, report, starter;
 
 /** A wide table scrolls in its box, which the keyboard can reach. */
 function tableOf({ title, headings, rows }) {
   const rowOf = ([name, ...cells]) =>
-    make('tr', {}, make('th', { scope: 'row' }, name), ...cells.map((c) => make('td', {}, c)));
-  const head = make('tr', {}, ...headings.map((text) => make('th', { scope: 'col' }, text)));
-  const parts = [make('thead', {}, head), make('tbody', {}, ...rows.map(rowOf))];
-  const table = make('table', {}, make('caption', {}, title), ...parts);
-  return make('div', { tabIndex: 0, role: 'group', ariaLabel: title }, table);
+    create(
+      'tr',
+      {},
+      create('th', { scope: 'row' }, name),
+      ...cells.map((c) => create('td', {}, c)),
+    );
+  const head = create('tr', {}, ...headings.map((text) => create('th', { scope: 'col' }, text)));
+  const parts = [create('thead', {}, head), create('tbody', {}, ...rows.map(rowOf))];
+  const table = create('table', {}, create('caption', {}, title), ...parts);
+  return create('div', { tabIndex: 0, role: 'group', ariaLabel: title }, table);
 }
 
 function show(grown) {
   report = { host: navigator.userAgent, ...grown };
   $('#adapter').textContent = `Adapter: ${adapterText(report.adapter)}`;
+  $('#capacity').textContent = report.flags ? capacityText(report) : '';
   $('#tables').replaceChildren(...tablesOf(report).map(tableOf));
-  $('#notes').replaceChildren(...notesOf(report).map((note) => make('li', {}, note)));
+  $('#notes').replaceChildren(...notesOf(report).map((note) => create('li', {}, note)));
   $('#outcome').textContent = '';
   URL.revokeObjectURL($('#download').href);
   $('#download').href = URL.createObjectURL(new Blob([jsonOf(report)]));
@@ -44,11 +52,12 @@ function showProgress({ name, step, steps, run, runs }) {
   say(`Measuring ${name}…`);
 }
 
+/** The button that started the run gets the focus back from Stop. */
 function setRunning(running) {
-  const [idle, next] = running ? [$('#run'), $('#stop')] : [$('#stop'), $('#run')];
-  next.disabled = false;
-  if (document.activeElement === idle) next.focus();
-  idle.disabled = true;
+  const hasFocus = document.activeElement === (running ? starter : $('#stop'));
+  $('#quick').disabled = $('#run').disabled = running;
+  $('#stop').disabled = !running;
+  if (hasFocus) (running ? $('#stop') : starter).focus();
   $('progress').hidden = !running;
   $('progress').removeAttribute('value');
 }
@@ -59,13 +68,11 @@ function end(text) {
   say(text);
 }
 
-$('form').addEventListener('submit', (event) => {
-  event.preventDefault();
-  const form = new FormData(event.target);
-  const names = form.getAll('scene');
-  if (names.length === 0) return say('Choose at least one scene.');
+function start(button, options) {
+  starter = button;
   setRunning(true);
-  say('Starting…');
+  $('#results').hidden = true;
+  say(options.isQuick ? 'Timing flags…' : 'Starting…');
   worker = new Worker(new URL('bench-worker.js', import.meta.url), { type: 'module' });
   worker.onerror = ({ message }) => end(message ?? 'The benchmark’s worker could not be loaded.');
   worker.onmessage = ({ data }) => {
@@ -73,8 +80,18 @@ $('form').addEventListener('submit', (event) => {
     else if (data.report) show(data.report);
     else end(data.ended);
   };
+  worker.postMessage(options);
+}
+
+$('#quick').addEventListener('click', () => start($('#quick'), { isQuick: true }));
+
+$('form').addEventListener('submit', (event) => {
+  event.preventDefault();
+  const form = new FormData(event.target);
+  const names = form.getAll('scene');
+  if (names.length === 0) return say('Choose at least one scene.');
   const [seconds, scale] = ['seconds', 'scale'].map((name) => Number(form.get(name)));
-  worker.postMessage({ names, seconds, scale, short: form.has('short') });
+  start($('#run'), { names, seconds, scale, short: form.has('short') });
 });
 
 $('#stop').addEventListener('click', () => end('Stopped.'));

@@ -1,57 +1,126 @@
-/** The user's own files. They never leave the page. */
+/**
+ * The user's own files, which never leave the page. A scene's file has the `name` that it is saved under, the
+ * `address` that the element reads, and the address to `download` it from, which differs if it names other files.
+ */
 
-const MESH = /\.(glb|gltf|obj)$/i;
-/** How each kind of file names the files beside it: the text before a name, and the name. */
-const REFERENCES = {
-  obj: /^(\s*mtllib\s+)(.*\S)/gm,
-  mtl: /^(\s*(?:map_\w+|bump|norm)\s+)(.*\S)/gim,
-  gltf: /("uri"\s*:\s*")((?!data:)[^"]*)/g,
+const MODELS = [/\.(glb|gltf|obj)$/i, /\.json$/i];
+const kindOf = (path) => path.split('.').at(-1).toLowerCase();
+const partsOf = (path) => path.toLowerCase().split(/[/\\]/).reverse();
+
+/** Each calls `relink` for the files that one kind of file names, and gives its text with the results in their places. */
+const RELINKERS = {
+  obj: (text, relink) =>
+    text.replace(
+      /^([ \t]*mtllib[ \t]+)(.*\S)/gm,
+      (_, lead, names) =>
+        lead +
+        names
+          .split(/(?<=\.mtl)\s+/i)
+          .map(relink)
+          .join(' '),
+    ),
+  mtl: (text, relink) =>
+    text.replace(
+      /^([ \t]*(?:map_\w+|bump|norm)[ \t]+(?:-\w+(?:[ \t]+(?:on|off|[-+.\d]+|[rgbmlz]))+[ \t]+)*)(.*\S)/gim,
+      (_, lead, name) => lead + relink(name),
+    ),
+  gltf: (text, relink) =>
+    text.replace(
+      /("uri"\s*:\s*)("(?!data:)[^"]*")/g,
+      (_, lead, uri) => lead + JSON.stringify(relink(JSON.parse(uri))),
+    ),
 };
 
-/** What stands before `name` in `reference`, without its folders, or `undefined` for another name. */
-function optionsBefore(reference, name) {
-  const written = [name, encodeURI(name)].find((form) =>
-    reference.toLowerCase().endsWith(form.toLowerCase()),
-  );
-  const before = written && reference.slice(0, -written.length);
-  return written && /(^|[\s/\\])$/.test(before) ? before.replace(/\S*$/, '') : undefined;
+/** The files of a file input, each with its `path`. */
+export const chosenIn = ({ files }) =>
+  [...files].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
+
+async function filesUnder(entry) {
+  const call = (read) => new Promise((resolve, reject) => read(resolve, reject));
+  if (entry.isFile) return [{ file: await call(entry.file.bind(entry)), path: entry.fullPath }];
+  const [reader, found] = [entry.createReader(), []];
+  // A reader gives a folder's entries in batches.
+  for (let batch; (batch = await call(reader.readEntries.bind(reader))).length > 0;)
+    found.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  return found;
 }
 
-/** A `blob:` address has no files beside it, so their names are replaced by addresses of their own. */
-async function addressOf(file, others, made) {
-  const pattern = REFERENCES[file.name.split('.').at(-1).toLowerCase()];
-  let blob = file;
-  if (pattern && others.length > 0) {
-    const addresses = await Promise.all(
-      others.map((other) => addressOf(other, others.filter(isPicture), made)),
-    );
-    const relink = (whole, lead, reference) => {
-      const options = others.map(({ name }) => optionsBefore(reference, name));
-      const n = options.findIndex((found) => found !== undefined);
-      return n < 0 ? whole : lead + options[n] + addresses[n];
-    };
-    blob = new Blob([(await file.text()).replace(pattern, relink)]);
+/** Likewise for a drop, with all that its folders hold. */
+export async function droppedIn({ items }) {
+  const reading = [...items]
+    .filter(({ kind }) => kind === 'file')
+    .map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry?.isDirectory ? filesUnder(entry) : [{ file, path: file.name }];
+    });
+  return (await Promise.all(reading)).flat();
+}
+
+/** The one of `given` whose path ends most like that of the `reference` in the file at `path`. */
+function find(reference, path, given) {
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  const scores = given.map((other) => {
+    const [wanted, found] = [folder + reference, other.path].map(partsOf);
+    const isAlike = (part, n) =>
+      [found[n], encodeURI(found[n])].some((each) => each?.toLowerCase() === part);
+    return [...wanted.map(isAlike), false].indexOf(false);
+  });
+  const best = Math.max(0, ...scores);
+  return best > 0 ? given[scores.indexOf(best)] : undefined;
+}
+
+/** A name that needs no escaping anywhere, and is not yet `taken`. */
+function freeName(name, taken) {
+  const plain = name.replace(/[^\p{L}\p{N}.-]+/gu, '_');
+  let free = plain;
+  for (let n = 2; taken.has(free.toLowerCase()); n++) free = plain.replace(/(\.\w+)?$/, `-${n}$1`);
+  taken.add(free.toLowerCase());
+  return free;
+}
+
+/**
+ * One of the `given` files and those that it names, with the first first. A `blob:` address has no files beside it, and
+ * a download has no folders, so references are rewritten for each. The names of the `others` stay free.
+ */
+export async function linkFiles(first, given, others) {
+  const taken = new Set(['index.html', ...others.map(({ name }) => name.toLowerCase())]);
+  const linked = new Map();
+  async function link(source) {
+    if (linked.has(source)) return;
+    const { file, path } = source;
+    const own = { name: freeName(file.name, taken) };
+    linked.set(source, own);
+    const relink = RELINKERS[kindOf(path)];
+    const [text, named] = [relink && (await file.text()), new Map()];
+    relink?.(text, (reference) => (named.set(reference, find(reference, path, given)), ''));
+    const found = [...named.values()].filter(Boolean);
+    for (const other of found) await link(other);
+    const addressWith = (key) =>
+      URL.createObjectURL(
+        found.length > 0
+          ? new Blob([
+              relink(text, (reference) => linked.get(named.get(reference))?.[key] ?? reference),
+            ])
+          : file,
+      );
+    Object.assign(own, { address: addressWith('address'), download: addressWith('name') });
   }
-  made.push(URL.createObjectURL(blob));
-  return made.at(-1);
+  await link(first);
+  return [...linked.values()];
 }
 
-const isPicture = ({ name }) => /\.(png|jpe?g|webp|avif|gif|bmp)$/i.test(name);
-
-/** The first mesh among `files`, with those that it names. `release` frees their addresses. */
-export async function open(files) {
-  const file = files.find(({ name }) => MESH.test(name)) ?? files[0];
-  const made = [];
-  const others = files.filter((other) => other !== file && !MESH.test(other.name));
-  return {
-    name: file.name,
-    address: await addressOf(file, others, made),
-    release: () => made.forEach((address) => URL.revokeObjectURL(address)),
-  };
+/** The `model` among the files, and how many `others` there are that could have been it. */
+export function modelAmong(given) {
+  const visible = given.filter(({ file }) => !file.name.startsWith('.'));
+  const kinds = MODELS.map((pattern) => visible.filter(({ path }) => pattern.test(path)));
+  const [model, ...others] = kinds.find(({ length }) => length > 0) ?? given;
+  // A single file of another kind is left to the element, which knows files by their contents.
+  if (!model || (others.length > 0 && kinds.flat().length === 0))
+    throw new Error('There is no GLB, glTF or OBJ file among these, and no sewing pattern.');
+  return { model, others: others.length };
 }
 
-export function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+export function release(files) {
+  for (const { address, download = address } of files)
+    [address, download].forEach(URL.revokeObjectURL);
 }

@@ -12,15 +12,17 @@ export function setAttributes(element, values) {
   }
 }
 
-const WIDTH = 54;
+const WIDTH = 80;
 const escaped = (text) => text.replace(/[&"<]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** `names` has the file names that stand for `blob:` addresses. */
+/** `names` has the file names that stand for `blob:` addresses. `paused` is the demo's own, and is left out. */
 export function markupOf(element, names, indent = '') {
-  const words = [...element.attributes].map(({ name, value }) => {
-    const text = names.has(value) ? encodeURIComponent(names.get(value)) : escaped(value);
-    return text === '' ? name : `${name}="${text}"`;
-  });
+  const words = [...element.attributes]
+    .filter(({ name }) => name !== 'paused')
+    .map(({ name, value }) => {
+      const text = escaped(names.get(value) ?? value);
+      return text === '' ? name : `${name}="${text}"`;
+    });
   const lines = [`${indent}<${element.localName}`];
   for (const word of words) {
     if (lines.at(-1).length + word.length > WIDTH) lines.push(`${indent}    ${word}`);
@@ -30,9 +32,3 @@ export function markupOf(element, names, indent = '') {
   const inside = children.length > 0 ? `\n${children.join('\n')}\n${indent}` : '';
   return `${lines.join('\n')}>${inside}</${element.localName}>`;
 }
-
-/** The `blob:` addresses that an element and its children use. */
-export const blobsIn = (element) =>
-  [element, ...element.querySelectorAll('*')]
-    .flatMap(({ attributes }) => [...attributes].map(({ value }) => value))
-    .filter((value) => value.startsWith('blob:'));

@@ -8,6 +8,10 @@ export const LEVELS = [
   { name: 'Fine', coarseness: 0.72 },
 ];
 
+/** That of the level which the page's control has, or `undefined` for `fit`. */
+export const chosenCoarseness = () =>
+  LEVELS[document.getElementById('resolution').value]?.coarseness;
+
 /** The vertices that a user's file may have at the medium level. */
 const VERTICES = 8000;
 

@@ -1,4 +1,4 @@
-/** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. A trial may also have `move`, which sets attributes for a given time. */
+/** What the page offers. `make(coarseness)` builds a scene as in `gallery.js`. */
 import { dressObj } from './dress.js';
 import {
   character,
@@ -10,19 +10,24 @@ import {
   tablecloth,
   unveiling,
 } from './gallery.js';
-import { asMarkup } from './descriptions.js';
+import { markupFor } from './descriptions.js';
 import { STRESS } from './stress.js';
 
 /** What these reach depends on their edges, so those do not fit themselves to the device. */
 const stress =
-  (name, edge) =>
-  (coarseness = 1) =>
-    asMarkup(STRESS[name]({ edge: Number((edge * Math.min(coarseness, 2)).toPrecision(2)) }));
+  (name, edge, options) =>
+  (coarseness = 1) => {
+    const fitted = Number((edge * Math.min(coarseness, 2)).toPrecision(2));
+    const { describe, seconds } = STRESS[name]({ edge: fitted, ...options });
+    const markup = markupFor(describe, seconds);
+    return { markup, files: { [`${name}.obj`]: /blob:[^"]+/.exec(markup)?.[0] } };
+  };
 
 function crumple(coarseness) {
   const src = URL.createObjectURL(new Blob([dressObj(0.016 * (coarseness ?? 1))]));
   const edge = coarseness ? 'source' : 'fit';
   return {
+    files: { 'dress.obj': src },
     markup: `<cloth-sim src="${src}" edge-length="${edge}" position="0 0.1 0"></cloth-sim>`,
   };
 }
@@ -85,7 +90,7 @@ export const TRIALS = {
   sphere: {
     title: 'Sphere',
     about: 'A sheet that a turning sphere winds round itself by friction.',
-    make: stress('sphere', 0.02),
+    make: stress('sphere', 0.02, { turning: 6.3 }),
   },
   funnel: {
     title: 'Funnel',
@@ -108,3 +113,10 @@ export const TRIALS = {
     make: crumple,
   },
 };
+
+/** A scene's `markup` and `figure`, and its `files` as `files.js` has them. */
+export async function makeScene(key, coarseness) {
+  const { files = {}, ...scene } = await { ...GALLERY, ...TRIALS }[key].make(coarseness);
+  const listed = Object.entries(files).map(([name, address]) => ({ name, address }));
+  return { ...scene, files: listed.filter(({ address }) => address) };
+}

@@ -23,6 +23,8 @@ const { config } = await startDevServer({
   config: {
     hostname,
     port: Number(process.env.PORT) || undefined,
+    // The guides link to the manual, which a browser would otherwise save and not show.
+    mimeTypes: { '**/*.md': 'txt' },
     middleware: [toDemo, bundleExamples],
   },
   readCliArgs: false,

@@ -125,10 +125,29 @@ function targetTable(targets) {
   };
 }
 
+/** What the `flags` of a quick run show. Between two of them, a step's time is taken to be linear in the vertices. */
+export function capacityText({ flags, timestep }) {
+  const [realTime, last, before] = [1000 * timestep, flags.at(-1), flags.at(-2)];
+  if (last.stepMs <= realTime)
+    return `This device runs a flag of at least ${count(last.vertices)} vertices in real time.`;
+  if (!before)
+    return `This device runs no flag in real time: one of ${count(last.vertices)} vertices plays at ${share(realTime / last.stepMs)} of its speed.`;
+  const along = (realTime - before.stepMs) / (last.stepMs - before.stepMs);
+  const vertices = before.vertices + along * (last.vertices - before.vertices);
+  return `This device runs a flag of about ${count(Number(vertices.toPrecision(2)))} vertices in real time.`;
+}
+
+const flagTable = (flags = []) => ({
+  title: 'Flags in the wind',
+  headings: ['Vertices', 'Step, ms'],
+  rows: flags.map(({ vertices, stepMs }) => [count(vertices), figure(stepMs)]),
+});
+
 export function tablesOf(report) {
   const scenes = Object.entries(report.scenes).filter(([, scene]) => scene.steps);
   const piled = scenes.filter(([, scene]) => scene.pileProfile);
   return [
+    flagTable(report.flags),
     engineTable(scenes),
     tableOfScenes('Stages in the pile', piled, stageRows(piled, 'pileProfile')),
     ...(report.against ? [commitTable(scenes, report.against.name)] : []),
@@ -189,7 +208,12 @@ export function markdownOf(report) {
     ({ title, headings, rows }) => `### ${title}\n\n${markdownTable(headings, rows)}`,
   );
   const notes = notesOf(report).map((note) => `- ${note}`);
-  const parts = [`Adapter: ${adapterText(report.adapter)}`, ...tables, notes.join('\n')];
+  const lead = [
+    `Adapter: ${adapterText(report.adapter)}`,
+    report.host,
+    report.flags && capacityText(report),
+  ];
+  const parts = [...lead, ...tables, notes.join('\n')];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 

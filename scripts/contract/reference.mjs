@@ -66,7 +66,7 @@ const styling = ({ slots, cssParts, cssProperties }) =>
 function record(name) {
   const rows = fieldsOf(name).map((field) => [
     code(field.name),
-    code(field.words.length > 0 ? 'string' : field.type),
+    code(field.words.length > 0 ? 'string' : field.type.replace(/\s+/g, ' ')),
     meaning(field),
   ]);
   return [`### ${name}`, descriptionOf(name), table(['Field', 'Type', 'Meaning'], rows)].join(

@@ -1,16 +1,13 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { test } from 'node:test';
-import axe from 'axe-core';
-import { launch, ROOT, visit } from './support.mjs';
+import { assertAccessible, startDemo } from './demo-support.mjs';
+import { launch, visit } from './support.mjs';
 
 test('the page, as `npm start` serves it, measures and copies', async (t) => {
-  const server = spawn(process.execPath, ['scripts/serve.mjs'], { cwd: ROOT });
-  t.after(() => server.kill());
-  const [[printed], browser] = await Promise.all([once(server.stdout, 'data'), launch()]);
+  const [demo, browser] = await Promise.all([startDemo(), launch()]);
+  t.after(demo.close);
   t.after(() => browser.close());
-  const { page, problems } = await visit(t, browser, `${/http:\S+/.exec(printed)}bench.html`);
+  const { page, problems } = await visit(t, browser, `${demo.address}bench.html`);
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   const press = (name) => page.getByRole('button', { name }).click();
   const says = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
@@ -21,13 +18,22 @@ test('the page, as `npm start` serves it, measures and copies', async (t) => {
     return page.evaluate('navigator.clipboard.readText()');
   };
 
+  await press('Start the quick run');
+  await press('Stop');
+  await says('#status', 'Stopped.');
+  await press('Start the quick run');
+  await says('#status', 'Done.');
+  const sentence = await page.locator('#capacity').textContent();
+  assert.match(sentence, /^This device runs .* in real time/);
+  assert.ok((await copy('Markdown')).includes(sentence));
+
   for (const box of await page.locator('[name=scene]').all()) await box.uncheck();
-  await press('Run');
+  await press('Run these scenes');
   await says('#status', 'Choose at least one scene.');
   await page.getByLabel('strip-30').check();
   await page.getByLabel('Simulated seconds').fill('0.02');
   await page.getByLabel('Meshes').selectOption('0.1');
-  await press('Run');
+  await press('Run these scenes');
   await page.locator('#run:enabled').waitFor();
   assert.equal(await page.locator('#status').textContent(), 'Done.');
 
@@ -38,15 +44,6 @@ test('the page, as `npm start` serves it, measures and copies', async (t) => {
   await page.getByRole('row', { name: `Vertices ${vertices}` }).waitFor();
   assert.match(await copy('Markdown'), new RegExp(`\\| Vertices +\\| +${vertices} \\|`));
 
-  await page.evaluate(axe.source);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate('axe.run()');
-    assert.deepEqual(
-      violations.map(({ id, nodes }) => `${id}: ${nodes.map((n) => n.target)}`),
-      [],
-    );
-  }
-  assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 320);
+  await assertAccessible(page);
   assert.deepEqual(problems, []);
 });

@@ -1,22 +1,63 @@
 /* global document */
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
-import axe from 'axe-core';
+import { Document, NodeIO } from '@gltf-transform/core';
 import validator from 'gltf-validator';
 import { dressObj } from '../../demo/dress.js';
-import { launch, serve } from './support.mjs';
+import {
+  assertAccessible,
+  downloadPage,
+  notesOn,
+  positionsAfter,
+  savedBy,
+  serveOnly,
+} from './demo-support.mjs';
+import { launch, ROOT, serve } from './support.mjs';
 
 const [DESKTOP, PHONE] = [
-  { width: 1280, height: 520 },
-  { width: 360, height: 520 },
+  { width: 1280, height: 720 },
+  { width: 360, height: 740 },
 ];
 const fileOf = (name, contents) => ({ name, mimeType: '', buffer: Buffer.from(contents) });
+
+/** A folder with a glTF file in centimetres, with Z up: a square banner of 1 m, and a wall behind it. */
+async function bannerFolder(t, png) {
+  const folder = await mkdtemp(join(tmpdir(), 'banner-'));
+  t.after(() => rm(folder, { recursive: true }));
+  const gltf = new Document();
+  const buffer = gltf.createBuffer();
+  const accessor = (type, array) =>
+    gltf.createAccessor().setType(type).setArray(array).setBuffer(buffer);
+  const picture = gltf
+    .createTexture()
+    .setImage(png)
+    .setMimeType('image/png')
+    .setURI('textures/my%20print.png');
+  const square = gltf
+    .createPrimitive()
+    .setAttribute(
+      'POSITION',
+      accessor('VEC3', Float32Array.of(0, 0, 0, 100, 0, 0, 100, 0, 100, 0, 0, 100)),
+    )
+    .setAttribute('TEXCOORD_0', accessor('VEC2', Float32Array.of(0, 1, 1, 1, 1, 0, 0, 0)))
+    .setIndices(accessor('SCALAR', Uint16Array.of(0, 1, 2, 0, 2, 3)))
+    .setMaterial(gltf.createMaterial().setBaseColorTexture(picture));
+  const mesh = gltf.createMesh().addPrimitive(square);
+  gltf
+    .createScene()
+    .addChild(gltf.createNode('Banner').setMesh(mesh))
+    .addChild(gltf.createNode('Wall').setMesh(mesh).setTranslation([0, 30, 0]));
+  await new NodeIO().write(join(folder, 'banner.gltf'), gltf);
+  return folder;
+}
 
 describe('the demo', () => {
   let browser, server, page;
   const problems = [];
-  const press = (name) => page.getByRole('button', { name }).click();
+  const press = (name) => page.getByRole('button', { name }).first().click();
   const choose = (name) => page.getByRole('radio', { name }).check();
   const markup = () => page.locator('#markup').textContent();
   const showing = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
@@ -24,18 +65,34 @@ describe('the demo', () => {
     await showing('#about', about);
     return page.evaluate('document.querySelector("cloth-sim").ready');
   };
-  const saved = async (action) => {
-    const [download] = await Promise.all([page.waitForEvent('download'), action()]);
-    return readFile(await download.path());
-  };
+  const saved = (action) => savedBy(page, action);
   const faultsOf = async (glb) => (await validator.validateBytes(glb)).issues.numErrors;
+
+  /** Opens a site that has been made from the scene, and returns where both have their cloth after some `steps`. */
+  async function assertSameAt(t, site, steps) {
+    t.after(site.close);
+    const other = await page.context().newPage();
+    t.after(() => other.close());
+    other.on('console', (message) => problems.push(message.text()));
+    await other.goto(site.origin);
+    const [wanted, found] = await Promise.all(
+      [page, other].map((each) => positionsAfter(each, steps)),
+    );
+    assert.deepEqual(found, wanted);
+    return found;
+  }
 
   before(async () => {
     [browser, server] = await Promise.all([launch(), serve()]);
     // With reduced motion the cloth waits for the Play button, which keeps this quick in software.
     const permissions = ['clipboard-read', 'clipboard-write'];
-    page = await browser.newPage({ viewport: PHONE, reducedMotion: 'reduce', permissions });
-    page.setDefaultTimeout(180_000);
+    const context = await browser.newContext({
+      viewport: PHONE,
+      reducedMotion: 'reduce',
+      permissions,
+    });
+    page = await context.newPage();
+    context.setDefaultTimeout(Number(process.env.TO ?? 180_000));
     page.on('pageerror', (error) => problems.push(error.message));
     await page.goto(`${server.origin}/demo/`);
   });
@@ -49,7 +106,7 @@ describe('the demo', () => {
   it('opens on the dress, clear of its mannequin, and hands out its files', async () => {
     assert.equal((await loaded('pleated')).intersections, 0);
     await press('Check for intersections');
-    await showing('#status', 'No intersections, by an exact test.');
+    await showing('#status', 'Step 0 had no intersections, by an exact test.');
     const link = page.getByRole('link', { name: 'dress.glb' });
     assert.equal(await faultsOf(await saved(() => link.click())), 0);
   });
@@ -65,6 +122,31 @@ describe('the demo', () => {
     await showing('.numbers div', new RegExp(`Vertices\\s*${vertices.toLocaleString('en')}`));
     await press('Restart');
     assert.equal(await page.evaluate('document.querySelector("polyline").points.length'), 0);
+  });
+
+  it('says which step a check was for, though the cloth runs on', async () => {
+    await press('Play');
+    await press('Check for intersections');
+    await showing('#status', 'had no intersections');
+    const checked = Number(/^Step (\d+)/.exec(await page.locator('#status').textContent())[1]);
+    const cloth = page.locator('cloth-sim');
+    while ((await cloth.evaluate(async (each) => (await each.snapshot()).step)) <= checked);
+    await press('Pause');
+    await showing('#status', `Step ${checked} had`);
+  });
+
+  it("shows the flag's own colour in the dye, and undoes a dye and a fabric", async () => {
+    const [dye, own] = [page.getByLabel('Dye', { exact: true }), await markup()];
+    await page.waitForFunction('document.querySelector("#color").value === "#d64e34"');
+    await dye.fill('#0000ff');
+    await page.getByLabel('Fabric', { exact: true }).selectOption('denim');
+    assert.match(await markup(), /color="#0000ff"/);
+    assert.doesNotMatch(await markup(), /print=|density=/);
+    await press('Undo the dye');
+    await page.getByLabel('Fabric', { exact: true }).selectOption('');
+    const wordsOf = (text) => text.split(/[\s>]+/).sort();
+    assert.deepEqual(wordsOf(await markup()), wordsOf(own));
+    assert.equal(await dye.inputValue(), '#d64e34');
   });
 
   it('restarts with an empty chart, though reports of the old run are on their way', async () => {
@@ -97,18 +179,18 @@ describe('the demo', () => {
     assert.equal(copied, await markup());
   });
 
-  it('has no violation that axe can find, at desktop and phone widths, light and dark', async () => {
-    await page.evaluate(axe.source);
+  it('keeps the cloth in view beside its controls, and passes axe, on a laptop and a phone', async () => {
     for (const viewport of [DESKTOP, PHONE]) {
       await page.setViewportSize(viewport);
-      for (const colorScheme of ['dark', 'light']) {
-        await page.emulateMedia({ colorScheme });
-        const { violations, passes } = await page.evaluate('axe.run()');
-        const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map((n) => n.target)}`);
-        assert.deepEqual(found, []);
-        assert.ok(passes.some(({ id }) => id === 'color-contrast'));
-      }
-      assert.equal(await page.evaluate('document.documentElement.scrollWidth'), viewport.width);
+      await page.evaluate('scrollTo(0, 0)');
+      await page.getByLabel('Resolution').focus();
+      const [stage, control] = await Promise.all(
+        ['#stage', '#resolution'].map((id) => page.locator(id).boundingBox()),
+      );
+      for (const { y, height } of [stage, control])
+        assert.ok(y >= 0 && y + height <= viewport.height);
+      assert.ok(control.x >= stage.x + stage.width || control.y >= stage.y + stage.height);
+      await assertAccessible(page);
     }
   });
 
@@ -128,46 +210,155 @@ describe('the demo', () => {
     await showing('#markup', 'edge-length');
     const { vertices } = await loaded(name);
     assert.ok(vertices > 1200 && vertices < 1800, `${vertices} vertices for a draft`);
-    assert.equal(await page.locator('#status').textContent(), '');
+    assert.equal(await notesOn(page), '');
     assert.equal(await page.locator('img[onerror]').count(), 0);
-    assert.ok((await markup()).includes(`src="${encodeURIComponent(name)}"`));
+    assert.ok((await markup()).includes('src="_img_src_x_onerror_alert_1_.obj"'));
     const glb = await saved(() => press('Drape as GLB'));
     assert.equal(await faultsOf(glb), 0);
     assert.ok(glb.includes(png), 'the texture is in it');
     assert.match(String(await saved(() => press('Drape as OBJ'))), /^f /m);
   });
 
-  it('takes a dropped file, and says what is wrong with it', async () => {
-    const dataTransfer = await page.evaluateHandle(`(() => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File(['<!doctype html><p>Not found'], 'page.obj'));
-      return transfer;
-    })()`);
-    await page.dispatchEvent('main', 'drop', { dataTransfer });
-    await showing('#status', /web page/i);
-  });
-
-  it('loads the rest of the gallery with no intersection or warning', async () => {
-    for (const [name, about] of [
-      ['Curtains', 'velvet'],
-      ['Tablecloth', 'gingham'],
-      ['Unveiling', 'porcelain'],
-      ['Three fabrics', 'silk'],
-      ['Knot', 'reef'],
+  it('keeps the drape when a file that is no mesh is opened, as the cloth or as the body', async () => {
+    const drape = await positionsAfter(page, 2);
+    for (const [label, note] of [
+      ['Open cloth', '#cloth-note'],
+      ['Open a body', '#body-note'],
     ]) {
-      await choose(name);
-      assert.equal((await loaded(about)).intersections, 0, name);
-      assert.equal(await page.locator('#status').textContent(), '', name);
+      await page.getByLabel(label).setInputFiles(fileOf('page.obj', '<!doctype html><p>Not found'));
+      await showing(note, /web page/i);
+      assert.deepEqual(await positionsAfter(page, 2), drape);
     }
   });
 
-  it('says so where there is no WebGPU, and still gives the markup', async (t) => {
+  it('loads a dropped folder with a glTF, its buffer and its textures', async (t) => {
+    const folder = await bannerFolder(t, await saved(() => press('Picture')));
+    await page.locator('#stage').scrollIntoViewIfNeeded();
+    const [session, { x, y }] = [
+      await page.context().newCDPSession(page),
+      await page.locator('#stage').boundingBox(),
+    ];
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', { type, x: x + 50, y: y + 50, data });
+    await loaded('banner.gltf');
+    assert.deepEqual(await page.locator('#files a').allTextContents(), [
+      'banner.gltf',
+      'banner.bin',
+      'my_print.png',
+    ]);
+    assert.equal(await page.locator('#cloth-note').textContent(), '');
+  });
+
+  it('warns beside the unit, and takes a unit, an up axis, meshes and a body from the file', async () => {
+    const changed = async (action, text) => (await action(), showing('#markup', text));
+    const own = page.locator('#cloth');
+    await showing('#cloth-units-note', 'it is read in');
+    await changed(() => own.getByLabel('Unit').selectOption('cm'), 'units="cm"');
+    await changed(() => own.getByLabel('Up').selectOption('z'), 'up="z"');
+    await changed(() => own.getByLabel('Banner').check(), 'mesh="Banner"');
+    await changed(() => press('Use the file’s other meshes'), 'mesh="Wall"');
+    assert.equal(await notesOn(page), '');
+  });
+
+  it('pins the cloth where it is clicked, and by the keyboard', async () => {
+    await press('Place pins');
+    const picker = page.locator('#picker');
+    await picker.waitFor();
+    const { width, height } = await picker.boundingBox();
+    await picker.click({ position: { x: 5, y: 5 } });
+    await showing('#pins-note', 'no cloth there');
+    await picker.click({ position: { x: width / 2 + 50, y: height / 2 - 50 } });
+    for (let n = 0; n < 12; n++) await picker.press('ArrowLeft');
+    await picker.press('Enter');
+    await showing('#pins-note', '2 pins');
+    await assertAccessible(page);
+    await picker.press('Escape');
+    const [start, end] = [await positionsAfter(page, 0), await positionsAfter(page, 4)];
+    const held = [...Array(start.length / 3).keys()].filter(
+      (i) => Math.abs(start[3 * i + 1] - end[3 * i + 1]) < 1e-6,
+    );
+    assert.ok(held.length < 20 && held.every((i) => start[3 * i + 1] > 0.6), `${held}`);
+    assert.deepEqual(new Set(held.map((i) => start[3 * i] > 0.5)), new Set([true, false]));
+  });
+
+  it("downloads one's own scene as a page that shows the same", async (t) => {
+    await page.getByLabel('Open a print').setInputFiles(fileOf('notes.png', 'Not a picture'));
+    await showing('#print-note', 'notes.png is not a picture');
+    await page
+      .getByLabel('Open a print')
+      .setInputFiles(fileOf('logo.png', await saved(() => press('Picture'))));
+    await showing('#markup', 'print="logo.png"');
+    await assertSameAt(t, await downloadPage(page), 4);
+  });
+
+  it('gives markup that moves a stress scene in an empty page, and links to all that it needs', async (t) => {
+    await choose('Knot');
+    await loaded('reef');
+    const links = await page
+      .locator('#files a, #scripts a')
+      .evaluateAll((all) => all.map(({ download, href }) => [download, href]));
+    const files = { 'index.html': `<link rel="icon" href="data:,">${await markup()}` };
+    for (const [name, href] of links)
+      files[name] = await page.evaluate(async (href) => (await fetch(href)).text(), href);
+    const [start, end] = [
+      await positionsAfter(page, 0),
+      await assertSameAt(t, await serveOnly(files), 3),
+    ];
+    // Nothing but its pins moves it, at 1 mm a step.
+    assert.ok(Math.abs(Math.min(...end) - Math.min(...start) + 0.003) < 1e-4);
+  });
+
+  it('shows pictures where there is no WebGPU, and only the controls that work', async (t) => {
     const bare = await browser.newPage();
     t.after(() => bare.close());
     await bare.addInitScript('delete Navigator.prototype.gpu');
     await bare.goto(`${server.origin}/demo/#twist`);
     await bare.locator('#status', { hasText: 'WebGPU' }).first().waitFor();
     assert.match(await bare.locator('#markup').textContent(), /<cloth-pin at="left"/);
+    for (const radio of await bare.getByRole('radio').all()) {
+      await radio.check();
+      await bare
+        .locator(`#picture[src*=${await radio.getAttribute('value')}]`)
+        .evaluate((picture) => picture.decode());
+    }
+    const controls = await bare
+      .locator(':is(button, select, input:not([name=scene])):visible')
+      .allTextContents();
+    assert.deepEqual(controls, ['Download this page', 'Copy the markup']);
+    await assertAccessible(bare);
+  });
+
+  it('runs the markup of each guide', async (t) => {
+    const guides = await page.context().newPage();
+    t.after(() => guides.close());
+    guides.on('pageerror', (error) => problems.push(error.message));
+    await guides.goto(`${server.origin}/demo/guides.html`);
+    const links = await guides.locator('#guides a').all();
+    assert.equal(links.length, (await readdir(join(ROOT, 'docs/guides'))).length);
+    for (const link of links) {
+      await link.click();
+      const title = await link.textContent();
+      await guides.locator('[aria-current]', { hasText: title }).waitFor();
+      if (title === 'three.js') {
+        const look = () => guides.locator('canvas').screenshot();
+        const blank = await look();
+        while (blank.equals(await look()));
+      } else {
+        const [start, end] = [await positionsAfter(guides, 0), await positionsAfter(guides, 2)];
+        assert.notDeepEqual(end, start, title);
+        assert.equal(
+          await guides.locator('cloth-sim').evaluate((cloth) => cloth.countIntersections()),
+          0,
+        );
+      }
+      assert.match(
+        await guides.locator('#outcome').textContent(),
+        title.includes('wrong') ? /silck/ : /^$/,
+        title,
+      );
+    }
+    await assertAccessible(guides);
   });
 
   it('lowers the resolution of a trial that is slow, unless the user chose it', async () => {
@@ -178,14 +369,14 @@ describe('the demo', () => {
     await choose('Wring');
     const fine = (await loaded('towel')).vertices;
     await warn();
-    await showing('#status', 'Lowered the resolution');
+    await showing('#resolution-note', 'Lowered the resolution');
     const draft = (await loaded('towel')).vertices;
     assert.ok(draft < 0.7 * fine, `${draft} of ${fine} vertices`);
 
     await page.getByLabel('Resolution').selectOption('Medium');
     await showing('#markup', 'edge-length="0.025"');
     await warn();
-    await showing('#status', 'It is slow.');
+    await showing('#resolution-note', 'It is slow.');
     assert.ok((await loaded('towel')).vertices > 2 * draft);
   });
 });

@@ -11,26 +11,13 @@ import {
   untilOnScreen,
   usageOf,
 } from './guest-support.mjs';
-
-/** An OBJ file of a level rhombus of `n` by `n` vertices. Its even triangles need the fewest guards. */
-function gridObj(n, side) {
-  const lines = [];
-  for (let i = 0; i < n * n; i++) {
-    const [column, row] = [i % n, Math.floor(i / n)].map((count) => (side * count) / n);
-    lines.push(`v ${column + row / 2} 0 ${row * Math.sqrt(0.75)}`);
-  }
-  for (let i = 1; i <= n * (n - 1); i++) {
-    if (i % n > 0) lines.push(`f ${i} ${i + n} ${i + 1}`, `f ${i + 1} ${i + n} ${i + n + 1}`);
-  }
-  return lines.join('\n');
-}
+import { gridObj } from './support.mjs';
 
 const PIXEL =
   'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP4z8DwHwAFAAH/VscvDQAAAABJRU5ErkJggg==';
-const { browser, open, sharePage } = await setUp({
+const { browser, sharePage } = await setUp({
   '/a.obj': gridObj(3, 0.3),
   '/b.obj': gridObj(4, 0.3),
-  '/large.obj': gridObj(224, 4),
 });
 
 /** Two tests share each page. The first sees the worker start, and the second finds it running. */
@@ -195,32 +182,4 @@ test('playing and paused elements survive a crash of the GPU process', async (t)
     assert.equal((await seen(element, 'load')).length, 1);
   }
   await show(page, '');
-});
-
-test('no task of the main thread takes 50 ms while a 50K-vertex mesh loads and runs', async (t) => {
-  const page = await open(t, '');
-  await browser.startTracing(page, { categories: ['toplevel', 'blink.user_timing'] });
-  await page.reload();
-  const { vertices } = await page.evaluate(async () => {
-    performance.mark('main thread');
-    const cloth = Object.assign(document.createElement('cloth-sim'), {
-      ...{ src: '/large.obj', edgeLength: 'source', floor: 'none' },
-      // Less work for a software GPU, and the same for the page.
-      ...{ collisionSteps: 1, softIterations: 1, hardIterations: 0, remesh: 'off' },
-      ...{ stats: true, cameraControls: true, draggableCloth: true },
-    });
-    document.body.append(cloth);
-    await new Promise((resolve) => cloth.addEventListener('statistics', resolve));
-    cloth.pause();
-    await cloth.snapshot();
-    return cloth.ready;
-  });
-  const { traceEvents } = JSON.parse(await browser.stopTracing());
-  const { pid, tid } = traceEvents.find(({ name }) => name === 'main thread');
-  const tasks = traceEvents.filter((each) => each.pid === pid && each.tid === tid && each.tdur);
-  // The thread's own CPU time, which a busy machine does not inflate.
-  const longest = tasks.reduce((most, { tdur }) => Math.max(most, tdur / 1000), 0);
-  t.diagnostic(`The longest of ${tasks.length} tasks took ${longest} ms.`);
-  assert.ok(vertices > 50_000 && tasks.length > 20);
-  assert.ok(longest < 50);
 });

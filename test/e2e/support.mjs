@@ -44,3 +44,16 @@ export async function visit(t, browser, url) {
   await page.goto(url);
   return { page, problems };
 }
+
+/** An OBJ file of a level rhombus of `n` by `n` vertices. Its even triangles need the fewest guards. */
+export function gridObj(n, side) {
+  const lines = [];
+  for (let i = 0; i < n * n; i++) {
+    const [column, row] = [i % n, Math.floor(i / n)].map((count) => (side * count) / n);
+    lines.push(`v ${column + row / 2} 0 ${row * Math.sqrt(0.75)}`);
+  }
+  for (let i = 1; i <= n * (n - 1); i++) {
+    if (i % n > 0) lines.push(`f ${i} ${i + n} ${i + 1}`, `f ${i + 1} ${i + n} ${i + n + 1}`);
+  }
+  return lines.join('\n');
+}

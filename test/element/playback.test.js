@@ -17,6 +17,7 @@ describe('<cloth-sim>', () => {
       sourceTriangles: 3,
       intersections: 0,
       variants: [],
+      animations: [],
     });
     expect(seen.load).to.deep.equal([detail]);
     const fractions = seen.progress.map(({ fraction }) => fraction);
@@ -95,7 +96,7 @@ describe('<cloth-sim>', () => {
     expect(statistics).to.have.all.keys(
       ...['step', 'time', 'vertices', 'triangles', 'contacts', 'guards', 'maxStretch', 'lag'],
       ...['gpuBytes', 'steps', 'collisionSteps', 'hardPhases', 'splits', 'merges', 'dispatches'],
-      ...['solverSweeps', 'sleeping'],
+      ...['solverSweeps', 'sleeping', 'pinched'],
       ...['minStepFraction', 'stepMs', 'realTimeRatio'],
     );
     expect(statistics).to.include({ step: 5, steps: 3, collisionSteps: 3, minStepFraction: 1 });

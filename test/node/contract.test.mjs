@@ -11,7 +11,13 @@ const manifest = JSON.parse(read('dist/custom-elements.json'));
 const built = await import('../../dist/cloth-sim.js');
 
 test('importing on a server gives the classes, and leaves no DOM behind', () => {
-  assert.deepEqual(Object.keys(built), ['ClothCollider', 'ClothPiece', 'ClothPin', 'ClothSim']);
+  assert.deepEqual(Object.keys(built), [
+    'ClothCollider',
+    'ClothPanel',
+    'ClothPiece',
+    'ClothPin',
+    'ClothSim',
+  ]);
   for (const name of ['HTMLElement', 'customElements', 'document', 'window']) {
     assert.equal(globalThis[name], undefined, name);
   }
@@ -25,7 +31,7 @@ test('the manifest follows its schema', () => {
 
 test('the manifest lists exactly the attributes that the built elements observe', () => {
   const [{ declarations }] = manifest.modules;
-  assert.equal(declarations.length, 4);
+  assert.equal(declarations.length, 5);
   for (const { name, attributes, members } of declarations) {
     const listed = attributes.map((attribute) => attribute.name);
     assert.deepEqual(listed.sort(), built[name].observedAttributes.sort(), name);

@@ -7,8 +7,9 @@ import validator from 'gltf-validator';
 import { play } from '../../bench/bakes/play.mjs';
 import { walker } from '../../demo/walker.js';
 import { skirt } from '../../demo/wardrobe.js';
+import { assertFlies } from '../e2e/pixels.mjs';
 import { ROOT, serve, visit } from '../e2e/support.mjs';
-import { assertFlies, borrow, browser, clothSim, install, tarball } from './support.mjs';
+import { borrow, browser, clothSim, install, tarball } from './support.mjs';
 
 const folder = await install('bake', tarball);
 const site = join(folder, 'site');

@@ -22,7 +22,8 @@ import {
   typecheck,
 } from './support.mjs';
 
-async function assertInstalled(t, folder) {
+/** It is byte for byte the build that the other tests run in a browser. */
+async function assertInstalled(folder) {
   const packages = await readdir(join(folder, 'node_modules'));
   assert.deepEqual(
     packages.filter((name) => !name.startsWith('.')),
@@ -32,20 +33,19 @@ async function assertInstalled(t, folder) {
   assert.deepEqual(files, await readdir(join(ROOT, 'dist')));
   const imported = await node(folder, "console.log(typeof (await import('cloth-sim')).ClothSim)");
   assert.equal(imported, 'function');
-
-  const html = `<script type="module" src="node_modules/cloth-sim/dist/cloth-sim.js"></script>
-    <cloth-sim ${SHEET}></cloth-sim>`;
-  const site = await serve({ root: folder, pages: { '/index.html': html } });
-  t.after(site.close);
-  const { page, problems } = await visit(t, browser, site.origin);
-  await assertSimulates(page);
-  await assertLoadsGlb(page);
-  assert.deepEqual(problems, []);
+  for (const name of files) {
+    const [installed, built] = await Promise.all(
+      [join(folder, 'node_modules/cloth-sim'), ROOT].map((root) =>
+        readFile(join(root, 'dist', name)),
+      ),
+    );
+    assert.ok(installed.equals(built), name);
+  }
 }
 
-test('installed from npm pack, it needs nothing else, imports in Node, and simulates', async (t) => {
+test('installed from npm pack, it needs nothing else, and imports in Node', async () => {
   const folder = await install('packed', tarball);
-  await assertInstalled(t, folder);
+  await assertInstalled(folder);
   await typecheck(folder, 'plain.ts', 'engine.ts');
   await assert.rejects(node(folder, "import 'cloth-sim/dist/cloth-sim.js'"), /PATH_NOT_EXPORTED/);
   const manifest = "import.meta.resolve('cloth-sim/custom-elements.json')";
@@ -99,7 +99,7 @@ test('the installed engine', async (t) => {
   });
 });
 
-test('installed from a git URL, it builds itself, simulates and bakes', async (t) => {
+test('installed from a git URL, it builds itself and bakes', async () => {
   // A repository of its own has the uncommitted changes too, and nothing that was built.
   const repository = join(scratch, 'repository');
   const filter = (path) => !/^(\.git|node_modules|build|dist)$/.test(relative(ROOT, path));
@@ -110,7 +110,7 @@ test('installed from a git URL, it builds itself, simulates and bakes', async (t
   await git('add', '.');
   await git('commit', '--no-gpg-sign', '--message', 'The working tree');
   const folder = await install('cloned', `git+${pathToFileURL(repository)}`);
-  await assertInstalled(t, folder);
+  await assertInstalled(folder);
   await borrow(folder, 'webgpu');
   await writeFile(join(folder, 'sheet.html'), `<cloth-sim ${SHEET}></cloth-sim>`);
   await clothSim(folder, 'bake', 'sheet.html', '-o', 'sheet.glb', '--duration', '0.1');

@@ -1,20 +1,18 @@
 /** `cloth-sim/three` in a Vite app, with the real renderers. */
 import assert from 'node:assert/strict';
-import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import * as vite from 'vite';
-import { ROOT, visit } from '../e2e/support.mjs';
-import { assertFlies, browser, install, lookAt, tarball, typecheck } from './support.mjs';
+import { lookAt } from '../e2e/pixels.mjs';
+import { visit } from '../e2e/support.mjs';
+import { browser, install, tarball, typecheck } from './support.mjs';
 
-const borrowed = ['three', '@types/three', 'react', 'react-dom', '@react-three/fiber'];
+const borrowed = ['three', '@types/three'];
 const root = await install('three', tarball, ...borrowed);
-await cp(join(ROOT, 'demo/three'), root, { recursive: true });
-const input = ['three', 'plain', 'fiber'].map((name) => join(root, `${name}.html`));
+const input = join(root, 'three.html');
 const config = {
   root,
   logLevel: 'error',
-  esbuild: { jsx: 'automatic' },
   build: { target: 'es2022', minify: false, rollupOptions: { input } },
   preview: { host: '127.0.0.1', port: 0 },
 };
@@ -46,17 +44,5 @@ for (const renderer of ['WebGPURenderer', 'WebGLRenderer']) {
     const vertices = read.filter((label) => /streamed|positions|vertices/.test(label));
     assert.deepEqual(vertices, renderer === 'WebGLRenderer' ? ['read-back of streamed'] : []);
     assert.deepEqual(problems, []);
-  });
-}
-
-for (const example of ['plain', 'fiber']) {
-  test(`the demo's ${example} example flies its flag`, async (t) => {
-    const { page, problems } = await visit(t, browser, `${origin}${example}.html`);
-    await assertFlies(page);
-    // React Three Fiber makes a `THREE.Clock`, and three.js warns of that.
-    assert.deepEqual(
-      problems.filter((text) => !text.includes('THREE.Clock')),
-      [],
-    );
   });
 }

@@ -111,7 +111,7 @@ describe('the certificate of a skin', () => {
     const count = cloth.pieceOf.length;
     for (let n = 0; n < 2; n++) expect((await step(by(STILL))).pinched).to.equal(count);
     const tight = await readStructs(
-      { size: 4, fields: { is: { offset: 0, scalar: 'u32' } } },
+      { size: 4, fields: { is: [0, 'u32'] } },
       safety.shared.listedTight,
     );
     expect(Array.from({ length: count }, (_, i) => tight.get(i, 'is'))).to.not.include(0);
