@@ -87,9 +87,11 @@ export async function linkFiles(first, given, others) {
   const linked = new Map();
   async function link(source) {
     if (linked.has(source)) return;
-    const { file, path } = source;
-    const own = { name: freeName(file.name, taken) };
+    const { path } = source;
+    const own = { name: freeName(source.file.name, taken) };
     linked.set(source, own);
+    // A copy, since a file can no longer be read once it has been saved again or moved.
+    const file = new Blob([await source.file.arrayBuffer()], { type: source.file.type });
     const relink = RELINKERS[kindOf(path)];
     const [text, named] = [relink && (await file.text()), new Map()];
     relink?.(text, (reference) => (named.set(reference, find(reference, path, given)), ''));

@@ -34,6 +34,13 @@ const BAND = [[-17, 0], [17, 0], [17, 5], [-17, 5]];
 // prettier-ignore
 const SKIRT = [[-42, -50, 0.5, -0.14], [42, -50], [23, 0, 0.5, 0.1], [-23, 0]];
 
+/** Its hem keeps its height while it is sewn, or the dress would ride up the form. */
+function skirtAt(z) {
+  const skirt = panel(SKIRT, [0, 100, z], 'skirt');
+  skirt.edges[0].label = 'lower_interface';
+  return skirt;
+}
+
 export const sundress = () =>
   patternOf(
     {
@@ -41,8 +48,8 @@ export const sundress = () =>
       back: panel(bodice(0.9), [0, 108, -20]),
       'band front': panel(BAND, [0, 101.5, 20], 'waistband'),
       'band back': panel(BAND, [0, 101.5, -20], 'waistband'),
-      'skirt front': panel(SKIRT, [0, 100, 20], 'skirt'),
-      'skirt back': panel(SKIRT, [0, 100, -20], 'skirt'),
+      'skirt front': skirtAt(20),
+      'skirt back': skirtAt(-20),
     },
     [
       ...[1, 3, 5, 7].map((edge) => ['front', edge, 'back', 8 - edge]),

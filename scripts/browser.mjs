@@ -1,4 +1,4 @@
-/** Finds a Chromium, and knows how to start it with WebGPU. */
+/** Finds a Chromium, and knows how to start it or a Firefox with WebGPU. */
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright';
@@ -44,4 +44,22 @@ export function launchOptions() {
       '--disable-sync',
     ],
   };
+}
+
+/** The Firefox at `FIREFOX_PATH`. Playwright needs its own build of Firefox, so Puppeteer drives this one. */
+export async function launchFirefox(preferences) {
+  const executablePath = process.env.FIREFOX_PATH;
+  if (!executablePath) throw new Error('Set FIREFOX_PATH to the Firefox program.');
+  const { launch } = await import('puppeteer-core');
+  return launch({
+    browser: 'firefox',
+    executablePath,
+    extraPrefsFirefox: {
+      'dom.webgpu.enabled': true,
+      'gfx.webgpu.ignore-blocklist': true,
+      ...preferences,
+    },
+    defaultViewport: { width: 1200, height: 750 },
+    protocolTimeout: 600_000,
+  });
 }

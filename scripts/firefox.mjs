@@ -1,18 +1,14 @@
 /**
  * Runs the demo's first scene in the Firefox that `FIREFOX_PATH` names, and saves a picture of it.
  * Then it compares the rate of a small flag with the one that it has if no reply is waited for.
- * Playwright needs its own build of Firefox, so Puppeteer drives this one.
  */
 /* global document, window */
 import assert from 'node:assert/strict';
-import { launch } from 'puppeteer-core';
 import { serve } from '../test/e2e/support.mjs';
+import { launchFirefox } from './browser.mjs';
 
 const STEPS = 50;
 const PICTURE = 'build/firefox.png';
-
-const executablePath = process.env.FIREFOX_PATH;
-if (!executablePath) throw new Error('Set FIREFOX_PATH to the Firefox program.');
 
 async function run(cloth, steps) {
   cloth.pause();
@@ -61,13 +57,7 @@ async function rateIn(browser, url, prepare = () => {}) {
   return page.evaluate(rateOfFlag).finally(() => page.close());
 }
 
-const browser = await launch({
-  browser: 'firefox',
-  executablePath,
-  extraPrefsFirefox: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true },
-  defaultViewport: { width: 1200, height: 750 },
-  protocolTimeout: 600_000,
-});
+const browser = await launchFirefox();
 const site = await serve({ pages: { '/flag.html': FLAG } });
 try {
   const page = await browser.newPage();

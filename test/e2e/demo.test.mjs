@@ -92,7 +92,7 @@ describe('the demo', () => {
       permissions,
     });
     page = await context.newPage();
-    context.setDefaultTimeout(Number(process.env.TO ?? 180_000));
+    context.setDefaultTimeout(180_000);
     page.on('pageerror', (error) => problems.push(error.message));
     await page.goto(`${server.origin}/demo/`);
   });
@@ -182,13 +182,16 @@ describe('the demo', () => {
   it('keeps the cloth in view beside its controls, and passes axe, on a laptop and a phone', async () => {
     for (const viewport of [DESKTOP, PHONE]) {
       await page.setViewportSize(viewport);
-      await page.evaluate('scrollTo(0, 0)');
+      await page.evaluate('document.activeElement.blur(), scrollTo(0, 0)');
       await page.getByLabel('Resolution').focus();
       const [stage, control] = await Promise.all(
         ['#stage', '#resolution'].map((id) => page.locator(id).boundingBox()),
       );
       for (const { y, height } of [stage, control])
-        assert.ok(y >= 0 && y + height <= viewport.height);
+        assert.ok(
+          y >= 0 && y + height <= viewport.height,
+          `${y} to ${y + height} of ${viewport.height}`,
+        );
       assert.ok(control.x >= stage.x + stage.width || control.y >= stage.y + stage.height);
       await assertAccessible(page);
     }
@@ -244,8 +247,8 @@ describe('the demo', () => {
     await loaded('banner.gltf');
     assert.deepEqual(await page.locator('#files a').allTextContents(), [
       'banner.gltf',
-      'banner.bin',
       'my_print.png',
+      'banner.bin',
     ]);
     assert.equal(await page.locator('#cloth-note').textContent(), '');
   });

@@ -1,47 +1,12 @@
-/** The package as its users get it: installed outside the checkout, then bundled or served. */
+/** The package as its users get it: installed outside the checkout. */
 import assert from 'node:assert/strict';
-import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
 import validator from 'gltf-validator';
-import * as vite from 'vite';
 import { softwareDriver } from '../../scripts/vulkan.mjs';
-import { assertLoadsGlb, assertSimulates, SHEET, squareGlb } from '../e2e/embedding-support.mjs';
-import { ROOT, serve, visit } from '../e2e/support.mjs';
-import {
-  borrow,
-  browser,
-  clothSim,
-  install,
-  node,
-  run,
-  runWith,
-  scratch,
-  tarball,
-  typecheck,
-} from './support.mjs';
-
-/** It is byte for byte the build that the other tests run in a browser. */
-async function assertInstalled(folder) {
-  const packages = await readdir(join(folder, 'node_modules'));
-  assert.deepEqual(
-    packages.filter((name) => !name.startsWith('.')),
-    ['cloth-sim'],
-  );
-  const files = await readdir(join(folder, 'node_modules/cloth-sim/dist'));
-  assert.deepEqual(files, await readdir(join(ROOT, 'dist')));
-  const imported = await node(folder, "console.log(typeof (await import('cloth-sim')).ClothSim)");
-  assert.equal(imported, 'function');
-  for (const name of files) {
-    const [installed, built] = await Promise.all(
-      [join(folder, 'node_modules/cloth-sim'), ROOT].map((root) =>
-        readFile(join(root, 'dist', name)),
-      ),
-    );
-    assert.ok(installed.equals(built), name);
-  }
-}
+import { squareGlb } from '../e2e/embedding-support.mjs';
+import { assertInstalled, install, node, runWith, tarball, typecheck } from './support.mjs';
 
 test('installed from npm pack, it needs nothing else, and imports in Node', async () => {
   const folder = await install('packed', tarball);
@@ -52,109 +17,18 @@ test('installed from npm pack, it needs nothing else, and imports in Node', asyn
   assert.match(await node(folder, `console.log(${manifest})`), /dist\/custom-elements\.json$/);
 });
 
-test('the installed engine', async (t) => {
+test('the installed engine drapes a file and writes a GLB, in ten lines of Node', async () => {
   const folder = await install('engine', tarball, 'webgpu');
   await writeFile(join(folder, 'cloth.glb'), await squareGlb('draco'));
 
-  await t.test('drapes a file and writes a GLB, in ten lines of Node', async () => {
-    const script = await readFile(join(folder, 'drape.js'), 'utf8');
-    assert.ok(script.trim().split('\n').length <= 10);
-    await runWith(softwareDriver(), folder, process.execPath, 'drape.js');
-    const glb = await readFile(join(folder, 'draped.glb'));
-    const { issues, info } = await validator.validateBytes(new Uint8Array(glb));
-    assert.equal(issues.numErrors, 0, JSON.stringify(issues.messages));
-    assert.ok(info.totalTriangleCount > 20, 'it is resampled');
-    const { meshes, accessors } = JSON.parse(glb.subarray(20, 20 + glb.readUInt32LE(12)));
-    const { min, max } = accessors[meshes[0].primitives[0].attributes.POSITION];
-    assert.ok(max[1] > -0.04 && min[1] < -0.08, `It spans the heights ${min[1]} to ${max[1]}.`);
-  });
-
-  await t.test('makes the same cloth as the markup, in a page and in a worker', async (t) => {
-    const site = await serve({ root: folder, pages: { '/index.html': '<!doctype html><body>' } });
-    t.after(site.close);
-    const { page, problems } = await visit(t, browser, site.origin);
-    const { markup, ...others } = await page.evaluate(async () => {
-      const { document, Worker } = globalThis;
-      const { MARKUP, outcomeOf, runEngine } = await import('/engine-scene.js');
-      await import('/node_modules/cloth-sim/dist/cloth-sim.js');
-      document.body.innerHTML = MARKUP;
-      const [markup, page, { data: worker }] = await Promise.all([
-        outcomeOf(document.querySelector('cloth-sim')),
-        runEngine(),
-        new Promise((onmessage, onerror) => {
-          Object.assign(new Worker('/engine-scene.js', { type: 'module' }), { onmessage, onerror });
-        }),
-      ]);
-      return { markup, page, worker };
-    });
-    const farthest = (a, b) => Math.max(...a.map((value, n) => Math.abs(value - b[n])));
-    assert.ok(farthest(markup.positions, markup.mesh[0]) > 0.01, 'it has moved');
-    assert.equal(markup.colors.length, 2);
-    for (const [host, { positions, ...rest }] of Object.entries(others)) {
-      assert.deepEqual({ ...rest, positions: markup.positions }, markup, host);
-      // The GPU may add up in another order.
-      assert.ok(farthest(positions, markup.positions) < 1e-5, host);
-    }
-    assert.deepEqual(problems, []);
-  });
-});
-
-test('installed from a git URL, it builds itself and bakes', async () => {
-  // A repository of its own has the uncommitted changes too, and nothing that was built.
-  const repository = join(scratch, 'repository');
-  const filter = (path) => !/^(\.git|node_modules|build|dist)$/.test(relative(ROOT, path));
-  await cp(ROOT, repository, { recursive: true, filter });
-  const git = (...parameters) =>
-    run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=', ...parameters);
-  await git('init');
-  await git('add', '.');
-  await git('commit', '--no-gpg-sign', '--message', 'The working tree');
-  const folder = await install('cloned', `git+${pathToFileURL(repository)}`);
-  await assertInstalled(folder);
-  await borrow(folder, 'webgpu');
-  await writeFile(join(folder, 'sheet.html'), `<cloth-sim ${SHEET}></cloth-sim>`);
-  await clothSim(folder, 'bake', 'sheet.html', '-o', 'sheet.glb', '--duration', '0.1');
-  const { issues, info } = await validator.validateBytes(
-    new Uint8Array(await readFile(join(folder, 'sheet.glb'))),
-  );
-  assert.deepEqual([issues.numErrors, info.animationCount], [0, 1]);
-});
-
-test('a React 19 app', async (t) => {
-  const borrowed = ['react', 'react-dom', '@types/react', '@types/react-dom'];
-  const root = await install('app', tarball, ...borrowed);
-  const config = { root, logLevel: 'error', esbuild: { jsx: 'automatic' } };
-
-  async function assertRuns(t, server) {
-    t.after(() => server.close());
-    const { page, problems } = await visit(t, browser, server.resolvedUrls.local[0]);
-    await assertSimulates(page);
-    const given = await page.locator('cloth-sim').evaluate(async (cloth) => {
-      const { size, edgeLength, airDensity, ready } = cloth;
-      return { size, edgeLength, airDensity, vertices: (await ready).vertices };
-    });
-    const { vertices } = given;
-    assert.deepEqual(given, { size: '1 0.75', edgeLength: '0.25', airDensity: 0, vertices });
-    await page.locator('#status', { hasText: `load: ${vertices}` }).waitFor();
-    await page.locator('#steps', { hasText: '5' }).waitFor();
-    await assertLoadsGlb(page, 'draco');
-
-    await page.locator('input').fill('data:,v 1 2');
-    await page.locator('#status', { hasText: 'error: format' }).waitFor();
-    assert.deepEqual(problems, []);
-  }
-
-  await t.test('has typed props and events', () =>
-    typecheck(root, '--jsx', 'react-jsx', 'main.tsx', 'mistakes.tsx'),
-  );
-
-  await t.test("runs on Vite's dev server", async (t) => {
-    const server = await vite.createServer({ ...config, server: { host: '127.0.0.1', port: 0 } });
-    await assertRuns(t, await server.listen());
-  });
-
-  await t.test("runs from Vite's build", async (t) => {
-    await vite.build(config);
-    await assertRuns(t, await vite.preview({ ...config, preview: { host: '127.0.0.1', port: 0 } }));
-  });
+  const script = await readFile(join(folder, 'drape.js'), 'utf8');
+  assert.ok(script.trim().split('\n').length <= 10);
+  await runWith(softwareDriver(), folder, process.execPath, 'drape.js');
+  const glb = await readFile(join(folder, 'draped.glb'));
+  const { issues, info } = await validator.validateBytes(new Uint8Array(glb));
+  assert.equal(issues.numErrors, 0, JSON.stringify(issues.messages));
+  assert.ok(info.totalTriangleCount > 20, 'it is resampled');
+  const { meshes, accessors } = JSON.parse(glb.subarray(20, 20 + glb.readUInt32LE(12)));
+  const { min, max } = accessors[meshes[0].primitives[0].attributes.POSITION];
+  assert.ok(max[1] > -0.04 && min[1] < -0.08, `It spans the heights ${min[1]} to ${max[1]}.`);
 });

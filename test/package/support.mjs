@@ -1,7 +1,17 @@
 /** Packs the package, and installs it in projects outside the checkout. */
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cp, mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import {
+  cp,
+  mkdir,
+  mkdtemp,
+  readdir,
+  readFile,
+  realpath,
+  rm,
+  symlink,
+  writeFile,
+} from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
@@ -50,6 +60,27 @@ export const clothSim = (folder, ...parameters) =>
 
 export const node = (folder, code) =>
   run(folder, process.execPath, '--input-type=module', '-e', code);
+
+/** It is byte for byte the build that the other tests run in a browser. */
+export async function assertInstalled(folder) {
+  const packages = await readdir(join(folder, 'node_modules'));
+  assert.deepEqual(
+    packages.filter((name) => !name.startsWith('.')),
+    ['cloth-sim'],
+  );
+  const files = await readdir(join(folder, 'node_modules/cloth-sim/dist'));
+  assert.deepEqual(files, await readdir(join(ROOT, 'dist')));
+  const imported = await node(folder, "console.log(typeof (await import('cloth-sim')).ClothSim)");
+  assert.equal(imported, 'function');
+  for (const name of files) {
+    const [installed, built] = await Promise.all(
+      [join(folder, 'node_modules/cloth-sim'), ROOT].map((root) =>
+        readFile(join(root, 'dist', name)),
+      ),
+    );
+    assert.ok(installed.equals(built), name);
+  }
+}
 
 export function typecheck(folder, ...parameters) {
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
