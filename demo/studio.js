@@ -44,7 +44,9 @@ function elementFor(state) {
 
 /** The parts of a file that are not taken, if those that are come from one list. */
 const restOf = ({ parts = [], mesh = [] }) =>
-  parts.find((list) => mesh.length > 0 && mesh.every((part) => list.includes(part)))?.filter((part) => !mesh.includes(part)) ?? [];
+  parts
+    .find((list) => mesh.length > 0 && mesh.every((part) => list.includes(part)))
+    ?.filter((part) => !mesh.includes(part)) ?? [];
 
 function fillForm() {
   for (const role of ROLES) {
@@ -155,7 +157,9 @@ for (const role of ROLES) {
   );
 }
 
-byId('rest-is-body').onclick = reportingIn('body-note', () => showOwn({ body: { ...own.cloth, mesh: restOf(own.cloth) } }));
+byId('rest-is-body').onclick = reportingIn('body-note', () =>
+  showOwn({ body: { ...own.cloth, mesh: restOf(own.cloth) } }),
+);
 byId('no-body').onclick = reportingIn('body-note', () => showOwn({ body: undefined }));
 form.elements.animation.onchange = ({ target: { value: animation } }) => {
   own.body.animation = animation;

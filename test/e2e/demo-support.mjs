@@ -61,4 +61,8 @@ export async function assertAccessible(page) {
 
 /** All that the page says beside its controls. */
 export const notesOn = (page) =>
-  page.locator('.workbench').evaluate((box) => [...box.querySelectorAll('[role=status]')].map((note) => note.textContent).join(''));
+  page
+    .locator('.workbench')
+    .evaluate((box) =>
+      [...box.querySelectorAll('[role=status]')].map((note) => note.textContent).join(''),
+    );

@@ -34,6 +34,8 @@ test('the manifest lists exactly the attributes that the built elements observe'
   assert.equal(declarations.length, 5);
   for (const { name, attributes, members } of declarations) {
     const listed = attributes.map((attribute) => attribute.name);
+    // Pins follow a collider by its `id`, which is HTML's own attribute.
+    if (name === 'ClothCollider') listed.push('id');
     assert.deepEqual(listed.sort(), built[name].observedAttributes.sort(), name);
     for (const member of members) assert.ok(member.name in built[name].prototype, member.name);
   }
