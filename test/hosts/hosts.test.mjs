@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import validator from 'gltf-validator';
 import * as vite from 'vite';
-import { assertLoadsGlb, assertSimulates, SHEET } from '../e2e/embedding-support.mjs';
+import { assertLoadsGlb, assertSimulates, SHEET, squareGlb } from '../e2e/embedding-support.mjs';
 import { ROOT, serve, visit } from '../e2e/support.mjs';
 import {
   assertInstalled,
@@ -22,6 +22,7 @@ import {
 
 test('the engine makes the same cloth as the markup, in a page and in a worker', async (t) => {
   const folder = await install('engine', tarball);
+  await writeFile(join(folder, 'cloth.glb'), await squareGlb('draco'));
   const site = await serve({ root: folder, pages: { '/index.html': '<!doctype html><body>' } });
   t.after(site.close);
   const { page, problems } = await visit(t, browser, site.origin);
