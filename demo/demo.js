@@ -4,11 +4,10 @@ import { chosenIn, linkFiles, release } from './files.js';
 import { elementOf } from './markup.js';
 import { byId, create, reportingIn, save } from './page.js';
 import { chosenCoarseness, LEVELS } from './resolution.js';
-import { GALLERY, makeScene, TRIALS } from './scenes.js';
+import { GALLERY, makeScene, SCENES, TRIALS } from './scenes.js';
 import { edit, edits, filesOf, markupOnStage, restart, show, shown } from './stage.js';
 import { ownFiles, showOwn, stopPlacing } from './studio.js';
 
-const SCENES = { ...GALLERY, ...TRIALS };
 const controls = byId('controls').elements;
 
 /** Whether a trial has been too slow for this device. */

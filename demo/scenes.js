@@ -114,9 +114,11 @@ export const TRIALS = {
   },
 };
 
+export const SCENES = { ...GALLERY, ...TRIALS };
+
 /** A scene's `markup` and `figure`, and its `files` as `files.js` has them. */
 export async function makeScene(key, coarseness) {
-  const { files = {}, ...scene } = await { ...GALLERY, ...TRIALS }[key].make(coarseness);
+  const { files = {}, ...scene } = await SCENES[key].make(coarseness);
   const listed = Object.entries(files).map(([name, address]) => ({ name, address }));
   return { ...scene, files: listed.filter(({ address }) => address) };
 }
