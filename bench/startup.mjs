@@ -56,7 +56,7 @@ const print = table(
 );
 for (const root of positionals.length > 0 ? positionals : [ROOT]) {
   const [browser, site] = await Promise.all([
-    launch(),
+    launch({ asVisitor: true }),
     serve({ root, pages: { '/index.html': PAGE, '/large.obj': gridObj(224, 4) } }),
   ]);
   try {

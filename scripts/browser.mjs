@@ -29,7 +29,15 @@ const SOFTWARE = [
   '--use-vulkan=swiftshader',
 ];
 
-export function launchOptions() {
+/**
+ * Dawn then clears workgroup memory by a loop of its own. SwiftShader would unroll that, which makes
+ * shaders compile slower, and small steps take twice as long.
+ */
+const QUICK_CLEARING =
+  '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension';
+
+/** `asVisitor` leaves out what makes it faster than a visitor's browser, for timing. */
+export function launchOptions({ asVisitor = false } = {}) {
   return {
     executablePath: findBrowser(),
     // Chromium works only with its own software driver.
@@ -37,6 +45,7 @@ export function launchOptions() {
     args: [
       '--enable-unsafe-webgpu',
       ...(process.platform === 'linux' ? SOFTWARE : []),
+      ...(asVisitor ? [] : [QUICK_CLEARING]),
       '--disable-quic',
       '--no-first-run',
       '--disable-background-networking',

@@ -2,7 +2,7 @@
 import { Attributes, complaintAboutFlag, toFlag, toText, type Table } from '../scene/attributes.ts';
 import { ClothError } from '../scene/errors.ts';
 import { resolveScene, type SceneNode } from '../scene/resolve.ts';
-import { same, type ResolvedScene } from '../scene/scene.ts';
+import type { ResolvedScene } from '../scene/scene.ts';
 import { FLAGS, tablesWith, type Tables } from '../scene/tables.ts';
 import { cssColor } from './css-color.ts';
 import { toUrl } from './host.ts';
@@ -41,25 +41,6 @@ const OTHER_KEYS: Record<keyof Tables, string[]> = {
   PIN: ['id'],
   COLLIDER: ['id'],
 };
-
-/** At the root, these describe only the root's own piece. */
-const NOT_INHERITED = [
-  'mesh',
-  'sew',
-  'rest',
-  'size',
-  'scale',
-  'rotation',
-  'position',
-  'color',
-  'texture',
-  'normalMap',
-  'textureSize',
-  'print',
-  'backPrint',
-  'roughness',
-  'sheen',
-];
 
 const isMissing = (value: unknown) => value === undefined || value === null;
 /** Unlike `instanceof`, it also knows the objects of another frame or realm. */
@@ -168,21 +149,11 @@ class Reader {
       if (!given('at')) this.complaints.push(`${path} is ignored. It needs selectors in "at".`);
       return;
     }
-    if (!given('src') && !given('shape')) {
-      if (kind !== 'SIM') this.complaints.push(`${path} is ignored. It needs a src or a shape.`);
-      else this.#checkInheritance(attributes);
-    }
+    if (kind !== 'SIM' && !given('src') && !given('shape'))
+      this.complaints.push(`${path} is ignored. It needs a src or a shape.`);
     const { content } = this.sources.find(given('src') ?? '') ?? {};
     if (given('mesh') && content && 'positions' in content) {
       this.complaints.push(`${join(path, 'mesh')} is ignored. Only a file has names.`);
-    }
-  }
-
-  #checkInheritance(root: Attributes<Table>): void {
-    const defaults = new Attributes<Table>(TABLES.SIM);
-    for (const name of NOT_INHERITED) {
-      if (same(root.value(name), defaults.value(name))) continue;
-      this.complaints.push(`${name} is ignored. Pieces do not inherit it, so give it to each.`);
     }
   }
 }

@@ -39,12 +39,27 @@ export interface BuildOptions {
 }
 
 /** How a scene reports, and what its simulations are given besides their state. */
-type Wiring = Pick<BuildOptions, 'report' | 'overrides'>;
+class Wiring {
+  /** While a simulation that takes over is opened, it does not repeat the warnings that have been `#said`. */
+  isTakingOver = false;
+  readonly #said = new Set<string>();
 
-const listenersOf = (report: Report): SimulationOptions => ({
-  warn: (warning) => report('warning', warning),
-  onSettled: (detail) => report('settled', detail),
-});
+  constructor(
+    readonly report: Report,
+    private readonly overrides?: SimulationOptions,
+  ) {}
+
+  get options(): SimulationOptions {
+    return {
+      ...this.overrides,
+      warn: (warning) => {
+        if (!this.isTakingOver || !this.#said.has(warning.message)) this.report('warning', warning);
+        this.#said.add(warning.message);
+      },
+      onSettled: (detail) => this.report('settled', detail),
+    };
+  }
+}
 
 const inputsOf = ({ scene, pieces }: Geometry) =>
   scene.pieces.map(({ transform }, p) => ({ ...pieces[p], ...pieces[p].joined, transform }));
@@ -80,11 +95,12 @@ export class LoadedScene {
       previous && carryOver(await previous.simulation.save(), previous.geometry.scene, scene);
     signal.throwIfAborted();
     const progress = span(JOINED, PREPARED);
-    const options = { ...overrides, shapes, saved, signal, progress, ...listenersOf(report) };
+    const wiring = new Wiring(report, overrides);
+    const options = { ...wiring.options, shapes, saved, signal, progress };
     const simulation = await Simulation.open(device, cloth, settings, options);
     report('progress', { fraction: PREPARED, stage: 'compile' });
     const isUnsettled = (previous?.isUnsettled ?? true) && settings.settle !== 0;
-    return new LoadedScene(geometry, simulation, { report, overrides }, isUnsettled, saved);
+    return new LoadedScene(geometry, simulation, wiring, isUnsettled, saved);
   }
 
   private constructor(
@@ -154,19 +170,11 @@ export class LoadedScene {
     const geometry = { ...this.geometry, pieces };
     const cloth = await inSlices(joinPieces(inputsOf(geometry), old.gpuCloth.cloth.origin), signal);
     const { shapes } = geometry;
-    const options = {
-      ...wiring.overrides,
-      shapes,
-      saved,
-      signal,
-      ...listenersOf(wiring.report),
-      earlier: old,
-    };
-    const simulation = await Simulation.open(
-      old.gpuCloth.memory.device,
-      cloth,
-      old.settings,
-      options,
+    const options = { ...wiring.options, shapes, saved, signal, continues: saved && old };
+    const { device } = old.gpuCloth.memory;
+    wiring.isTakingOver = true;
+    const simulation = await Simulation.open(device, cloth, old.settings, options).finally(
+      () => (wiring.isTakingOver = false),
     );
     try {
       await simulation.prepare();
@@ -192,9 +200,10 @@ export class LoadedScene {
   async restore(device: GPUDevice, saved: Saved, report: Report): Promise<LoadedScene> {
     const { geometry } = this;
     const { gpuCloth, settings } = this.simulation;
-    const options = { shapes: geometry.shapes, saved, ...listenersOf(report) };
+    const wiring = new Wiring(report);
+    const options = { ...wiring.options, shapes: geometry.shapes, saved };
     const simulation = await Simulation.open(device, gpuCloth.cloth, settings, options);
-    return new LoadedScene(geometry, simulation, { report }, this.isUnsettled, saved, this.drape);
+    return new LoadedScene(geometry, simulation, wiring, this.isUnsettled, saved, this.drape);
   }
 
   /** Sends the last events of the load, and returns its `load` detail. */

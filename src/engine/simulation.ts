@@ -45,8 +45,8 @@ export interface SimulationOptions extends StageOptions {
   onSettled?: (detail: SettledDetail) => void;
   /** Experiments turn this off, so that rest cannot hide a creep or pass for speed. */
   maySleep?: boolean;
-  /** One of the same scene that it takes over from. It repeats none of its warnings, and with `saved` goes on with its statistics. */
-  earlier?: Simulation;
+  /** One of the same scene, whose statistics it goes on with. */
+  continues?: Simulation;
 }
 
 /** One scene on one device. It needs no DOM. */
@@ -70,8 +70,6 @@ export class Simulation {
   #start?: 'new' | 'resumed';
   #latest?: Counters;
   #seams?: SeamWatch;
-  /** The messages of its warnings. */
-  #said = new Set<string>();
   #preparing?: Promise<void>;
 
   /** Loads the cloth, which can then be drawn. It steps once it has been through `prepare`. */
@@ -81,13 +79,7 @@ export class Simulation {
     settings: Settings,
     options: SimulationOptions = {},
   ): Promise<Simulation> {
-    const { shapes = [], onSettled, maySleep = true, earlier } = options;
-    const said = new Set(earlier ? earlier.#said : []);
-    let repeated = new Set(said);
-    const warn: Warn = (warning) => {
-      said.add(warning.message);
-      if (!repeated.has(warning.message)) options.warn?.(warning);
-    };
+    const { shapes = [], warn = () => {}, onSettled, maySleep = true, continues } = options;
     const { saved = NOTHING_SAVED, signal, progress } = options;
     const memory = new Memory(device);
     try {
@@ -114,8 +106,7 @@ export class Simulation {
       });
       checkReach(cloth, shapes, simulation.colliders.goals, warn);
       await simulation.reset(saved, signal, progress);
-      [simulation.#said, repeated] = [said, new Set()];
-      if (earlier && options.saved) simulation.#statistics = earlier.#statistics;
+      if (continues) simulation.#statistics = continues.#statistics;
       return simulation;
     } catch (cause) {
       memory.destroy();

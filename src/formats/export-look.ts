@@ -1,7 +1,7 @@
 /** Puts what the page says of a piece's look into the materials of an export. */
 import { ImageUtils } from '@gltf-transform/core';
 import { pointAt, type Vector } from '../geometry/vector.ts';
-import { hasOwnPrint, overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
+import { hasOwnPrint, overridden, placeTexture, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
 import type { Drape } from '../mesh/drawn.ts';
 import { scalesOf } from '../mesh/layout.ts';
 import { PLAIN, type Material, type Picture, type TextureMap } from '../mesh/material.ts';
@@ -62,14 +62,8 @@ export function lookOf(piece: DrapedPiece, number: number, panel: number, warn: 
   if (look.backPrint) leaveOut('back-print, since both sides of a material are alike.');
 
   const mapOf = (picture: Picture, replaced?: TextureMap): TextureMap => {
-    const wrap = ['repeat', 'repeat'] as const;
-    if (!look.textureSize) return { wrap, ...replaced, picture };
     const [width, height] = ImageUtils.getSize(picture.bytes, picture.mimeType) ?? [1, 1];
-    const scale = [
-      metres[0] / look.textureSize,
-      (metres[1] * width) / height / look.textureSize,
-    ] as const;
-    return { wrap, picture, transform: { offset: [0, 1 - scale[1]], rotation: 0, scale } };
+    return { ...placeTexture(look, width / height, replaced, metres), picture };
   };
   const layers = {
     hasTexture: Boolean(texture),

@@ -1,7 +1,7 @@
 /** From a file's material and the page's attributes to what `shaders/render/look.wgsl` draws with. */
 import type { LookLayout } from '../generated/shaders.ts';
 import type { StructValues } from '../gpu/struct.ts';
-import { overridden, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
+import { overridden, placeTexture, SHEEN_ROUGHNESS } from '../mesh/appearance.ts';
 import {
   COLLIDER_MATERIAL,
   PLAIN,
@@ -99,18 +99,11 @@ export interface Dressed {
   covering: TextureMap['transform'];
 }
 
-/** A texture of the page keeps the transform and wrap of the map that it replaces, unless it has a real size. */
-function repeated(texture: GPUTexture, { textureSize }: Appearance, replaced?: TextureMap): Slot {
-  const wrap = ['repeat', 'repeat'] as const;
-  if (!textureSize) return { wrap, ...replaced, texture };
-  const scale = [1 / textureSize, texture.width / texture.height / textureSize] as const;
-  return {
-    wrap,
-    texture,
-    transform: { offset: [0, 1 - scale[1]], rotation: 0, scale },
-    isSized: true,
-  };
-}
+const repeated = (texture: GPUTexture, appearance: Appearance, replaced?: TextureMap): Slot => ({
+  ...placeTexture(appearance, texture.width / texture.height, replaced),
+  texture,
+  isSized: appearance.textureSize !== undefined,
+});
 
 function printSlots({ appearance, covering }: Dressed, pictures: Pictures): Look['slots'] {
   const { offset, scale } = covering ?? { offset: [0, 0], scale: [1, 1] };

@@ -1,4 +1,5 @@
 /** How attributes are declared, and the values that one element has for them. */
+import { same } from './scene.ts';
 import type { Parser } from './values.ts';
 
 export interface Attribute<T> {
@@ -74,6 +75,12 @@ export class Attributes<T extends Table> {
   /** The value that the page has set, if any. */
   given<Name extends keyof T>(name: Name): ValueOf<T[Name]> | undefined {
     return this.#given.get(name)?.value as ValueOf<T[Name]> | undefined;
+  }
+
+  /** Whether the value that applies is the default, given or not. */
+  isDefault(name: keyof T): boolean {
+    const { read, fallback } = this.table[name];
+    return same(this.value(name), read(fallback));
   }
 
   /** For an attribute with a default: the value that applies. */

@@ -1,6 +1,6 @@
 /** Applies defaults, shorthands and inheritance, to markup and to a plain description alike. */
 import type { Vector } from '../geometry/vector.ts';
-import type { Attributes } from './attributes.ts';
+import { attributeName, type Attributes } from './attributes.ts';
 import { FABRICS, RIGID, type Fabric } from './fabrics.ts';
 import {
   COLLIDER_FRICTION,
@@ -54,6 +54,12 @@ interface Scope {
 }
 
 const NONE: Vector = [0, 0, 0];
+
+/** At the root, these describe only the root's own piece. */
+const NOT_INHERITED = [
+  ...(['mesh', 'sew', 'rest', 'size', 'scale', 'rotation', 'position', 'color'] as const),
+  ...(['texture', 'normalMap', 'textureSize', 'print', 'backPrint', 'roughness', 'sheen'] as const),
+];
 
 /** The values of the first of some elements that has them. */
 type Given = PieceAttributes['given'];
@@ -263,6 +269,20 @@ function shorthandColliderOf(
   ];
 }
 
+/** A root that is no piece itself has no use for what describes one. */
+function checkEmptyRoot(root: RootNode, scope: Scope): void {
+  const { attributes } = root;
+  if (pinsOf(root as unknown as PieceNode, scope).length > 0)
+    scope.faults.push('A pin is ignored. It belongs in or on the piece that it holds.');
+  if (root.panels.length > 0)
+    scope.faults.push('A panel is ignored. It belongs in the piece that it is part of.');
+  for (const name of NOT_INHERITED.filter((each) => !attributes.isDefault(each))) {
+    scope.faults.push(
+      `${attributeName(name)} is ignored. Pieces do not inherit it, so give it to each.`,
+    );
+  }
+}
+
 /** `toUrl` makes an address absolute. `faults` name what is ignored, since it has no effect where it is. */
 export function resolveScene(
   root: RootNode,
@@ -279,12 +299,7 @@ export function resolveScene(
     shorthandColliderOf(root, scope),
     ...root.colliders.map((node) => colliderOf(node, scope)),
   ].filter((collider) => collider !== undefined);
-  if (!ownPiece && root.pieces.length > 0 && pinsOf(rootPiece, scope).length > 0) {
-    scope.faults.push('A pin is ignored. It belongs in or on the piece that it holds.');
-  }
-  if (!ownPiece && root.pieces.length > 0 && root.panels.length > 0) {
-    scope.faults.push('A panel is ignored. It belongs in the piece that it is part of.');
-  }
+  if (!ownPiece && root.pieces.length > 0) checkEmptyRoot(root, scope);
   const names = colliders.flatMap(([, { name }]) => name ?? []);
   for (const { follow } of pieces.flatMap(([, { pins }]) => pins)) {
     if (!follow || names.includes(follow)) continue;

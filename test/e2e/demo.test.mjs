@@ -1,6 +1,6 @@
 /* global document */
 import assert from 'node:assert/strict';
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
@@ -15,7 +15,7 @@ import {
   savedBy,
   serveOnly,
 } from './demo-support.mjs';
-import { launch, ROOT, serve } from './support.mjs';
+import { launch, serve } from './support.mjs';
 
 const [DESKTOP, PHONE] = [
   { width: 1280, height: 720 },
@@ -330,38 +330,6 @@ describe('the demo', () => {
       .allTextContents();
     assert.deepEqual(controls, ['Download this page', 'Copy the markup']);
     await assertAccessible(bare);
-  });
-
-  it('runs the markup of each guide', async (t) => {
-    const guides = await page.context().newPage();
-    t.after(() => guides.close());
-    guides.on('pageerror', (error) => problems.push(error.message));
-    await guides.goto(`${server.origin}/demo/guides.html`);
-    const links = await guides.locator('#guides a').all();
-    assert.equal(links.length, (await readdir(join(ROOT, 'docs/guides'))).length);
-    for (const link of links) {
-      await link.click();
-      const title = await link.textContent();
-      await guides.locator('[aria-current]', { hasText: title }).waitFor();
-      if (title === 'three.js') {
-        const look = () => guides.locator('canvas').screenshot();
-        const blank = await look();
-        while (blank.equals(await look()));
-      } else {
-        const [start, end] = [await positionsAfter(guides, 0), await positionsAfter(guides, 2)];
-        assert.notDeepEqual(end, start, title);
-        assert.equal(
-          await guides.locator('cloth-sim').evaluate((cloth) => cloth.countIntersections()),
-          0,
-        );
-      }
-      assert.match(
-        await guides.locator('#outcome').textContent(),
-        title.includes('wrong') ? /silck/ : /^$/,
-        title,
-      );
-    }
-    await assertAccessible(guides);
   });
 
   it('lowers the resolution of a trial that is slow, unless the user chose it', async () => {

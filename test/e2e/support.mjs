@@ -10,7 +10,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
 
-export const launch = () => chromium.launch(launchOptions());
+export const launch = (options) => chromium.launch(launchOptions(options));
 
 /** Serves `root` on a free local port. `pages` maps paths to contents, and comes first. */
 export async function serve({ root = ROOT, pages = {}, headers = {} } = {}) {

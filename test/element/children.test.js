@@ -159,6 +159,15 @@ describe('<cloth-pin>', () => {
       .and.include('matches no vertex')
       .and.include('belongs in');
   });
+
+  it('warns of a look on the root that its pieces do not inherit', async () => {
+    const { element, seen } = scene(piece(), 'color="red" texture-size="2cm" scale="1"');
+    await element.ready;
+    expect(seen.warning.map(({ message }) => message.split('. ')[0])).to.deep.equal([
+      'color is ignored',
+      'texture-size is ignored',
+    ]);
+  });
 });
 
 describe('<cloth-collider>', () => {

@@ -54,7 +54,6 @@ describe('a description', () => {
       /^wnid is not known.*wind/,
       /^gravity="0 NaN 0" is ignored/,
       /^remesh is ignored. It must be one of auto, off/,
-      /^color is ignored. Pieces do not inherit it/,
       /^pieces\[0\]\.edge-length .* Did you mean edgeLength\?/,
       /^pieces\[0\]\.texture is ignored/,
       /^pieces\[0\]\.color="reddish" is ignored/,
@@ -63,6 +62,7 @@ describe('a description', () => {
       /^pieces\[2\]\.src\.uv .* Did you mean uvs\?/,
       /^pieces\[2\]\.mesh is ignored/,
       /^A pin is ignored/,
+      /^color is ignored. Pieces do not inherit it/,
     ];
     expect(complaints).to.have.length(expected.length);
     expected.forEach((pattern, n) => expect(complaints[n]).to.match(pattern));
