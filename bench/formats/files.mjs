@@ -51,9 +51,11 @@ const inThrees = (list) =>
 export const bareObj = ({ positions, indices }) =>
   Buffer.from(lines('v', inThrees(positions)) + lines('f', inThrees(indices), (i) => i + 1));
 
+const sideOf = (triangles) => Math.round(Math.sqrt(triangles / 4));
+
 /** Half a metre square, in half of so many triangles. */
 function layer(triangles, heightAt, shift = 0) {
-  const side = Math.round(Math.sqrt(triangles / 4));
+  const side = sideOf(triangles);
   return grid(side, side, (u, v) => [u / 2 + shift, v / 2 + shift, heightAt(u, v)]);
 }
 
@@ -64,16 +66,25 @@ const lined = (gap) => (triangles) =>
     layer(triangles, (u) => gap + 0.005 * Math.sin(19 * u + 0.3), 0.012),
   );
 
+/** The copy is off by up to 0.05 mm, and by less on fine meshes, where that would make it a second layer. */
+function storedTwice(triangles) {
+  const noise = Math.min(5e-5, 0.0125 / sideOf(triangles));
+  const copy = (u, v) => wave(u) + noise * Math.sin(997 * u + 613 * v);
+  return joined(layer(triangles, wave), layer(triangles, copy));
+}
+
+/** They are at most 10,000 times as long as wide. Ten times that would count as having no area, and be dropped. */
+function slivers(triangles) {
+  const rows = Math.ceil(Math.sqrt(triangles / 2e4));
+  return grid(Math.round(triangles / (2 * rows)), rows);
+}
+
 /** The kinds of mesh that are costly to prepare. Each makes a surface of about so many triangles. */
 export const COSTLY = {
-  'surface stored twice': (triangles) =>
-    joined(
-      layer(triangles, wave),
-      layer(triangles, (u, v) => wave(u) + 5e-5 * Math.sin(997 * u + 613 * v)),
-    ),
+  'surface stored twice': storedTwice,
   'sheet with thickness': (triangles) => solidified(layer(triangles, wave), 0.002),
   'lining that is clear': lined(0.03),
   'lining that crosses': lined(0),
-  'long slivers': (triangles) => grid(Math.round(triangles / 2), 1),
+  'long slivers': slivers,
   shirt,
 };

@@ -2,7 +2,7 @@
 import { CollisionMesh, PairBudget, findContacts, type Contact } from '../../geometry/contacts.ts';
 import { boxAround, joinSurfaces, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt } from '../../geometry/vector.ts';
-import { within, type Work } from '../../geometry/work.ts';
+import { isPause, within, type Work } from '../../geometry/work.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
@@ -58,12 +58,20 @@ export function* depenetrate(
   const total = Math.min(WORK.least + WORK.perTriangle * count, WORK.most);
   let left = total;
   const done = () => 1 - (0.4 * Math.max(left, 0)) / total;
+  // Among long slivers, each vertex has most of the mesh within an edge length.
+  const gathering = new PairBudget(TESTS_PER_TRIANGLE * count);
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
     const near = new Set<number>();
-    for (const i of spot)
-      mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => near.add(t));
+    for (const [n, i] of [...spot].entries()) {
+      if (gathering.isSpent) break;
+      if (isPause(n)) yield done();
+      mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => {
+        if (gathering.spend()) near.add(t);
+      });
+    }
+    if (gathering.isSpent) break;
     const patch = Uint32Array.from([...near].flatMap((t) => pointAt(indices, t)));
     for (const rule of [GENTLE, FIRM]) {
       // One hopeless attempt must leave something for the others.
