@@ -54,21 +54,3 @@ export function launchOptions({ asVisitor = false } = {}) {
     ],
   };
 }
-
-/** The Firefox at `FIREFOX_PATH`. Playwright needs its own build of Firefox, so Puppeteer drives this one. */
-export async function launchFirefox(preferences) {
-  const executablePath = process.env.FIREFOX_PATH;
-  if (!executablePath) throw new Error('Set FIREFOX_PATH to the Firefox program.');
-  const { launch } = await import('puppeteer-core');
-  return launch({
-    browser: 'firefox',
-    executablePath,
-    extraPrefsFirefox: {
-      'dom.webgpu.enabled': true,
-      'gfx.webgpu.ignore-blocklist': true,
-      ...preferences,
-    },
-    defaultViewport: { width: 1200, height: 750 },
-    protocolTimeout: 600_000,
-  });
-}

@@ -5,7 +5,7 @@
 /* global document, window */
 import assert from 'node:assert/strict';
 import { serve } from '../test/e2e/support.mjs';
-import { launchFirefox } from './browser.mjs';
+import { launchFirefox } from './launch-firefox.mjs';
 
 const STEPS = 50;
 const PICTURE = 'build/firefox.png';

@@ -2,7 +2,7 @@
 /* global createImageBitmap, document, location */
 import { writeFile } from 'node:fs/promises';
 import { serve } from '../test/e2e/support.mjs';
-import { launchFirefox } from './browser.mjs';
+import { launchFirefox } from './launch-firefox.mjs';
 
 /** The time steps after which each scene is pictured. */
 const STEPS = {
