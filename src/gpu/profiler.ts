@@ -42,6 +42,7 @@ export class Profiler {
 
   async collect(): Promise<void> {
     const stages = this.#stages;
+    if (stages.length === 0) return; // Sleeping cloth has none, and WebGPU would print a warning.
     this.#stages = [];
     const encoder = this.device.createCommandEncoder({ label: 'timestamps' });
     encoder.resolveQuerySet(this.#querySet, 0, 2 * stages.length, this.#results, 0);
