@@ -59,7 +59,7 @@ export function* depenetrate(
   let left = total;
   const done = () => 1 - (0.4 * Math.max(left, 0)) / total;
   // Among long slivers, each vertex has most of the mesh within an edge length.
-  const gathering = new PairBudget(TESTS_PER_TRIANGLE * count);
+  const gathering = new PairBudget((TESTS_PER_TRIANGLE * indices.length) / 3);
   let moved = false;
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
