@@ -2,7 +2,7 @@
 import { CollisionMesh, PairBudget, findContacts, type Contact } from '../../geometry/contacts.ts';
 import { boxAround, joinSurfaces, type Surface } from '../../geometry/surface.ts';
 import { addScaled, distance, pointAt } from '../../geometry/vector.ts';
-import { isPause, within, type Work } from '../../geometry/work.ts';
+import { inTurn, within, type Work } from '../../geometry/work.ts';
 import { medianEdgeLength } from '../../mesh/cloth.ts';
 import { FIRM, GENTLE, TESTS_PER_TRIANGLE } from '../untangle/tuning.ts';
 import { untangle } from '../untangle/untangle.ts';
@@ -64,13 +64,13 @@ export function* depenetrate(
   for (const spot of spotsAround(cloth, contacts)) {
     // The tree is of the start, and an earlier spot may have come this way.
     const near = new Set<number>();
-    for (const [n, i] of [...spot].entries()) {
-      if (gathering.isSpent) break;
-      if (isPause(n)) yield done();
+    const gather = inTurn([...spot], (i) => {
+      if (gathering.isSpent) return;
       mesh.tree.near([pointAt(positions, i)], edge + maxDisplacement, (t) => {
         if (gathering.spend()) near.add(t);
       });
-    }
+    });
+    yield* within(done(), done(), gather);
     if (gathering.isSpent) break;
     const patch = Uint32Array.from([...near].flatMap((t) => pointAt(indices, t)));
     for (const rule of [GENTLE, FIRM]) {
