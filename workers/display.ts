@@ -1,5 +1,9 @@
 /** The page's frames are waited for this long. After that it is busy, and the worker carries on by its own. */
 const PATIENCE_MS = 50;
+/** The worker's own frames are waited for this long. Chromium can stop giving them when its GPU process crashes. */
+const STALL_MS = 1000;
+/** A timer then stands in for them at this period, until they come again. */
+const TIMER_MS = 16;
 
 type OnFrame = (time: number) => void;
 
@@ -8,6 +12,7 @@ export class Display {
   #waiting: OnFrame[] = [];
   #tickedAt = -Infinity;
   #isPolling = false;
+  #isStalled = false;
 
   /** Like `requestAnimationFrame`. */
   request(onFrame: OnFrame): void {
@@ -24,11 +29,17 @@ export class Display {
   #poll(): void {
     if (this.#isPolling || this.#waiting.length === 0) return;
     this.#isPolling = true;
-    requestAnimationFrame((time) => {
+    const end = (time: number, isStalled: boolean) => {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
       this.#isPolling = false;
+      this.#isStalled = isStalled;
       if (performance.now() - this.#tickedAt > PATIENCE_MS) this.#fire(time);
       this.#poll();
-    });
+    };
+    const frame = requestAnimationFrame((time) => end(time, false));
+    const waitMs = this.#isStalled ? TIMER_MS : STALL_MS;
+    const timer = setTimeout(() => end(performance.now(), true), waitMs);
   }
 
   #fire(time: number): void {

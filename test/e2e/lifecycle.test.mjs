@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
+  redOf,
   seen,
   setUp,
   SHEET,
@@ -181,5 +182,18 @@ test('playing and paused elements survive a crash of the GPU process', async (t)
     assert.deepEqual(await seen(element, 'error'), []);
     assert.equal((await seen(element, 'load')).length, 1);
   }
+
+  await t.test('and go on if the browser then gives the worker no more frames', async () => {
+    await page.workers()[0].evaluate(() => (globalThis.requestAnimationFrame = () => 0));
+    for (let n = 0; n < 4; n++) {
+      const from = await stepOf(playing);
+      await until('it played on', async () => (await stepOf(playing)) > from);
+    }
+    await paused.evaluate((cloth) => (cloth.color = 'blue'));
+    const isRed = async () => (await redOf(paused, { onScreen: true })).count > 0;
+    await until('it was drawn in its new colour', async () => !(await isRed()));
+    await paused.evaluate((cloth) => (cloth.color = 'red'));
+    await untilOnScreen(paused);
+  });
   await show(page, '');
 });

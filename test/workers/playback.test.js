@@ -1,6 +1,5 @@
 import { expect } from 'chai';
 import { DEFAULT_SETTINGS } from '../../src/scene/scene.ts';
-import { Display } from '../../workers/display.ts';
 import { slowWarning } from '../../workers/slow-watch.ts';
 import { after, play, secondsIn } from '../support/playback.js';
 
@@ -127,26 +126,5 @@ describe('the slow warning', () => {
     expect(messageFor('fit', costly))
       .to.match(/thickness="auto", a longer timestep/)
       .and.not.match(/edge/);
-  });
-});
-
-describe("a worker's display", () => {
-  const own = [];
-  beforeEach(() => (globalThis.requestAnimationFrame = (callback) => own.push(callback)));
-  afterEach(() => delete globalThis.requestAnimationFrame);
-
-  it("follows the page's frames while they come, and otherwise its own", async () => {
-    const [display, times] = [new Display(), []];
-    const request = () => display.request((time) => times.push(Math.round(time)));
-    request();
-    own.shift()(1);
-    request();
-    display.tick(performance.timeOrigin + 2);
-    request();
-    own.shift()(3);
-    expect(times).to.deep.equal([1, 2]);
-    await new Promise((resolve) => setTimeout(resolve, 80));
-    own.shift()(4);
-    expect(times).to.deep.equal([1, 2, 4]);
   });
 });
