@@ -189,6 +189,14 @@ test('playing and paused elements survive a crash of the GPU process', async (t)
       const from = await stepOf(playing);
       await until('it played on', async () => (await stepOf(playing)) > from);
     }
+    const top = () =>
+      playing.evaluate(async (cloth) => {
+        const { positions } = await cloth.snapshot();
+        return Math.max(...positions.filter((_, n) => n % 3 === 1));
+      });
+    const pinnedAt = await top();
+    await playing.evaluate((cloth) => cloth.removeAttribute('pin'));
+    await until('it fell', async () => (await top()) < pinnedAt - 0.1);
     await paused.evaluate((cloth) => (cloth.color = 'blue'));
     const isRed = async () => (await redOf(paused, { onScreen: true })).count > 0;
     await until('it was drawn in its new colour', async () => !(await isRed()));
